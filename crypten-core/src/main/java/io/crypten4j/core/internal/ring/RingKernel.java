@@ -1,0 +1,18 @@
+package io.crypten4j.core.internal.ring;
+
+/** The heavy products of the ring. Every implementation gives the same bits, and is thread-safe. */
+public interface RingKernel {
+  /** Adds {@code a b} to the row-major matrix at {@code out[offset]}. */
+  void addProduct(Matrix a, Matrix b, long[] out, int offset);
+
+  /** Adds the convolution of {@code input} with {@code weight} to {@code output}. */
+  void addConvolution(ConvGeometry geometry, long[] input, long[] weight, long[] output);
+
+  /** Adds the transposed convolution of {@code output} with {@code weight} to {@code input}. */
+  void addInputGradient(ConvGeometry geometry, long[] output, long[] weight, long[] input);
+
+  /**
+   * Adds the correlation of {@code input} with {@code output}, over the batch, to {@code weight}.
+   */
+  void addWeightGradient(ConvGeometry geometry, long[] input, long[] output, long[] weight);
+}

@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.crypten4j</groupId>
+    <artifactId>crypten-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>crypten-junit</artifactId>
+  <description>A JUnit 5 extension that runs one test at every party.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.crypten4j</groupId>
+      <artifactId>crypten-core</artifactId>
+    </dependency>
+  </dependencies>
+</project>
