@@ -16,5 +16,43 @@
       <groupId>io.crypten4j</groupId>
       <artifactId>crypten-comm</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- The incubator module's warning would fail -Werror, so its users are compiled apart. -->
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <excludes>
+                <exclude>**/ring/Vector*.java</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+          <execution>
+            <id>vector-compile</id>
+            <goals><goal>compile</goal></goals>
+            <configuration>
+              <includes>
+                <include>**/ring/Vector*.java</include>
+              </includes>
+              <proc>none</proc>
+              <implicit>none</implicit>
+              <showWarnings>false</showWarnings>
+              <compilerArgs>
+                <arg>--add-modules=jdk.incubator.vector</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,10 +1,10 @@
 package io.crypten4j.core.internal.ring;
 
-/** Every product as plain loops. */
-final class LoopKernel implements RingKernel {
+/** Every product straight from its definition, in the ring or on doubles. */
+final class NaiveKernel implements RingKernel {
   private final boolean real;
 
-  LoopKernel(boolean real) {
+  NaiveKernel(boolean real) {
     this.real = real;
   }
 
@@ -92,7 +92,7 @@ final class LoopKernel implements RingKernel {
     return pixel;
   }
 
-  private static int volume(int[] sizes) {
+  static int volume(int[] sizes) {
     int volume = 1;
     for (int size : sizes) {
       volume *= size;
