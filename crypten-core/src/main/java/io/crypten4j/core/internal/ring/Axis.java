@@ -4,6 +4,8 @@ import java.util.Arrays;
 
 /** Several strided dimensions of a tensor, counted through as one, the last fastest. */
 final class Axis {
+  private static final int LEAST_RUN = 8;
+
   private final int[] sizes;
   private final int[] strides;
   private final int length;
@@ -40,6 +42,12 @@ final class Axis {
   /** The distance in memory between most neighbours. */
   int pitch() {
     return Math.abs(strides[strides.length - 1]);
+  }
+
+  /** Whether whole vectors of neighbours lie side by side in memory. */
+  boolean hasRuns() {
+    int last = sizes.length - 1;
+    return strides[last] == 1 && sizes[last] >= LEAST_RUN;
   }
 
   /** Writes {@code base} plus the offsets of {@code count} indices, starting at {@code first}. */

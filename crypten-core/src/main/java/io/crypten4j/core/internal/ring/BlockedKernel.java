@@ -97,13 +97,14 @@ final class BlockedKernel implements RingKernel {
     Block block = BLOCKS.get();
     int depth = product.depth();
     int width = evenPart(columns, Block.MAX_COLUMNS, COLUMN_ALIGNMENT);
-    int steps = evenPart(depth, Block.MAX_DEPTH, 4);
+    int steps = evenPart(depth, multiplier.depthLimit(), 4);
     for (int j = 0; j < columns; j += block.columns) {
       block.selectColumns(product, group, column + j, Math.min(width, columns - j));
-      for (int i = 0; i < rows; i += block.rows) {
-        block.selectRows(product, group, row + i, Math.min(Block.MAX_ROWS, rows - i));
-        for (int k = 0; k < depth; k += block.depth) {
-          block.selectSteps(product, k, Math.min(steps, depth - k));
+      // Rows go innermost, so that where they are cut cannot reorder a sum into shared words.
+      for (int k = 0; k < depth; k += block.depth) {
+        block.selectSteps(product, k, Math.min(steps, depth - k));
+        for (int i = 0; i < rows; i += block.rows) {
+          block.selectRows(product, group, row + i, Math.min(Block.MAX_ROWS, rows - i));
           multiplier.add(block, product.a().words(), product.b().words(), product.out().words());
         }
       }

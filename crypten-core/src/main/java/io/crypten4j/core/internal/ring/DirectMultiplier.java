@@ -30,14 +30,7 @@ enum DirectMultiplier implements Multiplier {
     }
   };
 
-  private static final int TINY_WORK = 1 << 13;
-  private static final int LEAST_PACKED_SIDE = 3;
   private static final int LONG_LOOP = 16;
-
-  static boolean suits(Product product) {
-    int side = Math.min(product.depth(), Math.min(product.rows(), product.columns()));
-    return side < LEAST_PACKED_SIDE || product.work() < (double) TINY_WORK * product.groups();
-  }
 
   static Multiplier of(Product product) {
     Product wide = product.wide();

@@ -7,5 +7,10 @@ interface Multiplier {
     return product.wide();
   }
 
+  /** The most steps in the next blocks, a multiple of four. */
+  default int depthLimit() {
+    return Block.MAX_DEPTH;
+  }
+
   void add(Block block, long[] left, long[] right, long[] out);
 }

@@ -18,6 +18,10 @@ record Product(Operand a, Operand b, Operand out, int groups, int rowGrain, int 
     return b.columns().length();
   }
 
+  int shortestSide() {
+    return Math.min(depth(), Math.min(rows(), columns()));
+  }
+
   /** The number of multiply-adds. */
   double work() {
     return (double) groups * rows() * depth() * columns();

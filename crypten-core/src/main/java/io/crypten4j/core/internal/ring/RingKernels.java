@@ -4,8 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The kernels of the ring. */
 public final class RingKernels {
-  private static final RingKernel SCALAR =
-      KernelChoice.of(KernelChoice.SCALAR, new RowMultiplier());
+  private static final RingKernel SCALAR = new BlockedKernel(KernelChoice.SCALAR, Router::scalar);
 
   private static volatile @Nullable RingKernel best;
 
@@ -13,7 +12,8 @@ public final class RingKernels {
 
   /**
    * The fastest kernel for this CPU, chosen once. The system property {@code crypten4j.kernel}
-   * overrides the choice with {@code scalar}, {@code vector-plain} or {@code vector-winograd}.
+   * overrides the choice with {@code scalar}, {@code vector-plain}, {@code vector-winograd} or
+   * {@code vector-limbs}.
    */
   public static RingKernel best() {
     RingKernel kernel = best;

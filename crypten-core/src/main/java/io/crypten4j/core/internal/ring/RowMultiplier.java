@@ -5,7 +5,7 @@ import java.util.Arrays;
 /**
  * The plain twin of {@link TiledMultiplier}. Each row of the right operand gets an array of its
  * own, because the JIT vectorises a loop only if all its arrays share one index. It uses Winograd's
- * inner product, as {@link Tile} explains.
+ * inner product, as {@code VectorWinogradTile} explains.
  */
 final class RowMultiplier implements Multiplier {
   private static final ThreadLocal<long[][]> ROWS =

@@ -1,39 +1,63 @@
 package io.crypten4j.core.internal.ring;
 
 import jdk.incubator.vector.LongVector;
-import jdk.incubator.vector.VectorSpecies;
 
-/** The tile for CPUs on which multiplying 64-bit lanes costs several times as much as adding. */
-final class VectorWinogradTile implements Tile {
-  private static final VectorSpecies<Long> SPECIES = LongVector.SPECIES_PREFERRED;
-  private static final int LANES = SPECIES.length();
-
-  @Override
-  public int lanes() {
-    return LANES;
-  }
+/**
+ * The tile for CPUs on which multiplying 64-bit lanes costs several times as much as adding them.
+ * Winograd's inner product needs one multiplication for two steps: {@code a0 b0 + a1 b1 = (a0 +
+ * b1)(a1 + b0) - a0 a1 - b0 b1}. The last two terms are summed once a row and once a column.
+ */
+final class VectorWinogradTile extends VectorTile {
+  private final long[] rowTerms = new long[ROWS];
+  private final long[] columnTerms = new long[Block.MAX_COLUMNS];
 
   @Override
-  public void multiply(long[] left, long[] right, int panels, int depth, long[] sums) {
+  void prepare(long[] right, int panels, int depth) {
     for (int panel = 0; panel < panels; panel++) {
-      onePanel(left, right, panel * panelLength(depth), depth, sums, panel * LANES);
+      sumColumnTerms(right, panelStart(panel, depth), depth, panel * LANES);
     }
   }
 
-  private static void onePanel(long[] a, long[] b, int start, int depth, long[] sums, int column) {
-    LongVector terms = LongVector.fromArray(SPECIES, b, start);
-    LongVector sum0 = terms.add(a[0]);
-    LongVector sum1 = terms.add(a[1]);
-    LongVector sum2 = terms.add(a[2]);
-    LongVector sum3 = terms.add(a[3]);
-    for (int k = 1; k < depth; k += 2) {
+  private void sumColumnTerms(long[] b, int start, int depth, int column) {
+    LongVector terms = LongVector.zero(SPECIES);
+    for (int k = 0; k < depth; k += 2) {
+      LongVector even = LongVector.fromArray(SPECIES, b, start + k * LANES);
+      terms = terms.sub(even.mul(LongVector.fromArray(SPECIES, b, start + k * LANES + LANES)));
+    }
+    terms.intoArray(columnTerms, column);
+  }
+
+  @Override
+  void multiply(long[] left, long[] right, int panels, int depth, long[] sums) {
+    for (int row = 0; row < ROWS; row++) {
+      rowTerms[row] = rowTerm(left, row * LEFT_STRIDE, depth);
+    }
+    for (int panel = 0; panel < panels; panel++) {
+      onePanel(left, right, panelStart(panel, depth), depth, sums, panel * LANES);
+    }
+  }
+
+  private static long rowTerm(long[] a, int start, int depth) {
+    long term = 0;
+    for (int k = 0; k < depth; k += 2) {
+      term += a[start + k] * a[start + k + 1];
+    }
+    return -term;
+  }
+
+  private void onePanel(long[] a, long[] b, int start, int depth, long[] sums, int column) {
+    LongVector terms = LongVector.fromArray(SPECIES, columnTerms, column);
+    LongVector sum0 = terms.add(rowTerms[0]);
+    LongVector sum1 = terms.add(rowTerms[1]);
+    LongVector sum2 = terms.add(rowTerms[2]);
+    LongVector sum3 = terms.add(rowTerms[3]);
+    for (int k = 0; k < depth; k += 2) {
       LongVector even = LongVector.fromArray(SPECIES, b, start + k * LANES);
       LongVector odd = LongVector.fromArray(SPECIES, b, start + k * LANES + LANES);
-      int at = k * ROWS;
-      sum0 = sum0.add(odd.add(a[at]).mul(even.add(a[at + 4])));
-      sum1 = sum1.add(odd.add(a[at + 1]).mul(even.add(a[at + 5])));
-      sum2 = sum2.add(odd.add(a[at + 2]).mul(even.add(a[at + 6])));
-      sum3 = sum3.add(odd.add(a[at + 3]).mul(even.add(a[at + 7])));
+      sum0 = sum0.add(odd.add(a[k]).mul(even.add(a[k + 1])));
+      sum1 = sum1.add(odd.add(a[k + LEFT_STRIDE]).mul(even.add(a[k + LEFT_STRIDE + 1])));
+      sum2 = sum2.add(odd.add(a[k + 2 * LEFT_STRIDE]).mul(even.add(a[k + 2 * LEFT_STRIDE + 1])));
+      sum3 = sum3.add(odd.add(a[k + 3 * LEFT_STRIDE]).mul(even.add(a[k + 3 * LEFT_STRIDE + 1])));
     }
     sum0.intoArray(sums, column);
     sum1.intoArray(sums, column + SUMS_STRIDE);

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -16,7 +17,12 @@ abstract class KernelContract {
     0, 1, -1, Long.MIN_VALUE, Long.MAX_VALUE, 0xFFFFFFFFL, 1L << 32, 1L << 31
   };
 
-  final SplittableRandom random = new SplittableRandom(7);
+  SplittableRandom random;
+
+  @BeforeEach
+  void seed() {
+    random = new SplittableRandom(7);
+  }
 
   abstract RingKernel kernel();
 
@@ -82,6 +88,8 @@ abstract class KernelContract {
     "1, 3, 16, 1, 45, 7, 2, 3",
     "1, 130, 75, 1, 7, 3, 1, 1",
     "2, 24, 48, 24, 20, 3, 1, 1",
+    "3, 4, 4, 4, 29, 5, 1, 2",
+    "3, 4, 4, 4, 41, 3, 2, 1",
     "3, 40, 40, 2, 16, 3, 1, 1",
     "70, 33, 17, 1, 3, 3, 1, 0",
     "2, 40, 30, 1, 14, 1, 2, 0",

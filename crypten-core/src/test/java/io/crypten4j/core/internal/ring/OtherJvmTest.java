@@ -20,7 +20,7 @@ class OtherJvmTest {
   @CsvSource({
     "-XX:ActiveProcessorCount=1, scalar",
     "-XX:ActiveProcessorCount=7 --add-modules=jdk.incubator.vector -XX:MaxVectorSize=32"
-        + " -Dcrypten4j.kernel=vector-winograd, vector-winograd",
+        + " -Dcrypten4j.kernel=vector-limbs, vector-limbs",
     "--add-modules=jdk.incubator.vector -XX:TieredStopAtLevel=1, scalar"
   })
   void givesTheSameBits(String flags, String kernel, @TempDir Path folder)
@@ -48,7 +48,20 @@ class OtherJvmTest {
   }
 
   private static String digests() {
-    return digest(RingKernels.best()) + " " + digest(RealKernel.INSTANCE);
+    return digest(RingKernels.best()) + " " + digest(RealKernel.INSTANCE) + " " + overlapDigest();
+  }
+
+  /** Overlapping patches, with more rows and more depth than one block holds. */
+  private static int overlapDigest() {
+    ConvGeometry geometry = KernelContract.square(1, 115, 260, 1, 33, 3, 1, 1);
+    long[] words =
+        new SplittableRandom(5)
+            .doubles(260 * 33 * 33)
+            .mapToLong(Double::doubleToLongBits)
+            .toArray();
+    long[] input = new long[115 * 33 * 33];
+    RealKernel.INSTANCE.addInputGradient(geometry, words, words, input);
+    return Arrays.hashCode(input);
   }
 
   private static int digest(RingKernel kernel) {

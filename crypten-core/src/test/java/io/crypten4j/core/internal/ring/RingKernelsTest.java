@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
 
 class RingKernelsTest {
   @Nested
@@ -19,82 +20,116 @@ class RingKernelsTest {
   @Nested
   class VectorPlain extends VectorContract {
     VectorPlain() {
-      super(KernelChoice.PLAIN);
+      super(TileKind.PLAIN);
     }
   }
 
   @Nested
   class VectorWinograd extends VectorContract {
     VectorWinograd() {
-      super(KernelChoice.WINOGRAD);
+      super(TileKind.WINOGRAD);
+    }
+  }
+
+  @Nested
+  class VectorLimbs extends VectorContract {
+    VectorLimbs() {
+      super(TileKind.LIMBS);
     }
   }
 
   /** Fails, and does not skip, without the vector module. */
+  @TestInstance(TestInstance.Lifecycle.PER_CLASS)
   abstract static class VectorContract extends KernelContract {
-    private final String name;
+    private final TileKind kind;
+    private final RingKernel kernel;
 
-    VectorContract(String name) {
-      this.name = name;
+    VectorContract(TileKind kind) {
+      this.kind = kind;
+      kernel = KernelChoice.named(kind.label);
     }
 
     @Override
     RingKernel kernel() {
-      return KernelChoice.named(name);
+      return kernel;
     }
 
     @Test
     void runsTheVectorTileInEveryOperation() {
-      CountingTile tile = new CountingTile(KernelChoice.tile(name), new AtomicInteger());
-      assertThat(tile.inner().getClass().getSimpleName())
-          .isEqualToIgnoringCase(name.replace("-", "") + "Tile");
-      RingKernel kernel = KernelChoice.of(name, new TiledMultiplier(tile));
+      CountingTile tile = new CountingTile(kind.newTile(), new AtomicInteger());
+      RingKernel counted = new BlockedKernel(kind.label, new Router(kind, () -> tile));
       Matrix matrix = Matrix.dense(new long[1024], 0, 32, 32);
-      ConvGeometry geometry = square(1, 8, 8, 1, 8, 3, 1, 1);
+      ConvGeometry dense = square(1, 32, 32, 1, 8, 1, 1, 0);
+      ConvGeometry depthwise = square(1, 2, 2, 2, 32, 3, 1, 1);
 
-      kernel.addProduct(matrix, matrix, new long[1024], 0);
+      counted.addProduct(matrix, matrix, new long[1024], 0);
       assertThat(tile.calls().getAndSet(0)).isPositive();
-      kernel.addConvolution(geometry, new long[512], new long[576], new long[512]);
+      counted.addConvolution(dense, new long[2048], new long[1024], new long[2048]);
       assertThat(tile.calls().getAndSet(0)).isPositive();
-      kernel.addInputGradient(geometry, new long[512], new long[576], new long[512]);
+      counted.addInputGradient(dense, new long[2048], new long[1024], new long[2048]);
       assertThat(tile.calls().getAndSet(0)).isPositive();
-      kernel.addWeightGradient(geometry, new long[512], new long[512], new long[576]);
+      counted.addWeightGradient(dense, new long[2048], new long[2048], new long[1024]);
       assertThat(tile.calls().getAndSet(0)).isPositive();
+      counted.addConvolution(depthwise, new long[2048], new long[18], new long[2048]);
+      assertThat(tile.calls().getAndSet(0)).isPositive();
+    }
+
+    /** Equal signs and the largest limbs drive every partial sum to its bound. */
+    @Test
+    void sumsTheLargestLimbsAtFullDepth() {
+      Multiplier multiplier = new TiledMultiplier(ThreadLocal.withInitial(kind::newTile));
+      RingKernel fullDepth = new BlockedKernel(kind.label, product -> multiplier::add);
+      for (long limbs :
+          new long[] {0x7FFF00007FFF0000L, 0x8000000080000000L, 0xFFFF0000FFFF0000L}) {
+        long[] words = random.longs(9 * Block.MAX_DEPTH, 0, 1 << 16).map(x -> x | limbs).toArray();
+        Matrix a = Matrix.dense(words, 0, 9, Block.MAX_DEPTH);
+        long[] expected = new long[81];
+        long[] actual = new long[81];
+        reference().addProduct(a, a.transposed(), expected, 0);
+        fullDepth.addProduct(a, a.transposed(), actual, 0);
+        assertThat(actual).isEqualTo(expected);
+      }
     }
   }
 
   record CountingTile(Tile inner, AtomicInteger calls) implements Tile {
     @Override
-    public int lanes() {
-      return inner.lanes();
+    public int width() {
+      return inner.width();
     }
 
     @Override
-    public void multiply(long[] left, long[] right, int panels, int depth, long[] sums) {
+    public void packRight(Block block, long[] right) {
+      inner.packRight(block, right);
+    }
+
+    @Override
+    public void addRows(Block block, int first, long[] left, long[] out) {
       calls.incrementAndGet();
-      inner.multiply(left, right, panels, depth, sums);
+      inner.addRows(block, first, left, out);
+    }
+
+    @Override
+    public void addUnpacked(Block block, long[] left, long[] right, long[] out) {
+      calls.incrementAndGet();
+      inner.addUnpacked(block, left, right, out);
     }
   }
 
   @Test
   void bestIsAVectorKernelWhereTheCpuHasWideVectors() {
-    int lanes = KernelChoice.tile(KernelChoice.WINOGRAD).lanes();
-    boolean wide = lanes >= 4 && isX86();
+    boolean wide = TileKind.PLAIN.newTile().width() >= 4 && Machine.isX86();
     assertThat(RingKernels.best().toString()).startsWith(wide ? "vector" : "scalar");
     assertThat(RingKernels.best()).isSameAs(RingKernels.best());
   }
 
-  private static boolean isX86() {
-    return System.getProperty("os.arch").matches("amd64|x86_64");
-  }
-
   @Test
-  void choosesByArchitectureWidthAndVendor() {
-    assertThat(KernelChoice.suiting("amd64", 8, true)).isEqualTo(KernelChoice.PLAIN);
-    assertThat(KernelChoice.suiting("amd64", 8, false)).isEqualTo(KernelChoice.WINOGRAD);
-    assertThat(KernelChoice.suiting("x86_64", 4, true)).isEqualTo(KernelChoice.WINOGRAD);
-    assertThat(KernelChoice.suiting("amd64", 2, false)).isEqualTo(KernelChoice.SCALAR);
-    assertThat(KernelChoice.suiting("aarch64", 4, false)).isEqualTo(KernelChoice.SCALAR);
+  void choosesByWidthAndVendor() {
+    assertThat(KernelChoice.forX86(8, () -> true, () -> true)).isEqualTo("vector-plain");
+    assertThat(KernelChoice.forX86(8, () -> false, () -> true)).isEqualTo("vector-winograd");
+    assertThat(KernelChoice.forX86(4, () -> true, () -> true)).isEqualTo("vector-limbs");
+    assertThat(KernelChoice.forX86(4, () -> true, () -> false)).isEqualTo("scalar");
+    assertThat(KernelChoice.forX86(2, () -> false, () -> true)).isEqualTo("scalar");
   }
 
   @Test
