@@ -22,7 +22,7 @@ public interface Communicator extends AutoCloseable {
 
   /**
    * Fails the job: wakes every local wait, and tells the peers why. Any thread may call it. Only
-   * the first failure of a job is reported.
+   * the first failure of a job is reported, and after {@link #close} it does nothing.
    *
    * @param reason is sent to the peers, so it must hold no data
    */

@@ -1,7 +1,12 @@
 package io.crypten4j.comm;
 
+import java.math.BigDecimal;
+import java.time.Duration;
+
 /** Why a job ended. Each waiter gets an exception of its own, and so its own stack. */
 record Failure(String culprit, String message) {
+  private static final int MAX_TEXT_LENGTH = 1000;
+
   static Failure aborted(String by, String reason) {
     return new Failure(by, by + " stopped the job: " + reason);
   }
@@ -12,6 +17,10 @@ record Failure(String culprit, String message) {
 
   static Failure interrupted(String waiter) {
     return aborted(waiter, "it was interrupted");
+  }
+
+  static Failure closed(String name) {
+    return new Failure(name, name + " has closed its connections");
   }
 
   static Failure unexpected(String peer, String sent, String receiver, String expected) {
@@ -31,6 +40,18 @@ record Failure(String culprit, String message) {
 
   static String controlUpTo(int bytes) {
     return "a control message of at most " + bytes + " bytes";
+  }
+
+  static String seconds(Duration duration) {
+    BigDecimal millis = BigDecimal.valueOf(duration.toMillisPart(), 3);
+    return millis.add(BigDecimal.valueOf(duration.toSeconds())).stripTrailingZeros().toPlainString()
+        + " s";
+  }
+
+  /** Makes a peer's text fit for one line of a terminal or log. */
+  static String printable(String text) {
+    String line = text.length() > MAX_TEXT_LENGTH ? text.substring(0, MAX_TEXT_LENGTH) : text;
+    return line.replaceAll("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]", " ");
   }
 
   PeerException toException() {

@@ -66,7 +66,7 @@ final class MemoryCommunicator implements Communicator {
   private void check() {
     network.check();
     if (closed) {
-      throw new PeerException(name, name + " has closed its connections");
+      throw Failure.closed(name).toException();
     }
   }
 

@@ -1,0 +1,181 @@
+package io.crypten4j.comm;
+
+import io.crypten4j.comm.internal.Wire.Hello;
+import io.netty.channel.Channel;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The dealer's port, on which the parties of any number of jobs connect. It takes each job's id,
+ * members and terms from its parties, and waits for a missing party as long as the others do.
+ */
+public final class JobListener implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(JobListener.class);
+
+  /** A job whose members are all connected. Whoever accepts it must close the communicator. */
+  public record Accepted(Job job, Communicator communicator) {}
+
+  private record JobKey(String id, List<String> members) {}
+
+  private record Forming(String founder, TlsCommunicator mesh) {}
+
+  private final Endpoint endpoint;
+  private final String self;
+  private final Doorman doorman;
+  private final Channel port;
+
+  /** Used on the event loop only. */
+  private final Map<JobKey, Forming> forming = new HashMap<>();
+
+  private final Queue<Accepted> ready = new ArrayDeque<>();
+  private boolean closed;
+
+  private JobListener(Endpoint endpoint) {
+    this.endpoint = endpoint;
+    this.self = endpoint.self().name();
+    this.doorman = new Doorman(self, this::admit);
+    this.port = endpoint.listen(doorman::greet);
+  }
+
+  /**
+   * Starts listening as the cluster's dealer.
+   *
+   * @throws IllegalArgumentException if the key is not the dealer's
+   * @throws java.io.UncheckedIOException if the port is taken
+   */
+  public static JobListener listen(Cluster cluster, MemberKey key, NetworkOptions options) {
+    if (!cluster.member(key.name()).dealer()) {
+      throw new IllegalArgumentException(
+          "%s is a party, and only the dealer serves jobs; this cluster's is %s"
+              .formatted(key.name(), cluster.dealer().orElse("missing")));
+    }
+    Endpoint endpoint = new Endpoint(cluster, key, options, PinnedTls.fastestProvider());
+    try {
+      return new JobListener(endpoint);
+    } catch (RuntimeException e) {
+      endpoint.release();
+      throw e;
+    }
+  }
+
+  /**
+   * Waits until all the parties of some job have connected.
+   *
+   * @throws CancellationException if the listener is closed or the thread is interrupted
+   */
+  public synchronized Accepted accept() {
+    try {
+      while (ready.isEmpty() && !closed) {
+        wait();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new CancellationException(self + " was interrupted while it waited for a job");
+    }
+    if (closed) {
+      throw new CancellationException(self + " has stopped listening");
+    }
+    return ready.remove();
+  }
+
+  /** Frees the port and fails the jobs not yet accepted. Accepted ones run on. */
+  @Override
+  public void close() {
+    List<Accepted> unclaimed;
+    synchronized (this) {
+      if (closed) {
+        return;
+      }
+      closed = true;
+      unclaimed = List.copyOf(ready);
+      ready.clear();
+      notifyAll();
+    }
+    port.close().awaitUninterruptibly();
+    CompletableFuture<List<Forming>> incomplete = new CompletableFuture<>();
+    endpoint.execute(
+        () -> {
+          doorman.dropAll();
+          incomplete.complete(List.copyOf(forming.values()));
+        });
+    incomplete.join().forEach(job -> turnAway(job.mesh()));
+    unclaimed.forEach(job -> turnAway(job.communicator()));
+    endpoint.release();
+  }
+
+  private static void turnAway(Communicator communicator) {
+    communicator.abort("it is shutting down");
+    communicator.close();
+  }
+
+  private void admit(Connection connection, Hello hello) {
+    String peer = connection.peer();
+    Optional<Failure> refusal = Handshake.compareVersion(self, peer, hello);
+    if (refusal.isEmpty()) {
+      try {
+        Job job = Handshake.job(hello);
+        TlsNetwork.checkMembers(endpoint.cluster(), job, self);
+        TlsNetwork.checkMembers(endpoint.cluster(), job, peer);
+        join(connection, hello, job);
+        return;
+      } catch (IllegalArgumentException e) {
+        refusal = Optional.of(new Failure(self, self + " refused the job: " + e.getMessage()));
+      }
+    }
+    LOG.warn("{}", Failure.printable(refusal.get().message()));
+    connection.refuse(refusal.get());
+  }
+
+  private void join(Connection connection, Hello hello, Job job) {
+    String peer = connection.peer();
+    var answer = Handshake.hello(job, endpoint.options());
+    JobKey key = new JobKey(job.id(), job.members());
+    Forming group = forming.get(key);
+    if (group == null || group.mesh().hasFailed()) {
+      group = found(key, peer, job);
+    }
+    TlsCommunicator mesh = group.mesh();
+    if (!mesh.absent().contains(peer)) {
+      connection.refuse(
+          new Failure(
+              peer,
+              "%s is already connecting job '%s' to %s; jobs that start together need different ids"
+                  .formatted(peer, job.id(), self)));
+      return;
+    }
+    Handshake.compare(group.founder(), mesh.job(), peer, hello).ifPresent(mesh::fail);
+    connection.send(answer);
+    mesh.attach(connection, hello);
+  }
+
+  private Forming found(JobKey key, String founder, Job job) {
+    TlsCommunicator mesh = new TlsCommunicator(endpoint, job);
+    Forming group = new Forming(founder, mesh);
+    forming.put(key, group);
+    mesh.whenLinked(() -> forming.remove(key, group));
+    mesh.whenSettled(() -> endpoint.execute(() -> settled(key, group)));
+    return group;
+  }
+
+  private synchronized void settled(JobKey key, Forming group) {
+    forming.remove(key, group);
+    TlsCommunicator mesh = group.mesh();
+    if (closed) {
+      mesh.abort("it is shutting down");
+    } else if (mesh.isReady()) {
+      mesh.claimEndpoint();
+      ready.add(new Accepted(mesh.job(), mesh));
+      notifyAll();
+    } else {
+      mesh.failure().ifPresent(f -> LOG.info("job '{}' did not start: {}", key.id(), f.message()));
+    }
+  }
+}

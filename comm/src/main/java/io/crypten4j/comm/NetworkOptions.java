@@ -1,0 +1,88 @@
+package io.crypten4j.comm;
+
+import java.time.Duration;
+
+/** One member's time-outs and link shaping. Immutable; members need not agree on them. */
+public final class NetworkOptions {
+  private static final Duration LONGEST = Duration.ofDays(365);
+  private static final NetworkOptions DEFAULTS =
+      new NetworkOptions(Duration.ofMinutes(2), Duration.ofSeconds(30), 0, 0);
+
+  private final Duration connectTimeout;
+  private final Duration silenceTimeout;
+  private final double rttMillis;
+  private final double megabitsPerSecond;
+
+  private NetworkOptions(
+      Duration connectTimeout,
+      Duration silenceTimeout,
+      double rttMillis,
+      double megabitsPerSecond) {
+    this.connectTimeout = connectTimeout;
+    this.silenceTimeout = silenceTimeout;
+    this.rttMillis = rttMillis;
+    this.megabitsPerSecond = megabitsPerSecond;
+  }
+
+  /** Two minutes to connect, 30 seconds of silence, and no shaping. */
+  public static NetworkOptions defaults() {
+    return DEFAULTS;
+  }
+
+  /** Sets how long to wait for the other members to start. */
+  public NetworkOptions withConnectTimeout(Duration timeout) {
+    return new NetworkOptions(checked(timeout), silenceTimeout, rttMillis, megabitsPerSecond);
+  }
+
+  /** Sets how long a peer may send nothing. A peer that only computes still sends heartbeats. */
+  public NetworkOptions withSilenceTimeout(Duration timeout) {
+    return new NetworkOptions(connectTimeout, checked(timeout), rttMillis, megabitsPerSecond);
+  }
+
+  /**
+   * Imitates a slow network, for benchmarks. It shapes what this member sends, so give it to every
+   * member, the dealer too. Zero turns either part off.
+   *
+   * @param rttMillis the round trip; data is delayed by half of it
+   * @param megabitsPerSecond the rate of each direction of each link
+   */
+  public NetworkOptions withShaping(double rttMillis, double megabitsPerSecond) {
+    if (!(rttMillis >= 0 && rttMillis <= 60_000)) {
+      throw new IllegalArgumentException(
+          "the round trip is " + rttMillis + " ms; expected 0 (off) to 60000");
+    }
+    if (megabitsPerSecond != 0 && !(megabitsPerSecond >= 0.001 && megabitsPerSecond <= 1e6)) {
+      throw new IllegalArgumentException(
+          "the rate is " + megabitsPerSecond + " Mbit/s; expected 0 (off) or 0.001 to 1000000");
+    }
+    return new NetworkOptions(connectTimeout, silenceTimeout, rttMillis, megabitsPerSecond);
+  }
+
+  /** How long to wait for the other members to start. */
+  public Duration connectTimeout() {
+    return connectTimeout;
+  }
+
+  /** How long a peer may send nothing. */
+  public Duration silenceTimeout() {
+    return silenceTimeout;
+  }
+
+  /** The imitated round trip, or zero. */
+  public double rttMillis() {
+    return rttMillis;
+  }
+
+  /** The imitated rate, or zero. */
+  public double megabitsPerSecond() {
+    return megabitsPerSecond;
+  }
+
+  private static Duration checked(Duration timeout) {
+    if (timeout.compareTo(Duration.ofMillis(1)) < 0 || timeout.compareTo(LONGEST) > 0) {
+      throw new IllegalArgumentException(
+          "the time-out is " + Failure.seconds(timeout) + "; expected 1 ms to 365 days");
+    }
+    return timeout;
+  }
+}

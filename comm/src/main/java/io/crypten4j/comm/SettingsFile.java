@@ -1,0 +1,151 @@
+package io.crypten4j.comm;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/**
+ * The text format of cluster and key files: a {@code format} line, then a {@code [section]} of
+ * {@code setting = value} lines for each member. Errors never quote a line, which might hold a key.
+ */
+final class SettingsFile {
+  private static final int MAX_BYTES = 1 << 20;
+  private static final char BYTE_ORDER_MARK = 0xFEFF;
+
+  private SettingsFile() {}
+
+  /** The first setting of a file of this kind. */
+  static String formatLine(String kind, int version) {
+    return "format = crypten4j-" + kind + " " + version;
+  }
+
+  static List<Section> read(Path file, String kind, int version, List<String> settings) {
+    List<String> lines = text(file, kind).replace(BYTE_ORDER_MARK, ' ').lines().toList();
+    List<Section> sections = new ArrayList<>();
+    boolean formatSeen = false;
+    for (int number = 1; number <= lines.size(); number++) {
+      String line = lines.get(number - 1).replaceFirst("#.*", "").strip();
+      if (line.isEmpty()) {
+        continue;
+      }
+      if (!formatSeen) {
+        checkFormat(file, line, kind, version);
+        formatSeen = true;
+      } else if (line.startsWith("[") && line.endsWith("]")) {
+        sections.add(new Section(file, number, line.substring(1, line.length() - 1).strip()));
+      } else {
+        String[] pair = line.split("=", 2);
+        if (sections.isEmpty() || pair.length < 2 || !settings.contains(pair[0].strip())) {
+          throw error(file, number, "expected [NAME], or under it SETTING = VALUE for " + settings);
+        }
+        sections.get(sections.size() - 1).put(pair[0].strip(), pair[1].strip(), number);
+      }
+    }
+    if (sections.isEmpty()) {
+      throw new IllegalArgumentException(file + " names no member; expected a " + kind + " file");
+    }
+    return sections;
+  }
+
+  static UncheckedIOException cannot(String action, Path file, IOException cause) {
+    String why = cause.getMessage();
+    if (cause instanceof NoSuchFileException) {
+      why = "no such file or folder";
+    } else if (cause instanceof AccessDeniedException) {
+      why = "permission denied";
+    } else if (cause instanceof FileAlreadyExistsException exists) {
+      why = exists.getFile() + " already exists";
+    } else if (cause instanceof FileSystemException other && other.getReason() != null) {
+      why = other.getReason();
+    }
+    return new UncheckedIOException("cannot " + action + " " + file + ": " + why, cause);
+  }
+
+  private static String text(Path file, String kind) {
+    try (InputStream in = Files.newInputStream(file)) {
+      byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+      if (bytes.length > MAX_BYTES) {
+        throw new IllegalArgumentException(file + " is over 1 MB, so it is no " + kind + " file");
+      }
+      return new String(bytes, UTF_8);
+    } catch (IOException e) {
+      throw cannot("read the " + kind + " file", file, e);
+    }
+  }
+
+  private static void checkFormat(Path file, String line, String kind, int version) {
+    String prefix = "format=crypten4j-" + kind;
+    String bare = line.replaceAll("\\s", "");
+    if (!bare.matches(prefix + "[0-9]{1,9}")) {
+      throw new IllegalArgumentException(
+          "%s is not a %s file, which is UTF-8 text that starts with '%s'"
+              .formatted(file, kind, formatLine(kind, version)));
+    }
+    int found = Integer.parseInt(bare.substring(prefix.length()));
+    if (found != version) {
+      throw new IllegalArgumentException(
+          "%s is a %s file of version %s; this release reads version %s"
+              .formatted(file, kind, found, version));
+    }
+  }
+
+  private static IllegalArgumentException error(Path file, int line, String message) {
+    return new IllegalArgumentException(file + ", line " + line + ": " + message);
+  }
+
+  /** One member's settings. */
+  static final class Section {
+    private final Path file;
+    private final int line;
+    private final String name;
+    private final Map<String, String> values = new HashMap<>();
+    private final Map<String, Integer> lines = new HashMap<>();
+
+    private Section(Path file, int line, String name) {
+      this.file = file;
+      this.line = line;
+      try {
+        this.name = Names.valid(name);
+      } catch (IllegalArgumentException e) {
+        throw error(file, line, String.valueOf(e.getMessage()));
+      }
+    }
+
+    String name() {
+      return name;
+    }
+
+    /** Adds the file and line to the parser's complaint. */
+    <T> T get(String setting, Function<String, T> parser) {
+      String value = values.get(setting);
+      if (value == null) {
+        throw error(file, line, "[" + name + "] lacks its '" + setting + "' line");
+      }
+      try {
+        return parser.apply(value);
+      } catch (IllegalArgumentException e) {
+        throw error(file, lines.getOrDefault(setting, line), String.valueOf(e.getMessage()));
+      }
+    }
+
+    private void put(String setting, String value, int number) {
+      if (values.put(setting, value) != null) {
+        throw error(file, number, "[" + name + "] gives its '" + setting + "' twice");
+      }
+      lines.put(setting, number);
+    }
+  }
+}

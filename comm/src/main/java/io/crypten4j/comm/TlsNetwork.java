@@ -1,0 +1,44 @@
+package io.crypten4j.comm;
+
+import io.netty.handler.ssl.SslProvider;
+
+/** Connects members that are separate processes, by mutual TLS 1.3 pinned to a {@link Cluster}. */
+public final class TlsNetwork {
+  private TlsNetwork() {}
+
+  /**
+   * Joins a job as the key's member, and returns once all its members are connected to each other.
+   * They may start in any order. This member listens on its port until then.
+   *
+   * @throws PeerException if a member does not come in time, is not the one in the cluster, or
+   *     states a different job
+   * @throws IllegalArgumentException if the key or the job's members do not fit the cluster
+   * @throws java.io.UncheckedIOException if this member's port is taken
+   */
+  public static Communicator connect(
+      Cluster cluster, MemberKey key, Job job, NetworkOptions options) {
+    return connect(cluster, key, job, options, PinnedTls.fastestProvider());
+  }
+
+  static Communicator connect(
+      Cluster cluster, MemberKey key, Job job, NetworkOptions options, SslProvider provider) {
+    checkMembers(cluster, job, key.name());
+    Endpoint endpoint = new Endpoint(cluster, key, options, provider);
+    try {
+      return new Rendezvous(endpoint, job).await();
+    } finally {
+      endpoint.release();
+    }
+  }
+
+  static void checkMembers(Cluster cluster, Job job, String required) {
+    for (String name : job.members()) {
+      cluster.member(name);
+    }
+    if (!job.members().contains(required)) {
+      throw new IllegalArgumentException(
+          "%s is not in job '%s', whose members are %s"
+              .formatted(required, job.id(), job.members()));
+    }
+  }
+}
