@@ -1,0 +1,31 @@
+package io.crypten4j.cli;
+
+import io.crypten4j.cli.internal.Commands;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The {@code crypten} command. */
+@Command(
+    name = "crypten",
+    description = "Compute on several organisations' data without showing it to each other.",
+    synopsisSubcommandLabel = "COMMAND",
+    footer = "%nExit status: 0, 2 for bad input, 3 for a peer's failure.",
+    subcommands = {
+      InitCommand.class,
+    })
+public final class Crypten {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  Crypten() {}
+
+  /** Runs a subcommand, and exits with its status. */
+  public static void main(String[] args) {
+    System.exit(Commands.execute(new Crypten(), args));
+  }
+}

@@ -1,0 +1,113 @@
+package io.crypten4j.cli.internal;
+
+import io.crypten4j.comm.Cluster;
+import io.crypten4j.comm.MemberKey;
+import io.crypten4j.comm.NetworkOptions;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The picocli mixin that makes a command one member of a cluster. */
+public final class ClusterOptions {
+  @Option(
+      names = "--cluster",
+      paramLabel = "FILE",
+      description = "Run as one member of this cluster.")
+  @Nullable Path clusterFile;
+
+  @Option(names = "--as", paramLabel = "NAME", description = "That member's name.")
+  @Nullable String name;
+
+  @Option(
+      names = "--key",
+      paramLabel = "FILE",
+      description = "Its private key (default: NAME.key beside the cluster file).")
+  @Nullable Path keyFile;
+
+  @Option(
+      names = "--job",
+      paramLabel = "ID",
+      description = "Tells this run from others; equal at all parties (default: job).")
+  String jobId = "job";
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "SECONDS",
+      description = "How long to wait for a member to start (default: 120) or to show life (30).")
+  @Nullable Double timeoutSeconds;
+
+  private @Nullable Cluster cluster;
+
+  /** Whether this process is one member. If not, the command starts all of them locally. */
+  public boolean isMember() {
+    if (clusterFile == null && name == null && keyFile == null) {
+      return false;
+    }
+    requireMember();
+    return true;
+  }
+
+  /** The cluster file's content. */
+  public Cluster cluster() {
+    if (cluster == null) {
+      cluster = Cluster.read(requireMember());
+    }
+    return cluster;
+  }
+
+  /** This member's name, which is in the cluster. */
+  public String name() {
+    return cluster().member(Objects.requireNonNull(name)).name();
+  }
+
+  /** This member's key. */
+  public MemberKey key() {
+    String self = name();
+    Path file = keyFile != null ? keyFile : requireMember().resolveSibling(self + ".key");
+    MemberKey key = MemberKey.read(file);
+    if (!key.name().equals(self)) {
+      throw new IllegalArgumentException(
+          "%s is the key of %s, but --as names %s".formatted(file, key.name(), self));
+    }
+    return key;
+  }
+
+  /** The job's id. */
+  public String jobId() {
+    return jobId;
+  }
+
+  /** The time-outs. */
+  public NetworkOptions network() {
+    if (timeoutSeconds == null) {
+      return NetworkOptions.defaults();
+    }
+    if (!(timeoutSeconds >= 0.1 && timeoutSeconds <= 604_800)) {
+      throw new IllegalArgumentException(
+          "--timeout is " + timeoutSeconds + "; expected 0.1 to 604800 seconds");
+    }
+    Duration timeout = Duration.ofMillis(Math.round(timeoutSeconds * 1000));
+    return NetworkOptions.defaults().withConnectTimeout(timeout).withSilenceTimeout(timeout);
+  }
+
+  /** The job id and time-out as arguments, to pass on to the children of {@link LocalMembers}. */
+  public List<String> forwarded() {
+    List<String> arguments = new ArrayList<>(List.of("--job=" + jobId));
+    if (timeoutSeconds != null) {
+      arguments.add("--timeout=" + timeoutSeconds);
+    }
+    return List.copyOf(arguments);
+  }
+
+  private Path requireMember() {
+    if (clusterFile == null || name == null) {
+      throw new IllegalArgumentException(
+          "give both --cluster FILE and --as NAME; 'crypten init' makes a cluster file");
+    }
+    return clusterFile;
+  }
+}

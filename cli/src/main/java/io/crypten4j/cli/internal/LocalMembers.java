@@ -1,0 +1,179 @@
+package io.crypten4j.cli.internal;
+
+import io.crypten4j.comm.LoopbackCluster;
+import io.crypten4j.comm.Member;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+
+/** Runs every member of a cluster as a child JVM, and ends them all together. */
+public final class LocalMembers {
+  /** Once the outcome is known, how long the rest get to end by themselves. */
+  private static final long GRACE_MILLIS = 1000;
+
+  /** How long the member that caused others to fail gets to exit with its own error. */
+  private static final long CULPRIT_MILLIS = 5000;
+
+  /** How long the dealer gets to finish after the last party. */
+  private static final long DEALER_MILLIS = 3000;
+
+  private final LoopbackCluster cluster;
+  private final Path folder;
+  private final List<ChildJvm> children = new CopyOnWriteArrayList<>();
+  private final BlockingQueue<ChildJvm> exits = new LinkedBlockingQueue<>();
+  private volatile boolean stopped;
+
+  private LocalMembers(LoopbackCluster cluster, Path folder) {
+    this.cluster = cluster;
+    this.folder = folder;
+  }
+
+  /** As {@link #run(LoopbackCluster, Class, List, Function)}, with no further JVM flags. */
+  public static int run(
+      LoopbackCluster cluster, Class<?> mainClass, Function<String, List<String>> arguments) {
+    return run(cluster, mainClass, List.of(), arguments);
+  }
+
+  /**
+   * Starts the members, relays their output, and waits. If any fail, it prints the root cause's
+   * error alone. A dealer that outlasts the parties is stopped. No child and no key is left behind,
+   * however this process ends.
+   *
+   * @param mainClass throws from {@code main}, or exits with the status from {@link Commands}
+   * @param jvmFlags such as {@code -Xmx2g}; the members' heaps otherwise share 70% of the memory.
+   *     The flags in {@code CRYPTEN_JAVA_OPTS} come last, and so win
+   * @param arguments gives a member's arguments from its name; {@code --cluster FILE --as NAME} is
+   *     added after them, for {@link ClusterOptions}
+   * @return the root cause's {@link ExitStatus}
+   */
+  public static int run(
+      LoopbackCluster cluster,
+      Class<?> mainClass,
+      List<String> jvmFlags,
+      Function<String, List<String>> arguments) {
+    try {
+      LocalMembers members = new LocalMembers(cluster, Files.createTempDirectory("crypten-"));
+      Thread hook = new Thread(members::stop, "crypten-stop-members");
+      Runtime.getRuntime().addShutdownHook(hook);
+      try {
+        members.start(mainClass, jvmFlags, arguments);
+        return members.conclude(members.awaitExits());
+      } finally {
+        members.stop();
+        removeHook(hook);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot start the members: " + e.getMessage(), e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new CancellationException("interrupted while the members ran");
+    }
+  }
+
+  private synchronized void start(
+      Class<?> mainClass, List<String> jvmFlags, Function<String, List<String>> arguments)
+      throws IOException {
+    if (stopped) {
+      return;
+    }
+    Path clusterFile = cluster.writeTo(folder);
+    List<Member> members = cluster.cluster().members();
+    List<String> flags = ChildJvm.flags(members.size(), jvmFlags);
+    for (Member member : members) {
+      List<String> own = new ArrayList<>(arguments.apply(member.name()));
+      own.addAll(List.of("--cluster", clusterFile.toString(), "--as", member.name()));
+      children.add(ChildJvm.start(member, folder, flags, mainClass, own, exits::add));
+    }
+  }
+
+  /** The children that ended by themselves, in the order in which they did. */
+  private List<ChildJvm> awaitExits() throws InterruptedException {
+    List<ChildJvm> ended = new ArrayList<>();
+    while (ended.size() < children.size()) {
+      ChildJvm next = exits.poll(patienceMillis(ended), TimeUnit.MILLISECONDS);
+      if (next == null) {
+        break;
+      }
+      ended.add(next);
+    }
+    return ended;
+  }
+
+  private long patienceMillis(List<ChildJvm> ended) {
+    List<ChildJvm> failed = failed(ended);
+    if (!failed.isEmpty()) {
+      return failed.stream().allMatch(LocalMembers::blamesAPeer) ? CULPRIT_MILLIS : GRACE_MILLIS;
+    }
+    boolean partiesDone =
+        children.stream().allMatch(child -> child.member().dealer() || ended.contains(child));
+    return partiesDone ? DEALER_MILLIS : Long.MAX_VALUE;
+  }
+
+  private synchronized int conclude(List<ChildJvm> ended) {
+    if (stopped) {
+      // Ctrl-C ended the children, and needs no explaining.
+      return ExitStatus.CRASH;
+    }
+    endChildren();
+    List<ChildJvm> failed = failed(ended);
+    if (failed.isEmpty()) {
+      return ExitStatus.OK;
+    }
+    ChildJvm root = failed.stream().min(Comparator.comparingInt(LocalMembers::rank)).orElseThrow();
+    int status = root.status();
+    String name = root.member().name();
+    String error = root.error();
+    if (!error.isEmpty()) {
+      boolean shared = failed.stream().filter(child -> child.error().equals(error)).count() > 1;
+      boolean plain = shared || blamesAPeer(root) || error.startsWith(name + ":");
+      ExitStatus.print(plain ? error : name + ": " + error);
+    } else if (status != ExitStatus.BAD_INPUT && status != ExitStatus.PEER_FAILURE) {
+      ExitStatus.print("the process of " + name + " ended with status " + status);
+    }
+    return status == ExitStatus.BAD_INPUT || status == ExitStatus.CRASH
+        ? status
+        : ExitStatus.PEER_FAILURE;
+  }
+
+  private synchronized void stop() {
+    stopped = true;
+    endChildren();
+    ChildMain.deleteFolder(folder);
+  }
+
+  private void endChildren() {
+    children.forEach(ChildJvm::askToEnd);
+    children.forEach(ChildJvm::awaitEnd);
+  }
+
+  private static List<ChildJvm> failed(List<ChildJvm> ended) {
+    return ended.stream().filter(child -> child.status() != ExitStatus.OK).toList();
+  }
+
+  private static boolean blamesAPeer(ChildJvm child) {
+    return child.status() == ExitStatus.PEER_FAILURE;
+  }
+
+  /** Bad input explains a crash, and either explains the peers' complaints. */
+  private static int rank(ChildJvm child) {
+    return child.status() == ExitStatus.BAD_INPUT ? 0 : blamesAPeer(child) ? 2 : 1;
+  }
+
+  private static void removeHook(Thread hook) {
+    try {
+      Runtime.getRuntime().removeShutdownHook(hook);
+    } catch (IllegalStateException e) {
+      // The JVM is exiting, and runs the hook.
+    }
+  }
+}
