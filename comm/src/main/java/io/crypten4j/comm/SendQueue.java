@@ -29,7 +29,7 @@ final class SendQueue {
 
   SendQueue(Endpoint endpoint) {
     this.endpoint = endpoint;
-    this.shaper = Shaper.of(endpoint.options());
+    this.shaper = Shaper.of(endpoint);
   }
 
   synchronized void add(ByteBuf bytes, int charge) {
