@@ -24,6 +24,10 @@
 
   <build>
     <plugins>
+      <plugin>
+        <groupId>io.github.ascopes</groupId>
+        <artifactId>protobuf-maven-plugin</artifactId>
+      </plugin>
       <!-- The incubator module's warning would fail -Werror, so its users are compiled apart. -->
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>

@@ -1,0 +1,121 @@
+package io.crypten4j.autograd;
+
+import io.crypten4j.core.DType;
+import io.crypten4j.core.internal.layout.Shapes;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+
+/**
+ * One backward pass. It keeps its own stack, so a graph may be of any depth, and its order follows
+ * from the graph alone, so it is the same at every party.
+ */
+final class Backward {
+  private Backward() {}
+
+  static Tensor seed(Tensor output) {
+    if (output.numel() != 1) {
+      throw new IllegalArgumentException(
+          "backward: shape "
+              + output.shape()
+              + " is not a single number; pass a gradient of that shape");
+    }
+    return Tensor.full(output.shape(), 1);
+  }
+
+  static void intoLeaves(Tensor output, Tensor gradient, boolean retain) {
+    run(
+        output,
+        gradient,
+        Node::isLeaf,
+        retain,
+        (leaf, total) ->
+            leaf.accumulated = leaf.accumulated == null ? total : leaf.accumulated.add(total));
+  }
+
+  static List<Tensor> of(Tensor output, Tensor gradient, List<Tensor> inputs) {
+    IdentityHashMap<Node, Tensor> found = new IdentityHashMap<>();
+    for (Tensor input : inputs) {
+      if (input.node == null) {
+        throw new IllegalArgumentException(
+            "gradients: no gradient flows to " + input + "; make it with withGrad()");
+      }
+      found.put(input.node, Tensor.full(input.shape(), 0));
+    }
+    run(output, gradient, found::containsKey, false, found::put);
+    return inputs.stream().map(input -> Objects.requireNonNull(found.get(input.node))).toList();
+  }
+
+  private static void run(
+      Tensor output,
+      Tensor gradient,
+      Predicate<Node> wanted,
+      boolean retain,
+      BiConsumer<Node, Tensor> deliver) {
+    Node root = output.node;
+    if (root == null) {
+      throw new IllegalStateException(
+          "backward: this tensor depends on no parameter, and on no tensor made with withGrad()");
+    }
+    if (!gradient.shape().equals(output.shape())) {
+      throw Shapes.mismatch(
+          "backward",
+          output.shape(),
+          gradient.shape(),
+          "differ; the gradient must have the tensor's shape");
+    }
+    Set<Node> useful = Collections.newSetFromMap(new IdentityHashMap<>());
+    Deque<Node> order = outputsFirst(root, wanted, useful);
+    IdentityHashMap<Node, Tensor> pending = new IdentityHashMap<>();
+    pending.put(root, gradient.detach().to(DType.REAL));
+    Tensor.noGrad(
+        () -> {
+          for (Node node = order.poll(); node != null; node = order.poll()) {
+            Tensor total = Objects.requireNonNull(pending.remove(node));
+            if (wanted.test(node)) {
+              deliver.accept(node, total);
+            }
+            for (Node.Edge edge : node.edges()) {
+              if (useful.contains(edge.target())) {
+                pending.merge(edge.target(), edge.rule().apply(total), Tensor::add);
+              }
+            }
+            if (!retain) {
+              node.release();
+            }
+          }
+        });
+  }
+
+  /** The nodes that lead to a wanted one, each before its inputs. It also adds them to the set. */
+  private static Deque<Node> outputsFirst(Node root, Predicate<Node> wanted, Set<Node> useful) {
+    record Visit(Node node, Iterator<Node.Edge> rest) {}
+    Set<Node> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    Deque<Node> order = new ArrayDeque<>();
+    Deque<Visit> stack = new ArrayDeque<>();
+    stack.push(new Visit(root, root.edges().iterator()));
+    for (Visit visit = stack.peek(); visit != null; visit = stack.peek()) {
+      if (visit.rest().hasNext()) {
+        Node next = visit.rest().next().target();
+        if (seen.add(next)) {
+          stack.push(new Visit(next, next.edges().iterator()));
+        }
+        continue;
+      }
+      Node node = stack.pop().node();
+      if (wanted.test(node)
+          || node.edges().stream().anyMatch(edge -> useful.contains(edge.target()))) {
+        useful.add(node);
+        order.push(node);
+      }
+    }
+    return order;
+  }
+}

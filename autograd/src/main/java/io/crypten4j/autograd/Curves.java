@@ -1,0 +1,16 @@
+package io.crypten4j.autograd;
+
+import io.crypten4j.core.internal.math.Curve;
+import io.crypten4j.core.internal.ops.Functions;
+import io.crypten4j.core.internal.value.Value;
+
+/** Functions whose derivative is a curve of its own, and so as accurate as they are. */
+final class Curves {
+  private Curves() {}
+
+  static Tensor apply(Tensor input, Curve curve, Curve slope) {
+    Value x = input.data;
+    return Graph.record(
+        Functions.curve(x, curve), input, g -> g.mul(Tensor.of(Functions.curve(x, slope))));
+  }
+}

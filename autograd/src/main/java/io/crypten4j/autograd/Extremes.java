@@ -1,0 +1,70 @@
+package io.crypten4j.autograd;
+
+import io.crypten4j.core.DType;
+import io.crypten4j.core.internal.layout.Shapes;
+import io.crypten4j.core.internal.value.Plain;
+import java.util.function.Supplier;
+
+/** The larger or smaller of two values, with PyTorch's gradients at ties. */
+final class Extremes {
+  private Extremes() {}
+
+  static Tensor of(Tensor first, Tensor second, boolean larger) {
+    Shapes.broadcast(larger ? "maximum" : "minimum", first.shape(), second.shape());
+    Tensor a = first.detach();
+    Tensor b = second.detach();
+    Tensor firstWins = larger ? a.gt(b) : a.lt(b);
+    Supplier<Tensor> secondWins = () -> larger ? a.lt(b) : a.gt(b);
+    return Graph.record(
+        a.where(firstWins, b).data,
+        first,
+        g -> share(g, firstWins, secondWins.get()),
+        second,
+        g -> share(g, secondWins.get(), firstWins));
+  }
+
+  private static Tensor share(Tensor gradient, Tensor wins, Tensor loses) {
+    return gradient.add(gradient.keep(wins)).sub(gradient.keep(loses)).mul(0.5);
+  }
+
+  /** The gradient passes at the bounds themselves only if they are inclusive. */
+  static Tensor clamp(Tensor input, double min, double max, boolean inclusive) {
+    if (Double.isNaN(min) || Double.isNaN(max)) {
+      throw new IllegalArgumentException("clamp: a bound is NaN");
+    }
+    Tensor x = input.detach();
+    Tensor clamped = x;
+    Tensor outside = null;
+    // Both comparisons are of x itself, so that they share its opening and their rounds.
+    if (min > Double.NEGATIVE_INFINITY && min <= max) {
+      outside = inclusive ? x.lt(min) : x.le(min);
+    }
+    Tensor low = outside;
+    Tensor high = null;
+    if (max < Double.POSITIVE_INFINITY) {
+      high =
+          min > max
+              ? Tensor.of(Plain.integer(1)).to(DType.BOOL)
+              : inclusive || min == max ? x.gt(max) : x.ge(max);
+      outside = low == null ? high : low.logicalXor(high);
+    }
+    if (outside == null) {
+      return input;
+    }
+    Tensor inside = outside.logicalNot();
+    clamped = clamped.keep(inside);
+    clamped = low == null ? clamped : clamped.add(bound(x, min).keep(low));
+    clamped = high == null ? clamped : clamped.add(bound(x, max).keep(high));
+    return Graph.record(clamped.data, input, g -> g.keep(inside));
+  }
+
+  private static Tensor bound(Tensor x, double value) {
+    // A bound that no secret can reach is never chosen, and need only be encodable.
+    double reachable =
+        x.isSecret() && x.dtype() == DType.REAL
+            ? Math.scalb(1.0, 61 - x.shared().fractionalBits())
+            : Double.MAX_VALUE;
+    Tensor bound = Tensor.scalar(Math.max(-reachable, Math.min(reachable, value)));
+    return x.dtype() != DType.REAL && value == Math.rint(value) ? bound.to(DType.INT) : bound;
+  }
+}

@@ -1,0 +1,303 @@
+package io.crypten4j.autograd;
+
+import io.crypten4j.core.ArithmeticSharedTensor;
+import io.crypten4j.core.DType;
+import io.crypten4j.core.Party;
+import io.crypten4j.core.PlainTensor;
+import io.crypten4j.core.Session;
+import io.crypten4j.core.Shape;
+import io.crypten4j.core.TensorValue;
+import io.crypten4j.core.internal.layout.Shapes;
+import io.crypten4j.core.internal.ops.Casts;
+import io.crypten4j.core.internal.ops.Movement;
+import io.crypten4j.core.internal.value.Plain;
+import io.crypten4j.core.internal.value.Secret;
+import io.crypten4j.core.internal.value.Value;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An immutable tensor, plain or secret, that can carry gradients. Operations have PyTorch's names
+ * and meaning, and are listed by topic in this class's interfaces.
+ *
+ * <p>Plain tensors need no session. A result is secret if any operand is. A plain operand of a
+ * secret one is public, and must be equal at all parties. Nothing leaves the computation except
+ * through a method with {@code reveal} in its name.
+ */
+public final class Tensor
+    implements ArithmeticOps,
+        ComparisonOps,
+        MathOps,
+        ActivationOps,
+        MatrixOps,
+        ShapeOps,
+        SliceOps,
+        ReductionOps,
+        OrderOps,
+        StatisticsOps,
+        LossOps {
+  final Value data;
+  final @Nullable Node node;
+
+  Tensor(Value data, @Nullable Node node) {
+    this.data = data;
+    this.node = node;
+  }
+
+  /** Wraps a plain tensor or a share. */
+  public static Tensor of(TensorValue value) {
+    return new Tensor(Value.of(value), null);
+  }
+
+  /** A plain vector of reals. */
+  public static Tensor of(double... values) {
+    return of(PlainTensor.of(values));
+  }
+
+  /** Plain reals in row-major order. */
+  public static Tensor of(double[] values, Shape shape) {
+    return of(PlainTensor.of(values, shape));
+  }
+
+  /** A plain matrix of reals. */
+  public static Tensor of(double[][] rows) {
+    return of(PlainTensor.of(rows));
+  }
+
+  /** A plain vector of exact integers. */
+  public static Tensor ofLongs(long... values) {
+    return of(PlainTensor.ofLongs(values));
+  }
+
+  /** One plain real, with no dimensions. */
+  public static Tensor scalar(double value) {
+    return of(Plain.real(value));
+  }
+
+  static Tensor integer(long value) {
+    return of(Plain.integer(value));
+  }
+
+  /** Plain zeros. */
+  public static Tensor zeros(int... sizes) {
+    return full(Shape.of(sizes), 0);
+  }
+
+  /** Plain ones. */
+  public static Tensor ones(int... sizes) {
+    return full(Shape.of(sizes), 1);
+  }
+
+  /** One plain real, repeated. */
+  public static Tensor full(Shape shape, double value) {
+    return of(Movement.expand(Plain.real(value), shape));
+  }
+
+  /** The plain integers from 0 up to, not including, {@code end}. */
+  public static Tensor arange(int end) {
+    return of(Plain.integers(DType.INT, Shape.of(end), end, i -> i));
+  }
+
+  /**
+   * Makes one party's values secret. The supplier runs at the owner only, and the others learn the
+   * shape and the type.
+   *
+   * @see Session#share(Party, Supplier)
+   */
+  public static Tensor secret(Party owner, Supplier<PlainTensor> values) {
+    return of(owner.session().share(owner, values));
+  }
+
+  /**
+   * Like {@link #secret(Party, Supplier)} for a shape and type that all know, so that nobody waits.
+   */
+  public static Tensor secret(Party owner, Shape shape, DType dtype, Supplier<PlainTensor> values) {
+    return of(owner.session().share(owner, shape, dtype, values));
+  }
+
+  /** Joins tensors along a dimension that they have. */
+  public static Tensor cat(int dim, Tensor... parts) {
+    return cat(dim, List.of(parts));
+  }
+
+  /** Joins tensors along a dimension that they have. */
+  public static Tensor cat(int dim, List<Tensor> parts) {
+    return Moves.cat(dim, parts);
+  }
+
+  /** Joins tensors of one shape along a new dimension. */
+  public static Tensor stack(int dim, Tensor... parts) {
+    return stack(dim, List.of(parts));
+  }
+
+  /** Joins tensors of one shape along a new dimension. */
+  public static Tensor stack(int dim, List<Tensor> parts) {
+    for (Tensor part : parts) {
+      if (!part.shape().equals(parts.get(0).shape())) {
+        throw Shapes.mismatch("stack", parts.get(0).shape(), part.shape(), "differ");
+      }
+    }
+    return cat(dim, parts.stream().map(part -> part.unsqueeze(dim)).toList());
+  }
+
+  /** {@code a} where the condition is true, and {@code b} elsewhere. */
+  public static Tensor where(Tensor condition, Tensor a, Tensor b) {
+    return a.where(condition, b);
+  }
+
+  /** Runs code that records no gradients, on this thread. */
+  public static <T> T noGrad(Supplier<T> code) {
+    return Graph.without(code);
+  }
+
+  /** Runs code that records no gradients, on this thread. */
+  public static void noGrad(Runnable code) {
+    Graph.without(
+        () -> {
+          code.run();
+          return true;
+        });
+  }
+
+  /** The shape, which is public. */
+  public Shape shape() {
+    return data.shape();
+  }
+
+  /** The size of one dimension. */
+  public int size(int dim) {
+    return shape().size(dim);
+  }
+
+  /** The number of dimensions. */
+  public int dim() {
+    return shape().rank();
+  }
+
+  /** The number of elements. */
+  public int numel() {
+    return shape().numel();
+  }
+
+  /** The type of the elements. */
+  public DType dtype() {
+    return data.dtype();
+  }
+
+  /** Whether this is a share, and not values in the clear. */
+  public boolean isSecret() {
+    return data instanceof Secret;
+  }
+
+  /** The session of a secret tensor. */
+  public Optional<Session> session() {
+    return data instanceof Secret secret ? Optional.of(secret.session()) : Optional.empty();
+  }
+
+  /** The values of a plain tensor. */
+  public PlainTensor plain() {
+    if (data instanceof Plain plain) {
+      return plain;
+    }
+    throw new IllegalStateException(
+        "this tensor is secret: reveal() or revealTo(party) gives its values");
+  }
+
+  /** This party's share of a secret tensor. */
+  public ArithmeticSharedTensor shared() {
+    if (data instanceof Secret secret) {
+      return secret;
+    }
+    throw new IllegalStateException("this tensor is plain, and has no shares");
+  }
+
+  /** Discloses the values to every party. A plain tensor just gives them. */
+  public PlainTensor reveal() {
+    return isSecret() ? shared().reveal() : plain();
+  }
+
+  /** Discloses the values to one party. The result is empty at the others, who receive nothing. */
+  public Optional<PlainTensor> revealTo(Party party) {
+    if (isSecret()) {
+      return shared().revealTo(party);
+    }
+    return party.isSelf() ? Optional.of(plain()) : Optional.empty();
+  }
+
+  /** The same numbers as another type. Reals round towards zero, and all but zero is true. */
+  public Tensor to(DType type) {
+    return type == dtype() ? this : of(Casts.to(data, type));
+  }
+
+  /**
+   * The same reals with 0 to 48 fractional bits, which results computed from them keep. More bits
+   * leave less range: a product must stay below {@code 2^(62 - bits of both factors)}. A plain
+   * tensor keeps its doubles.
+   */
+  public Tensor withFractionalBits(int bits) {
+    return isSecret()
+        ? Graph.record(shared().withFractionalBits(bits), this, g -> g)
+        : to(DType.REAL);
+  }
+
+  /** The same values as a leaf of the graph, whose {@link #grad} a backward pass fills. */
+  public Tensor withGrad() {
+    if (dtype() != DType.REAL) {
+      throw new IllegalArgumentException(
+          "only reals have gradients, and this tensor is " + dtype());
+    }
+    return new Tensor(data, Node.leaf());
+  }
+
+  /** Whether gradients flow through this tensor. */
+  public boolean requiresGrad() {
+    return node != null;
+  }
+
+  /** The same values, cut off from the graph. */
+  public Tensor detach() {
+    return node == null ? this : new Tensor(data, null);
+  }
+
+  /** The sum of the gradients that backward passes have given this leaf. */
+  public Optional<Tensor> grad() {
+    if (node == null || !node.isLeaf()) {
+      throw new IllegalStateException(
+          "only a leaf keeps its gradient: make one with withGrad(), or call gradients()");
+    }
+    return Optional.ofNullable(node.accumulated);
+  }
+
+  /**
+   * Adds the gradient of this single number to every leaf that it depends on, and frees the graph.
+   */
+  public void backward() {
+    backward(Backward.seed(this));
+  }
+
+  /** Like {@link #backward()}, from a gradient of this tensor's shape. */
+  public void backward(Tensor gradient) {
+    Backward.intoLeaves(this, gradient, false);
+  }
+
+  /** Like {@link #backward()}, but another backward pass may use the graph. */
+  public void backwardRetainingGraph() {
+    Backward.intoLeaves(this, Backward.seed(this), true);
+  }
+
+  /**
+   * The gradients of this single number for these tensors alone. It frees the part of the graph
+   * that it uses.
+   */
+  public List<Tensor> gradients(Tensor... inputs) {
+    return Backward.of(this, Backward.seed(this), List.of(inputs));
+  }
+
+  /** Shows no values, even plain ones, which may be private. */
+  @Override
+  public String toString() {
+    return "Tensor[" + (isSecret() ? "secret " : "plain ") + dtype() + ", shape=" + shape() + "]";
+  }
+}

@@ -1,0 +1,80 @@
+package io.crypten4j.core;
+
+import io.crypten4j.comm.Cluster;
+import io.crypten4j.comm.Communicator;
+import io.crypten4j.comm.JobListener;
+import io.crypten4j.comm.MemberKey;
+import io.crypten4j.comm.NetworkOptions;
+import io.crypten4j.comm.PeerException;
+import io.crypten4j.core.internal.protocol.dealer.DealerJob;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The service that hands parties their correlated randomness. It needs no copy of their program,
+ * sees operations and shapes only, and keeps nothing but one key for each party of a running job.
+ */
+public final class Dealer implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Dealer.class);
+
+  private final JobListener listener;
+  private volatile boolean closed;
+
+  private Dealer(JobListener listener) {
+    this.listener = listener;
+  }
+
+  /** Listens on the port that the cluster file gives the dealer. */
+  public static Dealer listen(Cluster cluster, MemberKey key, NetworkOptions options) {
+    return new Dealer(JobListener.listen(cluster, key, options));
+  }
+
+  /** Serves one session as the last member of any transport, and closes the communicator. */
+  public static void serve(Communicator communicator) {
+    DealerJob.serve(communicator);
+  }
+
+  /** Waits for one job, serves it, and throws {@link PeerException} if it fails. */
+  public void serveOne() {
+    serve(listener.accept().communicator());
+  }
+
+  /**
+   * Serves any number of jobs at once, until another thread closes the dealer. Failed jobs are
+   * logged.
+   */
+  public void serveAll() {
+    while (!closed) {
+      JobListener.Accepted accepted;
+      try {
+        accepted = listener.accept();
+      } catch (RuntimeException e) {
+        if (closed) {
+          return;
+        }
+        throw e;
+      }
+      Thread thread = new Thread(() -> serveAndLog(accepted), "crypten-dealer");
+      thread.setDaemon(true);
+      thread.start();
+    }
+  }
+
+  private static void serveAndLog(JobListener.Accepted accepted) {
+    String job = accepted.job().id();
+    LOG.info("job {} started", job);
+    try {
+      serve(accepted.communicator());
+      LOG.info("job {} finished", job);
+    } catch (RuntimeException | OutOfMemoryError e) {
+      LOG.warn("job {} failed: {}", job, e.getMessage());
+    }
+  }
+
+  /** Stops listening. */
+  @Override
+  public void close() {
+    closed = true;
+    listener.close();
+  }
+}

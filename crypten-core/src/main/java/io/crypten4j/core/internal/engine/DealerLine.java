@@ -1,0 +1,104 @@
+package io.crypten4j.core.internal.engine;
+
+import io.crypten4j.comm.Link;
+import io.crypten4j.comm.PeerException;
+import io.crypten4j.core.internal.layout.WordSource;
+import io.crypten4j.core.internal.wire.Requests;
+import java.util.ArrayDeque;
+
+/**
+ * A party's line to the dealer. The first party announces each window's requests. The dealer starts
+ * its answer to every party with their digest, so that none reads words meant for another program.
+ */
+public final class DealerLine implements WordSource {
+  private static final long NO_REQUESTS = 0;
+
+  private final Link link;
+  private final Peers peers;
+  private long expected = NO_REQUESTS;
+  private volatile long waitNanos;
+
+  public DealerLine(Link link, Peers peers) {
+    this.link = link;
+    this.peers = peers;
+  }
+
+  public static long digest(Requests requests) {
+    Digest digest = new Digest();
+    for (Requests.Request request : requests.getRequestsList()) {
+      digest.add(request.getKind());
+      for (int i = 0; i < request.getArgumentsCount(); i++) {
+        digest.add(request.getArguments(i));
+      }
+    }
+    return digest.value() | 1;
+  }
+
+  long announce(Window window) {
+    Requests.Builder batch = Requests.newBuilder();
+    for (ArrayDeque<Step> round : window.rounds()) {
+      for (Step step : round) {
+        Request request = step.request();
+        if (request != null) {
+          Requests.Request.Builder message = Requests.Request.newBuilder().setKind(request.kind());
+          for (long argument : request.arguments()) {
+            message.addArguments(argument);
+          }
+          batch.addRequests(message.build());
+        }
+      }
+    }
+    if (batch.getRequestsCount() == 0) {
+      return NO_REQUESTS;
+    }
+    Requests requests = batch.build();
+    send(requests);
+    return digest(requests);
+  }
+
+  /** Tells the dealer that the session ended well. */
+  public void finish() {
+    send(Requests.newBuilder().setLast(true).build());
+  }
+
+  private void send(Requests requests) {
+    if (peers.isFirst()) {
+      link.send(requests.toByteArray());
+      link.flush();
+    }
+  }
+
+  void begin(long requestDigest) {
+    expected = requestDigest;
+  }
+
+  void end() {
+    confirm();
+  }
+
+  @Override
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Only the working thread writes it.
+  public void next(long[] into, int count) {
+    long start = System.nanoTime();
+    confirm();
+    link.receive(into, 0, count);
+    waitNanos += System.nanoTime() - start;
+  }
+
+  private void confirm() {
+    if (expected == NO_REQUESTS) {
+      return;
+    }
+    long[] answered = new long[1];
+    link.receive(answered, 0, 1);
+    if (answered[0] != expected) {
+      peers.confirm();
+      throw new PeerException(link.peer(), link.peer() + " answered requests that were not made");
+    }
+    expected = NO_REQUESTS;
+  }
+
+  public long waitNanos() {
+    return waitNanos;
+  }
+}

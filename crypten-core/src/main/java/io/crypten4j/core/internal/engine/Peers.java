@@ -1,0 +1,157 @@
+package io.crypten4j.core.internal.engine;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import io.crypten4j.comm.Link;
+import io.crypten4j.comm.PeerException;
+import io.crypten4j.core.internal.layout.Addition;
+import io.crypten4j.core.internal.wire.Plan;
+import java.util.ArrayDeque;
+import java.util.List;
+
+/**
+ * The working thread's links to the other parties. Each window starts with its plan, and no word is
+ * taken from a peer until that peer's plans have matched ours.
+ */
+public final class Peers {
+  private static final int MESSAGE_WORDS = 4096;
+  private static final int MAX_PLAN_BYTES = 16 << 20;
+  private static final int MAX_UNCONFIRMED_PLANS = 16;
+
+  private final String name;
+  private final int rank;
+  private final List<Link> links;
+  private final List<ArrayDeque<Plan>> unconfirmed;
+  private final long[] buffer = new long[MESSAGE_WORDS];
+  private volatile long waitNanos;
+
+  /** The links go to the other parties in the order of their ranks. A simulation has none. */
+  public Peers(String name, int rank, List<Link> links) {
+    this.name = name;
+    this.rank = rank;
+    this.links = links;
+    this.unconfirmed = links.stream().map(link -> new ArrayDeque<Plan>()).toList();
+  }
+
+  public int rank() {
+    return rank;
+  }
+
+  /** Whether this is the party that adds public constants to its share. */
+  public boolean isFirst() {
+    return rank == 0;
+  }
+
+  /** How many parties hold shares: 1 in a simulation. */
+  public int holders() {
+    return links.size() + 1;
+  }
+
+  /** Where another party's rank falls in a list that leaves this party out. */
+  public int peerIndex(int otherRank) {
+    return otherRank < rank ? otherRank : otherRank - 1;
+  }
+
+  public void send(int peer, long[] words) {
+    for (int at = 0; at < words.length; at += MESSAGE_WORDS) {
+      links.get(peer).send(words, at, Math.min(MESSAGE_WORDS, words.length - at));
+    }
+  }
+
+  public void sendToAll(long[] words) {
+    for (int peer = 0; peer < links.size(); peer++) {
+      send(peer, words);
+    }
+  }
+
+  public void sendToAll(byte[] message) {
+    links.forEach(link -> link.send(message));
+  }
+
+  /** Adds the words that each peer sent to {@code sum}. */
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Only the working thread writes it.
+  public void addFromAll(long[] sum, Addition addition) {
+    long start = System.nanoTime();
+    for (int peer = 0; peer < links.size(); peer++) {
+      confirm(peer);
+      for (int at = 0; at < sum.length; at += MESSAGE_WORDS) {
+        int count = Math.min(MESSAGE_WORDS, sum.length - at);
+        links.get(peer).receive(buffer, 0, count);
+        addition.addRun(buffer, 0, sum, at, 1, count);
+      }
+    }
+    waitNanos += System.nanoTime() - start;
+  }
+
+  public byte[] receive(int peer, int maxBytes) {
+    confirm(peer);
+    return links.get(peer).receive(maxBytes);
+  }
+
+  /** Waits until every peer has shown that it runs the same operations, up to this window's end. */
+  public void confirm() {
+    for (int peer = 0; peer < links.size(); peer++) {
+      confirm(peer);
+    }
+  }
+
+  public long waitNanos() {
+    return waitNanos;
+  }
+
+  void begin(Plan plan) {
+    sendToAll(plan.toByteArray());
+    flush();
+    for (int peer = 0; peer < links.size(); peer++) {
+      unconfirmed.get(peer).add(plan);
+      if (unconfirmed.get(peer).size() > MAX_UNCONFIRMED_PLANS) {
+        confirm(peer);
+      }
+    }
+  }
+
+  void flush() {
+    for (Link link : links) {
+      link.flush();
+    }
+  }
+
+  private void confirm(int peer) {
+    Link link = links.get(peer);
+    ArrayDeque<Plan> plans = unconfirmed.get(peer);
+    for (Plan ours = plans.poll(); ours != null; ours = plans.poll()) {
+      try {
+        compare(ours, Plan.parseFrom(link.receive(MAX_PLAN_BYTES)), link.peer());
+      } catch (InvalidProtocolBufferException e) {
+        throw new PeerException(link.peer(), link.peer() + " sent a malformed plan");
+      }
+    }
+  }
+
+  private void compare(Plan ours, Plan theirs, String peer) {
+    int common = Math.min(ours.getDigestsCount(), theirs.getDigestsCount());
+    int at = 0;
+    while (at < common && ours.getDigests(at) == theirs.getDigests(at)) {
+      at++;
+    }
+    if (at == ours.getDigestsCount() && at == theirs.getDigestsCount()) {
+      return;
+    }
+    String here = describe(ours, at);
+    String there = describe(theirs, at);
+    throw new PeerException(
+        peer,
+        here.equals(there)
+            ? "the programs differ: "
+                + name
+                + " and "
+                + peer
+                + " both ran "
+                + here
+                + ", but on other tensors, constants or indices"
+            : "the programs differ: " + name + " ran " + here + " where " + peer + " ran " + there);
+  }
+
+  private static String describe(Plan plan, int at) {
+    return at < plan.getOperationsCount() ? "'" + plan.getOperations(at) + "'" : "nothing";
+  }
+}

@@ -1,0 +1,172 @@
+package io.crypten4j.core.internal.engine;
+
+import io.crypten4j.core.internal.layout.Addition;
+import io.crypten4j.core.internal.wire.Plan;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts each step in the earliest round that its inputs allow, so that independent work shares its
+ * rounds however the program orders it. Steps gather in a window, which closes when it is full or a
+ * result is wanted. All of this follows from the program alone, so every party plans the same.
+ */
+public final class Schedule {
+  private static final int MAX_STEPS = 4096;
+
+  /**
+   * Independent steps run in lock-step, so the words of one round are what a window adds to the
+   * heap.
+   */
+  private static final long MAX_WORDS_IN_ROUND = 8 << 20;
+
+  private final Runner runner;
+  private final Peers peers;
+  private final int parties;
+
+  private Plan.Builder plan = Plan.newBuilder();
+  private List<ArrayDeque<Step>> rounds = new ArrayList<>();
+  private final List<long[]> wordsByRound = new ArrayList<>();
+  private int steps;
+  private boolean wide;
+  private long firstRound;
+
+  private long lastRound;
+  private long nextId = 1;
+  private long stepsPlanned;
+  private long bytes;
+  private long dealerBytes;
+
+  /** A simulation passes the number of parties whose cost it counts. */
+  public Schedule(Runner runner, Peers peers, int parties) {
+    this.runner = runner;
+    this.peers = peers;
+    this.parties = parties;
+  }
+
+  public Peers peers() {
+    return peers;
+  }
+
+  public int parties() {
+    return parties;
+  }
+
+  /** A number that this session has never used, and that is the same at every party. */
+  public long freshId() {
+    return nextId++;
+  }
+
+  /** The earliest round in which all these cells exist. */
+  public long after(Cell... inputs) {
+    long round = firstRound;
+    for (Cell input : inputs) {
+      round = Math.max(round, input.round());
+    }
+    return round;
+  }
+
+  /**
+   * Plans a step that produces about this many words, and returns nothing: it sets its own cells.
+   */
+  public void add(long round, long words, @Nullable Request request, Runnable work) {
+    int index = (int) (round - firstRound);
+    while (rounds.size() <= index) {
+      rounds.add(new ArrayDeque<>());
+      wordsByRound.add(new long[1]);
+    }
+    wordsByRound.get(index)[0] += words;
+    wide |= wordsByRound.get(index)[0] > MAX_WORDS_IN_ROUND;
+    steps++;
+    stepsPlanned++;
+    lastRound = Math.max(lastRound, round);
+    dealerBytes += request == null ? 0 : request.words() * Long.BYTES;
+    Step step = new Step(request, work);
+    if (!runner.runNow(step)) {
+      rounds.get(index).add(step);
+    }
+  }
+
+  public Cell compute(int length, Supplier<long[]> work, Cell... inputs) {
+    return compute(length, null, work, inputs);
+  }
+
+  public Cell compute(
+      int length, @Nullable Request request, Supplier<long[]> work, Cell... inputs) {
+    Cell result = new Cell(after(inputs), length);
+    add(result.round(), length, request, () -> result.set(work.get()));
+    return result;
+  }
+
+  /** Sends this party's masked words to all, and gives the sum a round later, in the same array. */
+  public Cell open(Cell masked, Addition addition) {
+    long round = after(masked);
+    Cell sum = new Cell(round + 1, masked.length());
+    add(round, 0, null, () -> peers.sendToAll(masked.words()));
+    add(
+        round + 1,
+        0,
+        null,
+        () -> {
+          peers.addFromAll(masked.words(), addition);
+          sum.set(masked.words());
+        });
+    countBytes((long) parties * (parties - 1) * masked.length() * Long.BYTES);
+    return sum;
+  }
+
+  public void countBytes(long sent) {
+    bytes += sent;
+  }
+
+  /** Enters a finished operation in the plan, and closes the window if it is full. */
+  public void record(String operation, long digest) {
+    plan.addOperations(operation).addDigests(digest);
+    if (wide || steps >= MAX_STEPS || plan.getDigestsCount() >= MAX_STEPS) {
+      closeWindow();
+    }
+  }
+
+  /** Runs all that is planned, and waits for it. */
+  public void finish() {
+    closeWindow();
+    runner.drain();
+  }
+
+  private void closeWindow() {
+    if (plan.getDigestsCount() == 0) {
+      return;
+    }
+    Window window = new Window(plan.build(), rounds);
+    plan = Plan.newBuilder();
+    rounds = new ArrayList<>();
+    wordsByRound.clear();
+    steps = 0;
+    wide = false;
+    firstRound = lastRound;
+    runner.submit(window);
+  }
+
+  public Runner runner() {
+    return runner;
+  }
+
+  /** The rounds planned so far, which is also the first round that follows all planned steps. */
+  public long rounds() {
+    return lastRound;
+  }
+
+  public long bytes() {
+    return bytes;
+  }
+
+  public long dealerBytes() {
+    return dealerBytes;
+  }
+
+  long stepsPlanned() {
+    return stepsPlanned;
+  }
+}

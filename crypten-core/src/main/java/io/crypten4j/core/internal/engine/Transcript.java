@@ -1,0 +1,62 @@
+package io.crypten4j.core.internal.engine;
+
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+
+/**
+ * Enters a program's operations, operands and public arguments in the plan that parties compare.
+ */
+public final class Transcript {
+  private final Schedule schedule;
+  private final AtomicBoolean busy = new AtomicBoolean();
+  private Digest running = new Digest();
+  private volatile long owner;
+
+  public Transcript(Schedule schedule) {
+    this.schedule = schedule;
+  }
+
+  /** Whether the caller is inside an operation, whose parts are not entered by themselves. */
+  public boolean inOperation() {
+    return busy.get() && owner == threadId();
+  }
+
+  /** The digest of the current operation, to which it adds its public arguments. */
+  public Digest digest() {
+    return running;
+  }
+
+  /** Plans one operation. If it refuses its arguments, it leaves no trace. */
+  public <T> T record(Supplier<String> description, Supplier<T> operation) {
+    if (inOperation()) {
+      return operation.get();
+    }
+    if (!busy.compareAndSet(false, true)) {
+      throw new IllegalStateException(
+          "a session belongs to one thread at a time, and two are using this one");
+    }
+    owner = threadId();
+    long before = running.value();
+    long stepsBefore = schedule.stepsPlanned();
+    try {
+      schedule.runner().checkHealthy();
+      T result = operation.get();
+      String text = description.get();
+      schedule.record(text, running.add(text.hashCode()).add(schedule.freshId()).value());
+      return result;
+    } catch (RuntimeException e) {
+      if (schedule.stepsPlanned() == stepsBefore) {
+        running = new Digest(before);
+      }
+      throw e;
+    } finally {
+      owner = 0;
+      busy.set(false);
+    }
+  }
+
+  @SuppressWarnings("deprecation") // Its successor came with Java 19.
+  private static long threadId() {
+    return Thread.currentThread().getId();
+  }
+}

@@ -1,0 +1,36 @@
+package io.crypten4j.core.internal.layout;
+
+/** How two words add up. Plain reals are stored as the bits of doubles, so all data moves alike. */
+public enum Addition {
+  RING,
+  REAL,
+  XOR;
+
+  public long add(long a, long b) {
+    if (this == RING) {
+      return a + b;
+    }
+    return this == XOR
+        ? a ^ b
+        : Double.doubleToRawLongBits(Double.longBitsToDouble(a) + Double.longBitsToDouble(b));
+  }
+
+  /** Adds {@code count} consecutive values to every {@code stride}-th word of the target. */
+  public void addRun(long[] values, int from, long[] target, int at, int stride, int count) {
+    if (this == RING && stride == 1) {
+      for (int i = 0; i < count; i++) {
+        target[at + i] += values[from + i];
+      }
+    } else if (stride == 0) {
+      long sum = target[at];
+      for (int i = 0; i < count; i++) {
+        sum = add(sum, values[from + i]);
+      }
+      target[at] = sum;
+    } else {
+      for (int i = 0; i < count; i++) {
+        target[at + i * stride] = add(target[at + i * stride], values[from + i]);
+      }
+    }
+  }
+}

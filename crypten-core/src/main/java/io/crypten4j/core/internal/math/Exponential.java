@@ -1,0 +1,54 @@
+package io.crypten4j.core.internal.math;
+
+import io.crypten4j.core.internal.protocol.Bits;
+import io.crypten4j.core.internal.protocol.ExpRange;
+import io.crypten4j.core.internal.protocol.Pieces;
+import io.crypten4j.core.internal.protocol.Shared;
+import java.util.List;
+
+/**
+ * The exponential. Outside its table the protocol's value is nonsense, which an exact zero removes.
+ */
+public final class Exponential {
+  private static final double LN_2 = StrictMath.log(2);
+
+  private Exponential() {}
+
+  /** It saturates at {@code 2^saturationBits}. */
+  public static int saturationBits(Machine machine, int scale) {
+    return Math.min(Math.min(30, machine.rangeBits()), 46 - scale);
+  }
+
+  public static Fixed exp(Fixed x, int scale) {
+    Machine machine = x.machine();
+    int limit = saturationBits(machine, scale);
+    ExpRange range = new ExpRange(-(scale + 2) * LN_2, limit * LN_2, 4, x.scale(), 62 - limit);
+    List<Bits> below = x.below(x.raw(range.low()) + 1, x.raw(range.high()));
+    // The largest values touch 2^62, and none is negative, so they are centred before truncation.
+    long half = 1L << 61;
+    Fixed core =
+        table(x, range)
+            .affine(1, -half)
+            .withScale(scale)
+            .affine(1, half >> (range.resultScale() - scale));
+    Pieces ceiling = Pieces.offsets((1L << (limit + scale)) - 1);
+    Shared saturated =
+        machine
+            .primitives()
+            .piecewise(List.of(machine.linear().not(below.get(1))), null, List.of(ceiling))
+            .get(0);
+    return core.keptWhere(machine.linear().xor(below.get(0), below.get(1)))
+        .plus(x.with(saturated, scale));
+  }
+
+  /** For x that is at most zero: cheaper, and right to the last place of up to 26 bits. */
+  static Fixed ofNonPositive(Fixed x, int scale) {
+    ExpRange range = new ExpRange(-(scale + 1) * LN_2, 0.05, 3, x.scale(), 60);
+    Bits vanishes = x.below(x.raw(range.low()) + 1).get(0);
+    return table(x, range).withScale(scale).keptWhere(x.machine().linear().not(vanishes));
+  }
+
+  private static Fixed table(Fixed x, ExpRange range) {
+    return x.with(x.machine().primitives().exponential(x.flat(), range), range.resultScale());
+  }
+}

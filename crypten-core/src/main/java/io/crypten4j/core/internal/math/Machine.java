@@ -1,0 +1,15 @@
+package io.crypten4j.core.internal.math;
+
+import io.crypten4j.core.internal.engine.Schedule;
+import io.crypten4j.core.internal.protocol.Linear;
+import io.crypten4j.core.internal.protocol.Primitives;
+
+/** What fixed-point functions are planned on, at one party. */
+public record Machine(Schedule schedule, Linear linear, Primitives primitives, int fractionalBits) {
+  /**
+   * Reals below {@code 2^rangeBits} can be multiplied, as long as the product is below that too.
+   */
+  public int rangeBits() {
+    return 62 - 2 * fractionalBits;
+  }
+}

@@ -1,0 +1,186 @@
+package io.crypten4j.core.internal.math;
+
+import io.crypten4j.core.Shape;
+import io.crypten4j.core.internal.layout.Addition;
+import io.crypten4j.core.internal.layout.Rows;
+import io.crypten4j.core.internal.layout.Shapes;
+import io.crypten4j.core.internal.protocol.Bits;
+import io.crypten4j.core.internal.protocol.Pieces;
+import io.crypten4j.core.internal.protocol.Primitives;
+import io.crypten4j.core.internal.protocol.Shared;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/**
+ * The largest element along a dimension; the first wins a tie. At each level, groups of neighbours
+ * compare all their pairs at once. Larger groups save rounds and cost comparisons, so they grow as
+ * the tensor shrinks.
+ */
+public final class Tournament implements Choice {
+  private static final int MIN_ARITY = 4;
+  private static final int MAX_ARITY = 10;
+
+  /** A level of this many comparisons costs about as much as its five rounds. */
+  private static final long CHEAP_COMPARISONS = 1 << 16;
+
+  /**
+   * One level.
+   *
+   * @param seats for each seat in a group, its element's position in every group
+   * @param wins for each seat but the first, where it won
+   */
+  private record Level(Shape input, int[][] seats, List<Bits> wins) {}
+
+  private final Machine machine;
+  private final int dim;
+  private final List<Level> levels = new ArrayList<>();
+  private final Fixed values;
+
+  public Tournament(Fixed x, int dim) {
+    this.machine = x.machine();
+    this.dim = dim;
+    Fixed left = x;
+    while (left.shape().size(dim) > 1) {
+      left = play(left, arity(left.shape().size(dim), left.shape().numel()));
+    }
+    values = left;
+  }
+
+  private static int arity(int size, int elements) {
+    long affordable =
+        Math.max(MIN_ARITY, Math.min(MAX_ARITY, 2 * CHEAP_COMPARISONS / Math.max(1, elements) + 1));
+    int levels = levelsFor(size, affordable);
+    int arity = 2;
+    while (levelsFor(size, arity) > levels) {
+      arity++;
+    }
+    return arity;
+  }
+
+  private static int levelsFor(int size, long arity) {
+    int levels = 0;
+    for (long covered = 1; covered < size; covered *= arity) {
+      levels++;
+    }
+    return levels;
+  }
+
+  private Fixed play(Fixed x, int arity) {
+    int size = x.shape().size(dim);
+    int[][] seats = new int[arity][(size + arity - 1) / arity];
+    for (int seat = 0; seat < arity; seat++) {
+      int offset = seat;
+      // A short last group repeats its last element, whose copies lose the tie.
+      Arrays.setAll(seats[seat], group -> Math.min(size - 1, group * arity + offset));
+    }
+    List<Fixed> players = seat(x, seats);
+    Primitives primitives = machine.primitives();
+    Fixed[] leadOverFirst = new Fixed[arity];
+    List<List<Bits>> conditions =
+        IntStream.range(0, arity).<List<Bits>>mapToObj(seat -> new ArrayList<>()).toList();
+    for (int late = 1; late < arity; late++) {
+      for (int early = 0; early < late; early++) {
+        Fixed a = players.get(late);
+        Fixed b = players.get(early);
+        Fixed lead =
+            arity == 2
+                ? a.minus(b)
+                : a.with(primitives.differenceOfReused(a.flat(), b.flat()), x.scale());
+        Bits loses = lead.below(1).get(0);
+        conditions.get(late).add(machine.linear().not(loses));
+        conditions.get(early).add(loses);
+        leadOverFirst[late] = early == 0 ? lead : leadOverFirst[late];
+      }
+    }
+    List<Bits> wins = conditions.subList(1, arity).stream().map(primitives::and).toList();
+    levels.add(new Level(x.shape(), seats, wins));
+    Fixed best = players.get(0);
+    for (int seat = 1; seat < arity; seat++) {
+      best = best.plus(leadOverFirst[seat].keptWhere(wins.get(seat - 1)));
+    }
+    return best;
+  }
+
+  private List<Fixed> seat(Fixed x, int[][] seats) {
+    Rows rows = Shapes.rows(x.shape(), dim);
+    Fixed dense = x.with(x.flat(), x.scale());
+    return Arrays.stream(seats)
+        .map(seat -> dense.map(x.shape().with(dim, seat.length), words -> rows.take(words, seat)))
+        .toList();
+  }
+
+  @Override
+  public Fixed values() {
+    return values;
+  }
+
+  @Override
+  public Fixed indices() {
+    if (levels.isEmpty()) {
+      return values.affine(0, 0).relabelled(0);
+    }
+    // At the first level the positions are public, and differ by the seat's number.
+    Level first = levels.get(0);
+    Shape shape = first.input().with(dim, first.seats()[0].length);
+    Pieces seatNumbers = Pieces.offsets(LongStream.range(1, first.seats().length).toArray());
+    Shared winningSeat =
+        machine.primitives().piecewise(first.wins(), null, List.of(seatNumbers)).get(0);
+    Fixed index =
+        positions(machine, shape, dim)
+            .affine(first.seats().length, 0)
+            .plus(Fixed.of(machine, winningSeat, shape, 0));
+    for (Level level : levels.subList(1, levels.size())) {
+      List<Fixed> players = seat(index, level.seats());
+      index = players.get(0);
+      for (int seat = 1; seat < players.size(); seat++) {
+        index =
+            index.plus(
+                players.get(seat).minus(players.get(0)).keptWhere(level.wins().get(seat - 1)));
+      }
+    }
+    return index;
+  }
+
+  /** Each element's position along the dimension. */
+  static Fixed positions(Machine machine, Shape shape, int dim) {
+    int size = shape.size(dim);
+    int[] line = new int[shape.rank()];
+    Arrays.setAll(line, d -> d == dim ? size : 1);
+    return Fixed.constant(machine, Shape.of(line), 0, () -> LongStream.range(0, size).toArray())
+        .expand(shape);
+  }
+
+  @Override
+  public Fixed putBack(Fixed chosen) {
+    Fixed spread = chosen;
+    for (int depth = levels.size() - 1; depth >= 0; depth--) {
+      Level level = levels.get(depth);
+      List<Shared> parts = new ArrayList<>();
+      Fixed rest = spread;
+      for (Bits win : level.wins()) {
+        Fixed part = spread.keptWhere(win);
+        parts.add(part.flat());
+        rest = rest.minus(part);
+      }
+      parts.add(0, rest.flat());
+      Rows rows = Shapes.rows(level.input(), dim);
+      int[][] seats = level.seats();
+      int length = level.input().numel();
+      Shared merged =
+          machine.linear().mapAll(parts, length, words -> merge(rows, seats, words, length));
+      spread = Fixed.of(machine, merged, level.input(), chosen.scale());
+    }
+    return spread;
+  }
+
+  private static long[] merge(Rows rows, int[][] seats, List<long[]> parts, int length) {
+    long[] merged = new long[length];
+    for (int seat = 0; seat < seats.length; seat++) {
+      rows.spread(parts.get(seat), seats[seat], Addition.RING, merged);
+    }
+    return merged;
+  }
+}

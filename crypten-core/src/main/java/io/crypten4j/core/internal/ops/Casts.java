@@ -1,0 +1,69 @@
+package io.crypten4j.core.internal.ops;
+
+import io.crypten4j.core.DType;
+import io.crypten4j.core.internal.math.Fixed;
+import io.crypten4j.core.internal.protocol.Bits;
+import io.crypten4j.core.internal.value.Context;
+import io.crypten4j.core.internal.value.Plain;
+import io.crypten4j.core.internal.value.Secret;
+import io.crypten4j.core.internal.value.Value;
+
+/** Changes of type and of precision. */
+public final class Casts {
+  private Casts() {}
+
+  /** Reals become integers by rounding towards zero, and all but zero is true. */
+  public static Value to(Value x, DType type) {
+    if (x.dtype() == type) {
+      return x;
+    }
+    return Operation.of("to " + type, x)
+        .run(
+            in -> in[0].as(type),
+            call -> {
+              if (type == DType.BOOL) {
+                return (Secret) Logic.not(Logic.equal(x, Plain.integer(0)));
+              }
+              if (x.dtype() != DType.REAL) {
+                return call.result(call.fixed(x, call.scale(type)), type);
+              }
+              Fixed fixed = ((Secret) x).fixed();
+              Fixed negative = Fixed.ofBits(call.machine(), fixed.below(0).get(0), x.shape());
+              Fixed lifted =
+                  fixed.plus(negative.affine(fixed.raw(1) - 1, 0).relabelled(fixed.scale()));
+              return call.result(floor(lifted), type);
+            });
+  }
+
+  public static Value floor(Value x) {
+    if (x.dtype() != DType.REAL) {
+      return x;
+    }
+    return Operation.of("floor", x)
+        .run(
+            in -> in[0].mapReals(Math::floor),
+            call -> call.real(floor(((Secret) x).fixed()).withScale(call.scale(DType.REAL))));
+  }
+
+  /** Truncation is at most one too high, and the sign of the remainder says where. */
+  static Fixed floor(Fixed x) {
+    Fixed near = x.withScale(0);
+    Bits tooHigh = x.minus(near).belowWithin(x.scale(), 0).get(0);
+    return near.minus(Fixed.ofBits(x.machine(), tooHigh, x.shape()));
+  }
+
+  /**
+   * Secret reals with this many fractional bits. Plain values become reals and stay as they are.
+   */
+  public static Value withFractionalBits(Value x, int bits) {
+    return Operation.of("withFractionalBits", x)
+        .withArguments(() -> (long) bits)
+        .run(in -> in[0].as(DType.REAL), call -> call.real(call.fixed(x, bits)));
+  }
+
+  /** Public values as a secret tensor of a session. Nothing is hidden by it. */
+  public static Secret constant(Context context, Plain values) {
+    return Operation.in(context, "constant", values)
+        .plan(call -> call.result(call.fixed(values, call.scale(values.dtype())), values.dtype()));
+  }
+}

@@ -1,0 +1,89 @@
+package io.crypten4j.core.internal.ops;
+
+import io.crypten4j.core.internal.math.Softmax;
+import io.crypten4j.core.internal.value.Plain;
+import io.crypten4j.core.internal.value.Secret;
+import io.crypten4j.core.internal.value.Value;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The softmax of logits along a dimension. Its three forms share their maximum and their
+ * exponentials.
+ */
+public abstract class Distribution {
+  private @Nullable Value probabilities;
+
+  private Distribution() {}
+
+  public static Distribution of(Value logits, int dim) {
+    if (logits.shape().size(dim) == 0) {
+      throw new IllegalArgumentException(
+          "softmax: dimension " + dim + " of shape " + logits.shape() + " is empty");
+    }
+    return logits instanceof Secret secret ? secret(secret, dim) : plain((Plain) logits, dim);
+  }
+
+  public final Value probabilities() {
+    if (probabilities == null) {
+      probabilities = normalise();
+    }
+    return probabilities;
+  }
+
+  public abstract Value logProbabilities();
+
+  /** The dimension stays, with size 1. */
+  public abstract Value logSumExp();
+
+  abstract Value normalise();
+
+  private static Distribution secret(Secret logits, int dim) {
+    Softmax softmax =
+        Operation.of("softmax", logits)
+            .withArguments(() -> (long) dim)
+            .plan(call -> new Softmax(call.real(), dim));
+    return new Distribution() {
+      @Override
+      Value normalise() {
+        return Operation.of("probabilities", logits)
+            .plan(call -> call.real(softmax.probabilities()));
+      }
+
+      @Override
+      public Value logProbabilities() {
+        return Operation.of("logSoftmax", logits)
+            .plan(call -> call.real(softmax.logProbabilities()));
+      }
+
+      @Override
+      public Value logSumExp() {
+        return Operation.of("logsumexp", logits).plan(call -> call.real(softmax.logSumExp()));
+      }
+    };
+  }
+
+  private static Distribution plain(Plain logits, int dim) {
+    Value largest =
+        ((Plain) Selection.largest(logits, dim).values())
+            .mapReals(top -> Double.isInfinite(top) ? 0 : top);
+    Value shifted = Arithmetic.sub(logits, largest);
+    Value terms = Functions.exp(shifted);
+    Value total = Movement.sum(terms, new int[] {dim});
+    return new Distribution() {
+      @Override
+      Value normalise() {
+        return Arithmetic.div(terms, total);
+      }
+
+      @Override
+      public Value logProbabilities() {
+        return Arithmetic.sub(shifted, Functions.log(total));
+      }
+
+      @Override
+      public Value logSumExp() {
+        return Arithmetic.add(largest, Functions.log(total));
+      }
+    };
+  }
+}

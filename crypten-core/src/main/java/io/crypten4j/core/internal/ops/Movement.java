@@ -1,0 +1,176 @@
+package io.crypten4j.core.internal.ops;
+
+import io.crypten4j.core.DType;
+import io.crypten4j.core.Shape;
+import io.crypten4j.core.internal.engine.Digest;
+import io.crypten4j.core.internal.layout.Layout;
+import io.crypten4j.core.internal.layout.Rows;
+import io.crypten4j.core.internal.layout.Shapes;
+import io.crypten4j.core.internal.math.Fixed;
+import io.crypten4j.core.internal.protocol.Shared;
+import io.crypten4j.core.internal.value.Plain;
+import io.crypten4j.core.internal.value.Types;
+import io.crypten4j.core.internal.value.Value;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Moving and adding up elements, which needs no communication. Reshaping, permuting and expanding
+ * give views, which share their source's opening. The rest copies, so that the dealer is never told
+ * an index. Dimensions count from 0 here, and callers have checked them.
+ */
+public final class Movement {
+  private Movement() {}
+
+  public static Value reshape(Value x, Shape shape) {
+    if (shape.numel() != x.shape().numel()) {
+      throw Shapes.mismatch("reshape", x.shape(), shape, "have different numbers of elements");
+    }
+    if (shape.equals(x.shape())) {
+      return x;
+    }
+    Layout view = x.layout().reshape(shape);
+    return view != null
+        ? x.view(view)
+        : map("reshape", x, shape.hashCode(), shape, x.dtype(), (words, addition) -> words);
+  }
+
+  public static Value permute(Value x, int[] dims) {
+    return x.view(x.layout().permute(dims));
+  }
+
+  public static Value expand(Value x, Shape shape) {
+    if (shape.rank() < x.shape().rank()
+        || !Shapes.broadcast("expand", x.shape(), shape).equals(shape)) {
+      throw Shapes.mismatch(
+          "expand", x.shape(), shape, "differ where the first has a size other than 1");
+    }
+    return shape.equals(x.shape()) ? x : x.view(x.layout().expand(shape));
+  }
+
+  /** The elements that a layout picks from x in row-major order. */
+  public static Value pick(Value x, Layout part) {
+    return map(
+        "slice",
+        x,
+        part.fingerprint(),
+        part.shape(),
+        x.dtype(),
+        (words, addition) -> part.read(words));
+  }
+
+  /** The transpose of {@link #pick}: zeros of the shape, plus x in the layout's places. */
+  public static Value place(Value x, Layout part, Shape shape, DType type) {
+    return map(
+        "place",
+        x,
+        part.fingerprint() + shape.hashCode(),
+        shape,
+        type,
+        (words, addition) -> part.scatter(words, shape.numel(), addition));
+  }
+
+  /**
+   * The positions that the index names along a dimension. Nobody may write to the index afterwards.
+   */
+  public static Value take(Value x, int dim, int[] index) {
+    Rows rows = Shapes.rows(x.shape(), dim);
+    Shape shape = x.shape().with(dim, index.length);
+    return Operation.of("index", x)
+        .withArguments(() -> new Digest().add(index).add(dim).value())
+        .run(in -> in[0].map(shape, x.dtype(), (words, addition) -> rows.take(words, index)));
+  }
+
+  /** The transpose of {@link #take}, into a dimension of the given size. */
+  public static Value spread(Value x, int dim, int[] index, int size) {
+    Shape shape = x.shape().with(dim, size);
+    Rows rows = Shapes.rows(shape, dim);
+    return Operation.of("indexAdd", x)
+        .withArguments(() -> new Digest().add(index).add(dim).add(size).value())
+        .run(
+            in ->
+                in[0].map(
+                    shape,
+                    summed(x),
+                    (words, addition) ->
+                        rows.spread(words, index, addition, new long[shape.numel()])));
+  }
+
+  /** The sum over dimensions, which stay with size 1. */
+  public static Value sum(Value x, int[] dims) {
+    Shape shape = Shapes.collapsed(x.shape(), dims);
+    Layout places = Layout.dense(shape).expand(x.shape());
+    return map(
+        "sum",
+        x,
+        Arrays.hashCode(dims),
+        shape,
+        summed(x),
+        (words, addition) -> places.scatter(words, shape.numel(), addition));
+  }
+
+  public static Value cumsum(Value x, int dim) {
+    return map("cumsum", x, dim, x.shape(), summed(x), Shapes.rows(x.shape(), dim)::runningSums);
+  }
+
+  public static Value cat(List<Value> parts, int dim) {
+    Shape first = parts.get(0).shape();
+    long total = 0;
+    for (Value part : parts) {
+      if (part.shape().rank() != first.rank()
+          || !part.shape().with(dim, 0).equals(first.with(dim, 0))) {
+        throw Shapes.mismatch("cat", first, part.shape(), "differ outside dimension " + dim);
+      }
+      total += part.shape().size(dim);
+    }
+    Shape shape = first.with(dim, Math.toIntExact(total));
+    int[] sizes = parts.stream().mapToInt(part -> part.shape().size(dim)).toArray();
+    DType type = Types.widest(parts.stream().map(Value::dtype).toArray(DType[]::new));
+    return Operation.of("cat", parts.toArray(Value[]::new))
+        .withArguments(() -> (long) dim)
+        .run(
+            in ->
+                Plain.wrap(
+                    type,
+                    shape,
+                    join(
+                        Arrays.stream(in).map(part -> part.as(type).words()).toList(),
+                        sizes,
+                        shape,
+                        dim)),
+            call -> {
+              int scale = call.scale(type);
+              List<Shared> shares =
+                  parts.stream().map(part -> call.fixed(part, scale).flat()).toList();
+              Shared joined =
+                  call.machine()
+                      .linear()
+                      .mapAll(shares, shape.numel(), words -> join(words, sizes, shape, dim));
+              return call.result(Fixed.of(call.machine(), joined, shape, scale), type);
+            });
+  }
+
+  private static long[] join(List<long[]> parts, int[] sizes, Shape shape, int dim) {
+    Rows rows = Shapes.rows(shape, dim);
+    long[] joined = new long[shape.numel()];
+    for (int block = 0, at = 0; block < rows.outer(); block++) {
+      for (int part = 0; part < sizes.length; part++) {
+        int length = sizes[part] * rows.inner();
+        System.arraycopy(parts.get(part), block * length, joined, at, length);
+        at += length;
+      }
+    }
+    return joined;
+  }
+
+  private static DType summed(Value x) {
+    return Types.widest(DType.INT, x.dtype());
+  }
+
+  private static Value map(
+      String name, Value x, long arguments, Shape shape, DType type, Value.LinearMap map) {
+    return Operation.of(name, x)
+        .withArguments(() -> arguments)
+        .run(in -> in[0].map(shape, type, map));
+  }
+}

@@ -1,0 +1,112 @@
+package io.crypten4j.core.internal.ops;
+
+import io.crypten4j.core.DType;
+import io.crypten4j.core.OverflowException;
+import io.crypten4j.core.internal.value.Encoding;
+import io.crypten4j.core.internal.value.Plain;
+import io.crypten4j.core.internal.value.Secret;
+import io.crypten4j.core.internal.value.Value;
+import java.util.Arrays;
+import java.util.List;
+
+/** Compares a simulated result with the same operation on doubles, to find what wrapped around. */
+final class OverflowCheck {
+  private static final List<String> LIBRARY =
+      List.of(
+          "java.",
+          "jdk.",
+          "io.crypten4j.core.internal.",
+          "io.crypten4j.autograd.",
+          "io.crypten4j.nn.");
+
+  private OverflowCheck() {}
+
+  static Plain inTheClear(Value value) {
+    return value instanceof Secret secret ? secret.simulated() : (Plain) value;
+  }
+
+  static void check(
+      String name,
+      Plain[] inputs,
+      Plain expected,
+      Secret result,
+      boolean rescales,
+      Value[] operands) {
+    if (result.dtype() != DType.REAL) {
+      return;
+    }
+    int scale = result.fractionalBits();
+    int session = result.context().machine().fractionalBits();
+    int limitBits = 62 - scale - (rescales ? Math.min(scale, session) : 0);
+    double limit = Math.scalb(1.0, limitBits);
+    double[] wanted = expected.toDoubles();
+    double[] got = result.simulated().toDoubles();
+    // Where a public operand is an infinite mask, the result is meant to be large and finite.
+    boolean masked =
+        Arrays.stream(operands)
+            .anyMatch(operand -> operand instanceof Plain plain && largest(plain) >= 1e18);
+    double largestInput = Arrays.stream(inputs).mapToDouble(OverflowCheck::largest).max().orElse(0);
+    // A square that overflows inside an operation shows only as a wrong result.
+    boolean mayWrapInside = rescales && !masked && largestInput * largestInput * 4 >= limit;
+    double slack =
+        Math.scalb(1.0, 8 - Math.min(scale, session)) + largestInput * Math.scalb(1.0, 2 - session);
+    for (int i = 0; i < wanted.length; i++) {
+      double size = Math.abs(wanted[i]);
+      boolean undefined =
+          Double.isNaN(size)
+              || (masked && size >= 1e18)
+              || (Double.isInfinite(size) && !name.equals("exp"));
+      if (!undefined && size >= limit) {
+        throw overflow(
+            name,
+            result,
+            i,
+            "reaches about 2^"
+                + Math.min(1023, Math.getExponent(size))
+                + ", and must stay below 2^"
+                + limitBits);
+      }
+      if (!undefined
+          && mayWrapInside
+          && Math.abs(got[i] - wanted[i]) > Math.min(slack, 0.25 + size) + size / 64
+          && !isBilinear(name)) {
+        throw overflow(
+            name, result, i, "is wrong, because a value on the way to it passes 2^" + limitBits);
+      }
+    }
+  }
+
+  /**
+   * Sums of products may wrap on the way without harm, and differ where a public operand is
+   * rounded.
+   */
+  private static boolean isBilinear(String name) {
+    return name.equals("matmul") || name.equals("convolution");
+  }
+
+  private static double largest(Plain values) {
+    return Arrays.stream(values.toDoubles()).map(Math::abs).max().orElse(0);
+  }
+
+  private static OverflowException overflow(
+      String name, Secret result, int element, String problem) {
+    String line =
+        StackWalker.getInstance()
+            .walk(frames -> frames.filter(frame -> !isLibrary(frame.getClassName())).findFirst())
+            .map(frame -> frame.toStackTraceElement().toString())
+            .orElse("an unknown line");
+    return new OverflowException(
+        name
+            + " overflows at "
+            + line
+            + ": element "
+            + Encoding.index(result.shape(), element)
+            + " "
+            + problem
+            + ". Scale the data down, or use fewer fractional bits");
+  }
+
+  private static boolean isLibrary(String className) {
+    return LIBRARY.stream().anyMatch(className::startsWith);
+  }
+}

@@ -1,0 +1,67 @@
+package io.crypten4j.core.internal.ops;
+
+import io.crypten4j.core.DType;
+import io.crypten4j.core.internal.math.Choice;
+import io.crypten4j.core.internal.math.Fixed;
+import io.crypten4j.core.internal.math.SortingNetwork;
+import io.crypten4j.core.internal.math.Tournament;
+import io.crypten4j.core.internal.value.Plain;
+import io.crypten4j.core.internal.value.Secret;
+import io.crypten4j.core.internal.value.Types;
+import io.crypten4j.core.internal.value.Value;
+import java.util.function.BiFunction;
+
+/** Elements chosen by their order along one dimension, which stays. Ties go to the lower index. */
+public interface Selection {
+  Value values();
+
+  /** Where each value came from. A secret selection computes this only when asked. */
+  Value indices();
+
+  /** The gradient: a tensor shaped like the values, put back in their places among zeros. */
+  Value putBack(Value chosen);
+
+  static Selection largest(Value x, int dim) {
+    if (x.shape().size(dim) == 0) {
+      throw new IllegalArgumentException(
+          "max: dimension " + dim + " of shape " + x.shape() + " is empty");
+    }
+    return x instanceof Plain plain
+        ? PlainSelection.largest(plain, dim)
+        : secret("max", (Secret) x, dim, Tournament::new);
+  }
+
+  static Selection ascending(Value x, int dim) {
+    return x instanceof Plain plain
+        ? PlainSelection.ascending(plain, dim)
+        : secret("sort", (Secret) x, dim, SortingNetwork::new);
+  }
+
+  private static Selection secret(
+      String name, Secret x, int dim, BiFunction<Fixed, Integer, Choice> choose) {
+    Choice choice =
+        Operation.of(name, x)
+            .withArguments(() -> (long) dim)
+            .plan(call -> choose.apply(x.fixed(), dim));
+    Secret values = x.with(choice.values(), x.dtype());
+    return new Selection() {
+      @Override
+      public Value values() {
+        return values;
+      }
+
+      @Override
+      public Value indices() {
+        return Operation.of(name + " indices", values)
+            .plan(call -> call.result(choice.indices(), DType.INT));
+      }
+
+      @Override
+      public Value putBack(Value chosen) {
+        DType type = Types.widest(DType.INT, chosen.dtype());
+        return Operation.of(name + " gradient", values, chosen)
+            .plan(call -> call.result(choice.putBack(call.fixed(chosen, call.scale(type))), type));
+      }
+    };
+  }
+}

@@ -1,0 +1,100 @@
+package io.crypten4j.core.internal.protocol;
+
+import io.crypten4j.core.Shape;
+import io.crypten4j.core.internal.layout.Layout;
+import io.crypten4j.core.internal.ring.ConvGeometry;
+import io.crypten4j.core.internal.ring.Matrix;
+import io.crypten4j.core.internal.ring.RingKernel;
+import java.util.stream.IntStream;
+
+/** A product that is linear in each of two tensors, and dearer than reading them. */
+public sealed interface Bilinear {
+  Shape resultShape(Shape left, Shape right);
+
+  void addTo(
+      long[] out,
+      RingKernel kernel,
+      long[] left,
+      Layout leftLayout,
+      long[] right,
+      Layout rightLayout);
+
+  /** {@code [batch..., m, k]} times {@code [batch..., k, n]}. */
+  record MatrixProduct() implements Bilinear {
+    @Override
+    public Shape resultShape(Shape left, Shape right) {
+      return left.with(-1, right.size(-1));
+    }
+
+    @Override
+    public void addTo(
+        long[] out,
+        RingKernel kernel,
+        long[] left,
+        Layout leftLayout,
+        long[] right,
+        Layout rightLayout) {
+      int each = leftLayout.shape().size(-2) * rightLayout.shape().size(-1);
+      for (int batch = 0; batch * each < out.length; batch++) {
+        kernel.addProduct(
+            matrix(left, leftLayout, batch), matrix(right, rightLayout, batch), out, batch * each);
+      }
+    }
+
+    private static Matrix matrix(long[] words, Layout layout, int batch) {
+      Shape shape = layout.shape();
+      int[] strides = layout.strides();
+      int rank = shape.rank();
+      int offset = layout.offset();
+      for (int dim = rank - 3, rest = batch; dim >= 0; rest /= shape.size(dim), dim--) {
+        offset += rest % shape.size(dim) * strides[dim];
+      }
+      return new Matrix(
+          words, offset, shape.size(-2), shape.size(-1), strides[rank - 2], strides[rank - 1]);
+    }
+  }
+
+  /** Which of a convolution's three tensors is computed from the other two. */
+  enum Unknown {
+    /** From the input and the weight. */
+    OUTPUT,
+    /** From the output and the weight: the transposed convolution. */
+    INPUT,
+    /** From the input and the output. */
+    WEIGHT
+  }
+
+  /** A convolution or one of its gradients. */
+  record Convolution(ConvGeometry geometry, Unknown unknown) implements Bilinear {
+    @Override
+    public Shape resultShape(Shape left, Shape right) {
+      ConvGeometry g = geometry;
+      return switch (unknown) {
+        case OUTPUT -> shape(g.batch(), g.outChannels(), g.output());
+        case INPUT -> shape(g.batch(), g.inChannels(), g.input());
+        case WEIGHT -> shape(g.outChannels(), g.inChannels() / g.groups(), g.kernel());
+      };
+    }
+
+    private static Shape shape(int first, int second, int[] rest) {
+      return Shape.of(IntStream.concat(IntStream.of(first, second), IntStream.of(rest)).toArray());
+    }
+
+    @Override
+    public void addTo(
+        long[] out,
+        RingKernel kernel,
+        long[] left,
+        Layout leftLayout,
+        long[] right,
+        Layout rightLayout) {
+      long[] a = leftLayout.read(left);
+      long[] b = rightLayout.read(right);
+      switch (unknown) {
+        case OUTPUT -> kernel.addConvolution(geometry, a, b, out);
+        case INPUT -> kernel.addInputGradient(geometry, a, b, out);
+        case WEIGHT -> kernel.addWeightGradient(geometry, a, b, out);
+      }
+    }
+  }
+}

@@ -1,0 +1,29 @@
+package io.crypten4j.core.internal.protocol;
+
+/**
+ * Public real factors, one for each element or one for all, as {@code whole + fraction / 2^64}. The
+ * fraction is signed and a multiple of 4.
+ */
+public record Factors(long[] whole, long[] fraction) {
+  public static Factors of(double... factors) {
+    long[] whole = new long[factors.length];
+    long[] fraction = new long[factors.length];
+    for (int i = 0; i < factors.length; i++) {
+      double nearest = Math.rint(factors[i]);
+      nearest += factors[i] - nearest >= 0.5 ? 1 : 0;
+      whole[i] = (long) nearest;
+      fraction[i] = Math.round(Math.scalb(factors[i] - nearest, 62)) << 2;
+    }
+    return new Factors(whole, fraction);
+  }
+
+  /** ANDed with an element's index, it gives that of its factor. */
+  public int indexMask() {
+    return whole.length == 1 ? 0 : -1;
+  }
+
+  /** The upper half of the product of two unsigned words. */
+  public static long multiplyHigh(long a, long b) {
+    return Math.multiplyHigh(a, b) + (a >> 63 & b) + (b >> 63 & a);
+  }
+}

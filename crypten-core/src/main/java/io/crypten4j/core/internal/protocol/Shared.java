@@ -1,0 +1,68 @@
+package io.crypten4j.core.internal.protocol;
+
+import io.crypten4j.core.internal.engine.Cell;
+import io.crypten4j.core.internal.engine.Schedule;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A vector of ring elements that the parties' shares add up to. Its value never changes. */
+public final class Shared {
+  private final long id;
+  private final int length;
+  private final @Nullable Bits bits;
+  private @Nullable Supplier<Cell> plan;
+  private @Nullable Cell share;
+  private @Nullable Masked masked;
+
+  private Shared(long id, int length, Supplier<Cell> plan, @Nullable Bits bits) {
+    this.id = id;
+    this.length = length;
+    this.plan = plan;
+    this.bits = bits;
+  }
+
+  public static Shared of(Schedule schedule, Cell share) {
+    return deferred(schedule, share.length(), () -> share);
+  }
+
+  /** A vector whose shares are planned only if something asks for them. */
+  public static Shared deferred(Schedule schedule, int length, Supplier<Cell> plan) {
+    return new Shared(schedule.freshId(), length, plan, null);
+  }
+
+  /** Zeros and ones, which stay packed until arithmetic needs them. */
+  public static Shared ofBits(Schedule schedule, Bits bits, Primitives primitives) {
+    return new Shared(
+        schedule.freshId(), bits.length(), () -> primitives.toArithmetic(bits).share(), bits);
+  }
+
+  public long id() {
+    return id;
+  }
+
+  public int length() {
+    return length;
+  }
+
+  public Cell share() {
+    if (share == null) {
+      share = Objects.requireNonNull(plan).get();
+      plan = null;
+    }
+    return share;
+  }
+
+  public @Nullable Bits bits() {
+    return bits;
+  }
+
+  /** The masked form, if the vector has been opened. Using it again discloses nothing new. */
+  public @Nullable Masked masked() {
+    return masked;
+  }
+
+  public void remember(Masked masked) {
+    this.masked = masked;
+  }
+}

@@ -1,0 +1,48 @@
+package io.crypten4j.core.internal.protocol.dealer;
+
+import io.crypten4j.core.internal.engine.Request;
+
+/** The kinds of request. Their order is part of the wire format. */
+enum Gadget {
+  MULTIPLY,
+  PRODUCT,
+  WRAP_BIT,
+  TRUNCATE,
+  SCALE,
+  LEAVES,
+  NODES,
+  AND,
+  PIECEWISE,
+  SERIES,
+  EXPONENTIAL,
+  TO_BINARY,
+  FROM_BINARY,
+  PERMUTE;
+
+  @SuppressWarnings("EnumOrdinal")
+  Request request(Arguments arguments, long words) {
+    return new Request(ordinal(), arguments.toArray(), words);
+  }
+
+  static void answer(int kind, Arguments.Reader in, Dealing dealing) {
+    if (kind < 0 || kind >= values().length) {
+      throw new IllegalArgumentException("there is no request of kind " + kind);
+    }
+    switch (values()[kind]) {
+      case MULTIPLY -> Products.dealElementwise(dealing, in);
+      case PRODUCT -> Products.dealBilinear(dealing, in);
+      case WRAP_BIT -> PairRounding.deal(dealing, in);
+      case TRUNCATE -> MaskedRounding.dealTruncation(dealing, in);
+      case SCALE -> MaskedRounding.dealScaling(dealing, in);
+      case LEAVES -> Comparison.deal(dealing, in);
+      case NODES -> CarryTree.deal(dealing, in);
+      case AND -> Conjunction.deal(dealing, in);
+      case PIECEWISE -> Piecewise.deal(dealing, in);
+      case SERIES -> FourierSeries.deal(dealing, in);
+      case EXPONENTIAL -> ExpTable.deal(dealing, in);
+      case TO_BINARY -> Conversion.dealToBinary(dealing, in);
+      case FROM_BINARY -> Conversion.dealFromBinary(dealing, in);
+      case PERMUTE -> HiddenPermutation.deal(dealing, in);
+    }
+  }
+}

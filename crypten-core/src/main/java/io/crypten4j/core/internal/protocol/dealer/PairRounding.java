@@ -1,0 +1,174 @@
+package io.crypten4j.core.internal.protocol.dealer;
+
+import io.crypten4j.core.internal.engine.Cell;
+import io.crypten4j.core.internal.engine.Request;
+import io.crypten4j.core.internal.layout.Addition;
+import io.crypten4j.core.internal.layout.WordSource;
+import io.crypten4j.core.internal.protocol.Bits;
+import io.crypten4j.core.internal.protocol.Factors;
+import io.crypten4j.core.internal.protocol.Masked;
+import io.crypten4j.core.internal.protocol.Shared;
+import java.util.function.Supplier;
+
+/**
+ * Truncation and public scaling between two parties, for one bit each. Once the first party has
+ * added 2^62, the shares wrap around exactly when either has its top bit set. With shares of that
+ * OR, each party can treat its share as an integer: the first rounds up, and the second down. The
+ * dealer's part does not depend on the factor.
+ */
+final class PairRounding {
+  private static final long OFFSET = 1L << 62;
+
+  /** Adds a party's part of the result for {@code count} elements from {@code at}. */
+  @FunctionalInterface
+  private interface Rounding {
+    void addTo(long[] out, int at, int count, boolean first, long[] share, long[] wrap);
+  }
+
+  private PairRounding() {}
+
+  static Shared truncate(Kit kit, Shared x, int bits) {
+    return round(
+        kit,
+        x,
+        Lanes.atLeast(bits),
+        (out, at, count, first, share, wrap) -> {
+          long low = first ? (1L << bits) - 1 : 0;
+          long offset = first ? OFFSET >>> bits : 0;
+          for (int i = 0; i < count; i++) {
+            out[at + i] +=
+                (share[i] >>> bits) + (-(share[i] & low) >>> 63) - offset - (wrap[i] << -bits);
+          }
+        });
+  }
+
+  static Shared scale(Kit kit, Shared x, Factors factors) {
+    int indexMask = factors.indexMask();
+    return round(
+        kit,
+        x,
+        Lanes.atLeast(Long.SIZE),
+        (out, at, count, first, share, wrap) -> {
+          for (int i = 0; i < count; i++) {
+            long fraction = factors.fraction()[(at + i) & indexMask];
+            long whole = factors.whole()[(at + i) & indexMask] + (fraction >> 63);
+            long product =
+                whole * share[i] + Factors.multiplyHigh(fraction, share[i]) - fraction * wrap[i];
+            if (first) {
+              product += (fraction * share[i] != 0 ? 1 : 0) - whole * OFFSET - (fraction >>> 2);
+            }
+            out[at + i] += product;
+          }
+        });
+  }
+
+  private static Shared round(Kit kit, Shared x, Lanes lanes, Rounding rounding) {
+    Cell share = x.share();
+    int length = x.length();
+    boolean first = kit.schedule().peers().isFirst();
+    Cell clearTops =
+        kit.schedule().compute(Bits.wordsFor(length), () -> clearTops(share.words(), first), share);
+    Masked tops = kit.open(clearTops, Addition.XOR);
+    long id = kit.schedule().freshId();
+    Arguments arguments = new Arguments().add(id, tops.mask().id(), length, lanes.shift());
+    Request request = Gadget.WRAP_BIT.request(arguments, lanes.wordsFor(length));
+    Supplier<long[]> work =
+        kit.schedule().peers().holders() == 1
+            ? () -> simulate(kit.prg().stream(id), share.words(), rounding)
+            : () -> finish(kit, share.words(), tops, lanes, kit.dealt(id), rounding);
+    return kit.shared(kit.schedule().compute(length, request, work, tops.opened()));
+  }
+
+  private static long[] clearTops(long[] share, boolean first) {
+    long offset = first ? OFFSET : 0;
+    long[] packed = new long[Bits.wordsFor(share.length)];
+    for (int word = 0; word < packed.length; word++) {
+      long bits = 0;
+      for (int i = Math.min(share.length, 64 * word + 64) - 1; i >= 64 * word; i--) {
+        bits = bits << 1 | ~(share[i] + offset) >>> 63;
+      }
+      packed[word] = bits;
+    }
+    return packed;
+  }
+
+  /**
+   * Party i sent {@code e_i = n_i ^ u_i}, where {@code n_i} says that its top bit is clear. Then
+   * {@code n_0 n_1 = e_1 (n_0 - e_0) + e_0 n_1 + (1 - 2 (e_0 ^ e_1)) [u_0 u_1]}.
+   */
+  private static long[] finish(
+      Kit kit, long[] words, Masked tops, Lanes lanes, WordSource dealt, Rounding rounding) {
+    long first = kit.firstOnly();
+    long[] opened = tops.opened().words();
+    long[] masks = kit.mask(tops.mask()).take(opened.length);
+    long[] out = new long[words.length];
+    long[] share = WordSource.buffer(words.length);
+    long[] wrap = WordSource.buffer(words.length);
+    long[] both = WordSource.buffer(words.length);
+    long[] mask = WordSource.buffer(words.length);
+    for (int at = 0; at < words.length; at += share.length) {
+      int count = Math.min(share.length, words.length - at);
+      System.arraycopy(words, at, share, 0, count);
+      lanes.read(dealt, wrap, count);
+      Bits.unpack(opened, at, both, count);
+      Bits.unpack(masks, at, mask, count);
+      wrapShares(share, wrap, both, mask, first, count);
+      rounding.addTo(out, at, count, first != 0, share, wrap);
+    }
+    return out;
+  }
+
+  private static void wrapShares(
+      long[] share, long[] wrap, long[] both, long[] mask, long first, int count) {
+    long offset = first & OFFSET;
+    long one = first & 1;
+    for (int i = 0; i < count; i++) {
+      share[i] += offset;
+    }
+    for (int i = 0; i < count; i++) {
+      long clear = ~share[i] >>> 63;
+      long sent = clear ^ (mask[i] & 1);
+      long received = -sent ^ both[i];
+      wrap[i] = one - (received & (clear - (sent & first))) - ((wrap[i] ^ both[i]) - both[i]);
+    }
+  }
+
+  /** A simulation holds the whole value, and splits it afresh to round as two parties would. */
+  private static long[] simulate(WordSource random, long[] values, Rounding rounding) {
+    long[] second = random.take(values.length);
+    long[] first = new long[values.length];
+    long[] wrap = new long[values.length];
+    for (int i = 0; i < values.length; i++) {
+      first[i] = values[i] + OFFSET - second[i];
+      wrap[i] = (first[i] | second[i]) >>> 63;
+    }
+    long[] out = new long[values.length];
+    rounding.addTo(out, 0, out.length, true, first, wrap);
+    rounding.addTo(out, 0, out.length, false, second, new long[out.length]);
+    return out;
+  }
+
+  static void deal(Dealing dealing, Arguments.Reader in) {
+    Dealing.Output out = dealing.output(in.word());
+    long maskId = in.word();
+    int length = in.length();
+    Lanes lanes = new Lanes(in.integer(0, 2));
+    if (dealing.prgs().size() == 1) {
+      return;
+    }
+    long[] both = dealing.prgs().get(0).stream(maskId).take(Bits.wordsFor(length));
+    long[] second = dealing.prgs().get(1).stream(maskId).take(both.length);
+    for (int i = 0; i < both.length; i++) {
+      both[i] &= second[i];
+    }
+    long[] values = WordSource.buffer(length);
+    for (int at = 0; at < length; at += values.length) {
+      int count = Math.min(values.length, length - at);
+      Bits.unpack(both, at, values, count);
+      for (int i = 0; i < count; i++) {
+        values[i] &= 1;
+      }
+      out.shareSum(values, count, lanes);
+    }
+  }
+}

@@ -1,0 +1,33 @@
+package io.crypten4j.core.internal.protocol.dealer;
+
+import io.crypten4j.core.internal.engine.Request;
+import io.crypten4j.core.internal.layout.WordSource;
+import io.crypten4j.core.internal.random.Prg;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * The dealer of a simulation, in the thread of its only party. That party's share is the whole
+ * value, so the simulation runs the real protocol's arithmetic, in the clear.
+ */
+public final class SimulatedDealer implements WordSource {
+  private final ArrayDeque<long[]> answers = new ArrayDeque<>();
+  private final Dealing dealing;
+
+  public SimulatedDealer(byte[] key) {
+    dealing =
+        new Dealing(
+            List.of(new Prg(key)),
+            (party, words, count) -> answers.add(Arrays.copyOf(words, count)));
+  }
+
+  public void answer(Request request) {
+    Gadget.answer(request.kind(), new Arguments.Reader(request.arguments()), dealing);
+  }
+
+  @Override
+  public void next(long[] into, int count) {
+    System.arraycopy(answers.remove(), 0, into, 0, count);
+  }
+}

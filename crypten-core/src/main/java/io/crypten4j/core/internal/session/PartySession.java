@@ -1,0 +1,197 @@
+package io.crypten4j.core.internal.session;
+
+import io.crypten4j.core.ArithmeticSharedTensor;
+import io.crypten4j.core.Cost;
+import io.crypten4j.core.DType;
+import io.crypten4j.core.Party;
+import io.crypten4j.core.PlainTensor;
+import io.crypten4j.core.Session;
+import io.crypten4j.core.Settings;
+import io.crypten4j.core.Shape;
+import io.crypten4j.core.internal.engine.Schedule;
+import io.crypten4j.core.internal.engine.Transcript;
+import io.crypten4j.core.internal.layout.WordSource;
+import io.crypten4j.core.internal.math.Machine;
+import io.crypten4j.core.internal.protocol.Exchange;
+import io.crypten4j.core.internal.protocol.Linear;
+import io.crypten4j.core.internal.protocol.Primitives;
+import io.crypten4j.core.internal.random.PartyKeys;
+import io.crypten4j.core.internal.value.Context;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/** A session at one party, whatever its protocol. */
+final class PartySession implements Session, Context.Holder {
+  /** How a session's connections end. A simulation has none. */
+  interface Connections {
+    default long dealerWaitNanos() {
+      return 0;
+    }
+
+    default void finish() {}
+
+    default void abort(String reason) {}
+
+    default void close() {}
+  }
+
+  private record Member(PartySession session, String name, int rank) implements Party {
+    @Override
+    public boolean isSelf() {
+      return session.context.exchange().plays(rank);
+    }
+
+    @Override
+    public String toString() {
+      return name;
+    }
+  }
+
+  private final List<Party> parties;
+  private final Settings settings;
+  private final Schedule schedule;
+  private final Context context;
+  private final Inputs inputs;
+  private final WordSource seeds;
+  private final Connections connections;
+  private final long openedNanos = System.nanoTime();
+  private volatile boolean ended;
+
+  PartySession(
+      List<String> names,
+      Settings settings,
+      Schedule schedule,
+      Primitives primitives,
+      PartyKeys keys,
+      Connections connections) {
+    this.parties =
+        IntStream.range(0, names.size())
+            .<Party>mapToObj(rank -> new Member(this, names.get(rank), rank))
+            .toList();
+    this.settings = settings;
+    this.schedule = schedule;
+    this.seeds = keys.seeds();
+    this.connections = connections;
+    Machine machine =
+        new Machine(schedule, new Linear(schedule), primitives, settings.fractionalBits());
+    this.context =
+        new Context(this, machine, new Transcript(schedule), new Exchange(schedule, keys));
+    this.inputs = new Inputs(context);
+  }
+
+  @Override
+  public Context context() {
+    return context;
+  }
+
+  @Override
+  public List<Party> parties() {
+    return parties;
+  }
+
+  @Override
+  public Party party(String name) {
+    return parties.stream()
+        .filter(party -> party.name().equals(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    "there is no party '" + name + "'; the parties are " + parties));
+  }
+
+  @Override
+  public Party party(int rank) {
+    if (rank < 0 || rank >= parties.size()) {
+      throw new IllegalArgumentException(
+          "rank is " + rank + "; expected 0 to " + (parties.size() - 1));
+    }
+    return parties.get(rank);
+  }
+
+  @Override
+  public Party self() {
+    return parties.get(schedule.peers().rank());
+  }
+
+  @Override
+  public Settings settings() {
+    return settings;
+  }
+
+  @Override
+  public ArithmeticSharedTensor share(Party owner, Supplier<PlainTensor> values) {
+    return inputs.share(owner, values);
+  }
+
+  @Override
+  public ArithmeticSharedTensor share(
+      Party owner, Shape shape, DType dtype, Supplier<PlainTensor> values) {
+    return inputs.share(owner, shape, dtype, values);
+  }
+
+  @Override
+  public byte[] revealFrom(Party owner, Supplier<byte[]> message) {
+    return inputs.announce("reveal from", owner, message);
+  }
+
+  @Override
+  public long publicSeed() {
+    return context.transcript().record(() -> "publicSeed", () -> seeds.take(1)[0]);
+  }
+
+  @Override
+  public void sync() {
+    context.transcript().record(() -> "sync", () -> true);
+    schedule.finish();
+  }
+
+  @Override
+  public Cost cost() {
+    return new Cost(
+        schedule.rounds(),
+        schedule.bytes(),
+        schedule.dealerBytes(),
+        Duration.ofNanos(System.nanoTime() - openedNanos),
+        Duration.ofNanos(schedule.peers().waitNanos()),
+        Duration.ofNanos(connections.dealerWaitNanos()));
+  }
+
+  @Override
+  public void abort() {
+    if (!ended) {
+      ended = true;
+      schedule.runner().stop();
+      connections.abort("its program failed");
+      connections.close();
+    }
+  }
+
+  @Override
+  public void close() {
+    if (ended) {
+      return;
+    }
+    try {
+      // A failure that the program has already been given is not thrown at it again.
+      if (!schedule.runner().hasReportedFailure()) {
+        context.transcript().record(() -> "close", () -> context.exchange().confirm());
+        schedule.finish();
+        connections.finish();
+      }
+    } catch (RuntimeException e) {
+      abort();
+      throw e;
+    }
+    ended = true;
+    schedule.runner().stop();
+    connections.close();
+  }
+
+  @Override
+  public String toString() {
+    return "Session[" + self() + " among " + parties + ", " + settings.protocol() + "]";
+  }
+}

@@ -1,0 +1,176 @@
+package io.crypten4j.core.internal.session;
+
+import io.crypten4j.comm.Cluster;
+import io.crypten4j.comm.Communicator;
+import io.crypten4j.comm.Job;
+import io.crypten4j.comm.Link;
+import io.crypten4j.comm.MemberKey;
+import io.crypten4j.comm.PeerException;
+import io.crypten4j.comm.TlsNetwork;
+import io.crypten4j.core.Protocol;
+import io.crypten4j.core.Session;
+import io.crypten4j.core.Settings;
+import io.crypten4j.core.internal.engine.BackgroundRunner;
+import io.crypten4j.core.internal.engine.DealerLine;
+import io.crypten4j.core.internal.engine.Peers;
+import io.crypten4j.core.internal.engine.Runner;
+import io.crypten4j.core.internal.engine.Schedule;
+import io.crypten4j.core.internal.protocol.Primitives;
+import io.crypten4j.core.internal.protocol.dealer.DealerPrimitives;
+import io.crypten4j.core.internal.protocol.dealer.SimulatedDealer;
+import io.crypten4j.core.internal.random.PartyKeys;
+import io.crypten4j.core.internal.random.Prg;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** Puts a session together from its transport, its keys and its protocol. */
+public final class Sessions {
+  /** Raised whenever parties or a dealer of two versions would compute different words. */
+  private static final int PROTOCOL_VERSION = 1;
+
+  private Sessions() {}
+
+  public static Session connect(Cluster cluster, MemberKey key, String job, Settings settings) {
+    requireNetworked(settings);
+    requireParties(cluster.parties(), settings);
+    if (!cluster.parties().contains(key.name())) {
+      throw new IllegalArgumentException(
+          "the key is that of '" + key.name() + "', but the parties are " + cluster.parties());
+    }
+    List<String> members = new ArrayList<>(cluster.parties());
+    members.add(
+        cluster
+            .dealer()
+            .orElseThrow(
+                () ->
+                    new IllegalArgumentException(
+                        "the dealer protocol needs a dealer, and the cluster file names none")));
+    return over(
+        TlsNetwork.connect(
+            cluster, key, new Job(job, members, terms(settings)), settings.network()),
+        settings);
+  }
+
+  public static Session over(Communicator communicator, Settings settings) {
+    try {
+      requireNetworked(settings);
+      return open(communicator, settings);
+    } catch (RuntimeException e) {
+      communicator.abort(
+          e instanceof PeerException
+              ? String.valueOf(e.getMessage())
+              : "it could not open its session");
+      communicator.close();
+      throw e;
+    }
+  }
+
+  private static Session open(Communicator communicator, Settings settings) {
+    List<String> members = communicator.members();
+    List<String> parties = List.copyOf(members.subList(0, members.size() - 1));
+    requireParties(parties, settings);
+    int rank = parties.indexOf(communicator.name());
+    if (rank < 0) {
+      throw new IllegalArgumentException(
+          communicator.name() + " is the last member, and so the dealer, which has no session");
+    }
+    List<Link> links =
+        parties.stream()
+            .filter(name -> !name.equals(communicator.name()))
+            .map(communicator::link)
+            .toList();
+    confirmTerms(links, settings);
+    PartyKeys keys = PartyKeys.agree(links);
+    Link toDealer = communicator.link(members.get(parties.size()));
+    Prg withDealer = new Prg(PartyKeys.receiveKey(toDealer));
+    Peers peers = new Peers(communicator.name(), rank, links);
+    DealerLine dealer = new DealerLine(toDealer, peers);
+    Schedule schedule =
+        new Schedule(BackgroundRunner.start(communicator, peers, dealer), peers, parties.size());
+    Primitives primitives = new DealerPrimitives(schedule, withDealer, dealer, keys.common());
+    return new PartySession(
+        parties, settings, schedule, primitives, keys, new Networked(communicator, dealer));
+  }
+
+  static Session simulate(List<String> parties, Settings settings) {
+    byte[] key = Prg.freshKey();
+    SimulatedDealer dealer = new SimulatedDealer(key);
+    PartyKeys keys = PartyKeys.agree(List.of());
+    Peers nobody = new Peers(parties.get(0), 0, List.of());
+    Schedule schedule =
+        new Schedule(Runner.immediate(dealer::answer), nobody, Math.max(2, parties.size()));
+    Primitives primitives = new DealerPrimitives(schedule, new Prg(key), dealer, keys.common());
+    return new PartySession(
+        parties, settings, schedule, primitives, keys, new PartySession.Connections() {});
+  }
+
+  static void requireParties(List<String> parties, Settings settings) {
+    if (parties.size() < (settings.protocol() == Protocol.SIMULATE ? 1 : 2)) {
+      throw new IllegalArgumentException(
+          "a session needs at least 2 parties, since one party's share is the value itself; these are "
+              + parties);
+    }
+    if (Set.copyOf(parties).size() < parties.size()) {
+      throw new IllegalArgumentException("the parties " + parties + " repeat a name");
+    }
+  }
+
+  private static void requireNetworked(Settings settings) {
+    if (settings.protocol() == Protocol.SIMULATE) {
+      throw new IllegalArgumentException(
+          "the simulate protocol runs in one process: start it with Session.local");
+    }
+  }
+
+  private static SortedMap<String, String> terms(Settings settings) {
+    SortedMap<String, String> terms = new TreeMap<>();
+    terms.put("protocol", settings.protocol().toString());
+    terms.put("protocol version", String.valueOf(PROTOCOL_VERSION));
+    terms.put("fractional bits", String.valueOf(settings.fractionalBits()));
+    return terms;
+  }
+
+  /** A transport of the user's own may have no handshake. */
+  private static void confirmTerms(List<Link> links, Settings settings) {
+    String ours = terms(settings).toString();
+    for (Link link : links) {
+      link.send(ours.getBytes(StandardCharsets.UTF_8));
+      link.flush();
+    }
+    for (Link link : links) {
+      String theirs = new String(link.receive(1024), StandardCharsets.UTF_8);
+      if (!theirs.equals(ours)) {
+        throw new PeerException(
+            link.peer(),
+            "the settings differ: " + link.peer() + " has " + theirs + ", not " + ours);
+      }
+    }
+  }
+
+  private record Networked(Communicator communicator, DealerLine dealer)
+      implements PartySession.Connections {
+    @Override
+    public long dealerWaitNanos() {
+      return dealer.waitNanos();
+    }
+
+    @Override
+    public void finish() {
+      dealer.finish();
+    }
+
+    @Override
+    public void abort(String reason) {
+      communicator.abort(reason);
+    }
+
+    @Override
+    public void close() {
+      communicator.close();
+    }
+  }
+}

@@ -1,0 +1,355 @@
+package io.crypten4j.core.internal.value;
+
+import io.crypten4j.core.ArithmeticSharedTensor;
+import io.crypten4j.core.BinarySharedTensor;
+import io.crypten4j.core.DType;
+import io.crypten4j.core.Party;
+import io.crypten4j.core.PlainTensor;
+import io.crypten4j.core.Shape;
+import io.crypten4j.core.internal.layout.Addition;
+import io.crypten4j.core.internal.layout.Layout;
+import io.crypten4j.core.internal.layout.Shapes;
+import io.crypten4j.core.internal.math.Fixed;
+import io.crypten4j.core.internal.math.WordCircuits;
+import io.crypten4j.core.internal.protocol.Bits;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BinaryOperator;
+import java.util.function.LongUnaryOperator;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** A tensor of XOR-shared words. */
+final class Binary implements BinarySharedTensor {
+  private final Context context;
+  private final WordCircuits circuits;
+  private final Shape shape;
+  private final Bits words;
+  private final DType dtype;
+  private final int scale;
+  private final long id;
+
+  private Binary(Context context, Shape shape, Bits words, DType dtype, int scale) {
+    this.context = context;
+    this.circuits = new WordCircuits(context.machine());
+    this.shape = shape;
+    this.words = words;
+    this.dtype = dtype;
+    this.scale = scale;
+    this.id = context.machine().schedule().freshId();
+  }
+
+  static Binary of(Secret x) {
+    Context context = x.context();
+    return context
+        .transcript()
+        .record(
+            () -> "toBinary " + x.shape(),
+            () -> {
+              context.transcript().digest().add(x.fingerprint());
+              List<Bits> addends = context.machine().primitives().binaryAddends(x.fixed().flat());
+              Bits sum = new WordCircuits(context.machine()).add(addends.get(0), addends.get(1));
+              return new Binary(context, x.shape(), sum, x.dtype(), x.fractionalBits());
+            });
+  }
+
+  private <T> T record(String name, Supplier<T> operation, long... arguments) {
+    return context
+        .transcript()
+        .record(
+            () -> "binary " + name + " " + shape,
+            () -> {
+              context.transcript().digest().add(id).add(arguments);
+              return operation.get();
+            });
+  }
+
+  private Binary sibling(String name, BinarySharedTensor other) {
+    if (!(other instanceof Binary binary) || !binary.context.equals(context)) {
+      throw new IllegalArgumentException(name + ": the operands belong to different sessions");
+    }
+    return binary;
+  }
+
+  private Binary operand(String name, BinarySharedTensor other) {
+    Binary binary = sibling(name, other);
+    if (binary.scale != scale) {
+      throw new IllegalArgumentException(
+          name + ": the operands have " + scale + " and " + binary.scale + " fractional bits");
+    }
+    return binary;
+  }
+
+  private Binary with(Shape newShape, Bits newWords, DType type) {
+    return new Binary(context, newShape, newWords, type, type == DType.REAL ? scale : 0);
+  }
+
+  private Bits moved(Shape target, UnaryOperator<long[]> map) {
+    return context.machine().linear().mapWords(words, target.numel(), map);
+  }
+
+  private Bits expanded(Shape target) {
+    return target.equals(shape) ? words : moved(target, Layout.dense(shape).expand(target)::read);
+  }
+
+  private Binary zip(
+      String name,
+      BinarySharedTensor operand,
+      DType least,
+      DType most,
+      BinaryOperator<Bits> circuit) {
+    Binary other = operand(name, operand);
+    Shape common = Shapes.broadcast(name, shape, other.shape);
+    DType type = most == DType.BOOL ? most : Types.widest(least, dtype, other.dtype);
+    return record(
+        name,
+        () -> with(common, circuit.apply(expanded(common), other.expanded(common)), type),
+        other.id);
+  }
+
+  @Override
+  public Shape shape() {
+    return shape;
+  }
+
+  @Override
+  public Binary constant(PlainTensor values) {
+    Plain plain = (Plain) Value.of(values);
+    long[] encoded = plain.layout().read(encode(plain));
+    DType type = dtype == DType.REAL ? dtype : plain.dtype();
+    return record(
+        "constant",
+        () ->
+            with(
+                plain.shape(),
+                Bits.ofWords(context.machine().linear().constant(encoded.length, () -> encoded)),
+                type),
+        plain.fingerprint());
+  }
+
+  private long[] encode(Plain plain) {
+    if (plain.dtype() == DType.REAL && dtype != DType.REAL) {
+      throw new IllegalArgumentException(
+          "a binary tensor of " + dtype + " takes public integers, not reals");
+    }
+    return Encoding.operand("binary operation", plain, scale, context.machine());
+  }
+
+  @Override
+  public Binary xor(BinarySharedTensor other) {
+    return zip("xor", other, DType.BOOL, DType.REAL, circuits::xor);
+  }
+
+  @Override
+  public Binary xor(PlainTensor other) {
+    Shapes.broadcast("xor", shape, other.shape());
+    return xor(constant(other));
+  }
+
+  @Override
+  public Binary and(BinarySharedTensor other) {
+    return zip("and", other, DType.BOOL, DType.REAL, circuits::and);
+  }
+
+  @Override
+  public Binary and(PlainTensor other) {
+    Plain plain = (Plain) Value.of(other);
+    Shape common = Shapes.broadcast("and", shape, plain.shape());
+    long[] mask = plain.layout().expand(common).read(encode(plain));
+    Layout view = Layout.dense(shape).expand(common);
+    UnaryOperator<long[]> map =
+        in -> {
+          long[] out = view.reader(in).take(mask.length);
+          Arrays.setAll(out, i -> out[i] & mask[i]);
+          return out;
+        };
+    return record("and", () -> with(common, moved(common, map), dtype), plain.fingerprint());
+  }
+
+  @Override
+  public Binary or(BinarySharedTensor other) {
+    return zip(
+        "or",
+        other,
+        DType.BOOL,
+        DType.REAL,
+        (a, b) -> circuits.xor(circuits.xor(a, b), circuits.and(a, b)));
+  }
+
+  @Override
+  public Binary or(PlainTensor other) {
+    return xor(other).xor(and(other));
+  }
+
+  @Override
+  public Binary not() {
+    return record(
+        "not",
+        () -> {
+          Bits flipped = context.machine().linear().not(words);
+          return with(
+              shape,
+              dtype == DType.BOOL ? circuits.map(flipped, word -> word & 1) : flipped,
+              dtype);
+        });
+  }
+
+  @Override
+  public Binary shiftLeft(int bits) {
+    return shift("shiftLeft", bits, word -> word << bits);
+  }
+
+  @Override
+  public Binary shiftRight(int bits) {
+    return shift("shiftRight", bits, word -> word >> bits);
+  }
+
+  @Override
+  public Binary shiftRightUnsigned(int bits) {
+    return shift("shiftRightUnsigned", bits, word -> word >>> bits);
+  }
+
+  private Binary shift(String name, int bits, LongUnaryOperator shift) {
+    if (bits < 0 || bits >= Long.SIZE) {
+      throw new IllegalArgumentException(name + ": the shift is " + bits + "; expected 0 to 63");
+    }
+    return record(
+        name, () -> with(shape, circuits.map(words, shift), Types.widest(DType.INT, dtype)), bits);
+  }
+
+  @Override
+  public Binary add(BinarySharedTensor other) {
+    return zip("add", other, DType.INT, DType.REAL, circuits::add);
+  }
+
+  @Override
+  public Binary add(PlainTensor other) {
+    Shapes.broadcast("add", shape, other.shape());
+    return add(constant(other));
+  }
+
+  /** Sums are free on additive shares, so two conversions beat a tree of adders. */
+  @Override
+  public BinarySharedTensor sum(int... dims) {
+    Shapes.dims("sum", shape, dims);
+    return toArithmetic().sum(dims).toBinary();
+  }
+
+  @Override
+  public Binary lt(BinarySharedTensor other) {
+    return zip("lt", other, DType.BOOL, DType.BOOL, circuits::less);
+  }
+
+  @Override
+  public Binary eq(BinarySharedTensor other) {
+    return zip("eq", other, DType.BOOL, DType.BOOL, (a, b) -> circuits.isZero(circuits.xor(a, b)));
+  }
+
+  @Override
+  public Binary where(BinarySharedTensor condition, BinarySharedTensor otherwise) {
+    Binary test = sibling("where", condition);
+    Binary other = operand("where", otherwise);
+    Shape common =
+        Shapes.broadcast("where", Shapes.broadcast("where", shape, other.shape), test.shape);
+    return record(
+        "where",
+        () -> {
+          Bits tested = test.expanded(common);
+          Bits truth =
+              test.dtype == DType.BOOL
+                  ? tested
+                  : context.machine().linear().not(circuits.isZero(tested));
+          Bits differ = circuits.xor(expanded(common), other.expanded(common));
+          Bits chosen =
+              circuits.xor(
+                  other.expanded(common),
+                  circuits.and(circuits.map(truth, word -> -(word & 1)), differ));
+          return with(common, chosen, Types.widest(dtype, other.dtype));
+        },
+        test.id,
+        other.id);
+  }
+
+  @Override
+  public Binary slice(int dim, int start, int end, int step) {
+    Layout part = Shapes.slice(shape, dim, start, end, step);
+    return record(
+        "slice",
+        () -> with(part.shape(), moved(part.shape(), part::read), dtype),
+        part.fingerprint());
+  }
+
+  @Override
+  public Binary sliceScatter(BinarySharedTensor source, int dim, int start, int end, int step) {
+    Layout part = Shapes.slice(shape, dim, start, end, step);
+    Binary other = operand("sliceScatter", source);
+    if (!other.shape.equals(part.shape())) {
+      throw Shapes.mismatch(
+          "sliceScatter",
+          part.shape(),
+          other.shape,
+          "differ; the source must have the slice's shape");
+    }
+    int length = shape.numel();
+    return record(
+        "sliceScatter",
+        () -> {
+          Bits change = circuits.xor(moved(part.shape(), part::read), other.words);
+          Bits placed =
+              context
+                  .machine()
+                  .linear()
+                  .mapWords(change, length, in -> part.scatter(in, length, Addition.XOR));
+          return with(shape, circuits.xor(words, placed), Types.widest(dtype, other.dtype));
+        },
+        part.fingerprint(),
+        other.id);
+  }
+
+  @Override
+  public Binary reshape(Shape target) {
+    if (target.numel() != shape.numel()) {
+      throw Shapes.mismatch("reshape", shape, target, "have different numbers of elements");
+    }
+    return record("reshape", () -> with(target, words, dtype), target.hashCode());
+  }
+
+  @Override
+  public ArithmeticSharedTensor toArithmetic() {
+    return record(
+        "toArithmetic",
+        () ->
+            new Secret(
+                context,
+                Fixed.of(
+                    context.machine(),
+                    context.machine().primitives().wordsToArithmetic(words),
+                    shape,
+                    scale),
+                dtype));
+  }
+
+  @Override
+  public PlainTensor reveal() {
+    return disclose(null).orElseThrow();
+  }
+
+  @Override
+  public Optional<PlainTensor> revealTo(Party party) {
+    return disclose(Objects.requireNonNull(party, "party"));
+  }
+
+  private Optional<PlainTensor> disclose(@Nullable Party recipient) {
+    return context
+        .reveal(shape, id, words::share, Addition.XOR, recipient)
+        .map(sum -> Encoding.decode(sum, shape, dtype, scale));
+  }
+
+  @Override
+  public String toString() {
+    return "BinarySharedTensor[" + dtype + ", shape=" + shape + "]";
+  }
+}

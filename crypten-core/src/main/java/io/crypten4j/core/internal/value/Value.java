@@ -1,0 +1,43 @@
+package io.crypten4j.core.internal.value;
+
+import io.crypten4j.core.DType;
+import io.crypten4j.core.Shape;
+import io.crypten4j.core.TensorValue;
+import io.crypten4j.core.internal.layout.Addition;
+import io.crypten4j.core.internal.layout.Layout;
+import java.util.Objects;
+
+/**
+ * A plain or a secret tensor. Both are views of words, so each way of moving data is written once.
+ */
+public abstract sealed class Value implements TensorValue permits Plain, Secret {
+  /** A linear map of a tensor's words in row-major order. It must not write to them. */
+  @FunctionalInterface
+  public interface LinearMap {
+    long[] apply(long[] words, Addition addition);
+  }
+
+  public static Value of(TensorValue value) {
+    if (Objects.requireNonNull(value, "a tensor is null") instanceof Value known) {
+      return known;
+    }
+    throw new IllegalArgumentException(
+        value.getClass().getName() + " is not one of this library's tensors");
+  }
+
+  public abstract Layout layout();
+
+  /** Another view of all the same words. */
+  public abstract Value view(Layout layout);
+
+  /** Applies a linear map, whose results are of the given type: BOOL becomes INT where it adds. */
+  public abstract Value map(Shape shape, DType type, LinearMap map);
+
+  /** Equal at all parties exactly when they mean the same tensor. */
+  public abstract long fingerprint();
+
+  @Override
+  public final Shape shape() {
+    return layout().shape();
+  }
+}
