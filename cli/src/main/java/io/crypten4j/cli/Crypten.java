@@ -12,7 +12,10 @@ import picocli.CommandLine.ScopeType;
     synopsisSubcommandLabel = "COMMAND",
     footer = "%nExit status: 0, 2 for bad input, 3 for a peer's failure.",
     subcommands = {
+      DemoCommand.class,
+      TrainCommand.class,
       InitCommand.class,
+      DealerCommand.class,
     })
 public final class Crypten {
   @Option(

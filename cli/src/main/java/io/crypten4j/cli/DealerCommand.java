@@ -1,0 +1,69 @@
+package io.crypten4j.cli;
+
+import io.crypten4j.comm.Cluster;
+import io.crypten4j.comm.MemberKey;
+import io.crypten4j.comm.NetworkOptions;
+import io.crypten4j.core.Dealer;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code crypten dealer}: the service that hands out correlated randomness. */
+@Command(
+    name = "dealer",
+    sortOptions = false,
+    description = "Serve a cluster's jobs as its dealer, who sees operations and shapes only.")
+final class DealerCommand implements Runnable {
+  @Option(
+      names = "--cluster",
+      paramLabel = "FILE",
+      required = true,
+      description = "The cluster file.")
+  Path clusterFile = Path.of("");
+
+  @Option(
+      names = "--as",
+      paramLabel = "NAME",
+      description = "The dealer's name (default: the one in the cluster file).")
+  @Nullable String name;
+
+  @Option(
+      names = "--key",
+      paramLabel = "FILE",
+      description = "Its private key (default: NAME.key beside the cluster file).")
+  @Nullable Path keyFile;
+
+  @Option(names = "--once", description = "Exit after one job, with status 3 if it failed.")
+  boolean once;
+
+  @Override
+  public void run() {
+    Cluster cluster = Cluster.read(clusterFile);
+    String self =
+        cluster
+            .dealer()
+            .orElseThrow(
+                () ->
+                    new IllegalArgumentException(
+                        clusterFile + " names no dealer; one member needs 'role = dealer'"));
+    if (name != null && !name.equals(self)) {
+      throw new IllegalArgumentException(
+          "--as is " + name + ", but the dealer in " + clusterFile + " is " + self);
+    }
+    Path file = keyFile != null ? keyFile : clusterFile.resolveSibling(self + ".key");
+    MemberKey key = MemberKey.read(file);
+    if (!key.name().equals(self)) {
+      throw new IllegalArgumentException(
+          file + " is the key of " + key.name() + ", but the dealer is " + self);
+    }
+    try (Dealer dealer = Dealer.listen(cluster, key, NetworkOptions.defaults())) {
+      System.err.println(self + " is listening at " + cluster.member(self).address());
+      if (once) {
+        dealer.serveOne();
+      } else {
+        dealer.serveAll();
+      }
+    }
+  }
+}

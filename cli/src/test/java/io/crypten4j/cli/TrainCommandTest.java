@@ -1,0 +1,169 @@
+package io.crypten4j.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import io.crypten4j.cli.internal.Commands;
+import io.crypten4j.comm.LoopbackCluster;
+import io.crypten4j.data.Summary;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Tests train, and demo and dealer with it. In a command line, @ stands for the folder. */
+@Timeout(180)
+class TrainCommandTest {
+  private static final String COLUMNS = " --id id --label diagnosis";
+  private static final String LOCAL =
+      "train --data clinic=@/clinic.csv --data lab=@/lab.csv --out @/out" + COLUMNS;
+  private static final String MEMBER = "train --cluster @/cluster.conf --as ";
+  private static final String CLINIC =
+      MEMBER + "clinic --data clinic=@/clinic.csv --out @/at-clinic" + COLUMNS;
+  private static final String LAB = MEMBER + "lab --data lab=@/lab.csv --out @/at-lab" + COLUMNS;
+
+  @TempDir Path folder;
+
+  @BeforeEach
+  void writeFiles() throws IOException {
+    for (String name : List.of("clinic.csv", "lab.csv")) {
+      try (InputStream in = DemoCommand.class.getResourceAsStream("demo/" + name)) {
+        Files.copy(in, folder.resolve(name));
+      }
+    }
+    LoopbackCluster.create(List.of("clinic", "lab"), "dealer").writeTo(folder);
+  }
+
+  @Test
+  void trainsAsThreeProcesses() throws IOException {
+    Output output = run(LOCAL + " --epochs 4 --hidden 16");
+    assertThat(output.status()).as(output.err()).isZero();
+    assertThat(output.out()).containsOnlyOnce("on 114 held-out rows");
+    JsonObject summary =
+        JsonParser.parseString(Files.readString(folder.resolve("out/summary.json")))
+            .getAsJsonObject();
+    assertThat(summary.get("rows").getAsInt()).isEqualTo(569);
+    assertThat(summary.get("accuracy").getAsDouble()).isBetween(0.9, 1.0);
+    assertThat(List.of("rounds", "bytes", "seconds"))
+        .allMatch(key -> summary.get(key).getAsDouble() > 0);
+    assertThat(folder.resolve("out/clinic/preprocessing.json")).content().contains("malignant");
+    assertThat(folder.resolve("out/lab/preprocessing.json"))
+        .content()
+        .contains("mean_radius")
+        .doesNotContain("malignant");
+  }
+
+  @Test
+  void theDemoGainsFromTheLabsColumns() {
+    Output output = run("demo");
+    assertThat(output.status()).as(output.err()).isZero();
+    List<Double> scores =
+        Pattern.compile("accuracy ([01]\\.\\d+)")
+            .matcher(output.out())
+            .results()
+            .map(match -> Double.valueOf(match.group(1)))
+            .toList();
+    assertThat(scores).hasSize(2);
+    assertThat(scores.get(0)).isBetween(0.7, 0.92);
+    assertThat(scores.get(1)).isGreaterThanOrEqualTo(0.93);
+    assertThat(output.out())
+        .contains("What each member got to see", "the lab has 21 columns", "CC BY 4.0");
+  }
+
+  @Test
+  void runsAsSeparateMembers() {
+    assertThat(
+            together(
+                LAB + " --epochs 2",
+                "dealer --cluster @/cluster.conf --once",
+                CLINIC + " --epochs 2"))
+        .containsExactly(0, 0, 0);
+    assertThat(Summary.readFrom(folder.resolve("at-lab")).score())
+        .isEqualTo(Summary.readFrom(folder.resolve("at-clinic")).score());
+    assertThat(folder.resolve("at-lab").toFile().list())
+        .containsExactlyInAnyOrder("lab", "summary.json");
+  }
+
+  @Test
+  void aBadFileEndsEveryMember() throws IOException {
+    Files.writeString(folder.resolve("lab.csv"), "id,x\nP0001,1,2\n");
+    assertThat(together(CLINIC, LAB, MEMBER + "dealer")).containsExactly(3, 2, 3);
+    assertThat(folder.resolve("at-clinic")).isEmptyDirectory();
+  }
+
+  @Test
+  void flagsThatDifferAreBadInputAtBothParties() {
+    assertThat(together(CLINIC + " --seed 4", LAB, MEMBER + "dealer")).startsWith(2, 2);
+  }
+
+  @Test
+  void aDealerForOneJobDoesNotWaitForEver() {
+    Output output = run(MEMBER + "dealer --timeout 0.2");
+    assertThat(output.status()).isEqualTo(3);
+    assertThat(output.err()).contains("clinic and lab did not all connect");
+  }
+
+  @Test
+  void simulatesInOneProcess() {
+    Output output = run(LOCAL + " --protocol simulate --hidden 0 --epochs 3");
+    assertThat(output.err()).contains("nothing is private");
+    assertThat(Summary.readFrom(folder.resolve("out")).score().value()).isGreaterThan(0.9);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "train|needs --id",
+        "train --data a=@/lab.csv --out @/out" + COLUMNS + "|two or more owners",
+        LOCAL + " --data other.csv|expected NAME=FILE",
+        LOCAL + " --data lab=x.csv|names lab twice",
+        LOCAL + " --data ../up=x.csv|cannot name a member",
+        LOCAL + " --holdout 1|holdout is 1.0",
+        LOCAL + " --protocol magic|--protocol",
+        "train --data a=a.csv --data b=b.csv --out @/lab.csv" + COLUMNS + "|expected a folder",
+        MEMBER + "lab --data clinic=@/clinic.csv --out @/out" + COLUMNS + "|needs --data lab=FILE",
+        LAB + " --protocol simulate|leave out --cluster",
+        "dealer --cluster @/cluster.conf --key @/lab.key|is the key of lab"
+      })
+  void refusesBadArguments(String line, String message) {
+    Output output = run(line);
+    assertThat(output.status()).isEqualTo(2);
+    assertThat(output.err()).contains(message);
+    assertThat(output.err().lines()).hasSizeLessThanOrEqualTo(2);
+  }
+
+  private Output run(String line) {
+    return Output.of(() -> execute(line));
+  }
+
+  /** Runs each command in a thread, and gives their exit statuses. */
+  private List<Integer> together(String... lines) {
+    List<CompletableFuture<Integer>> members = new ArrayList<>();
+    for (String line : lines) {
+      members.add(
+          CompletableFuture.supplyAsync(() -> execute(line), task -> new Thread(task).start()));
+    }
+    return members.stream().map(CompletableFuture::join).toList();
+  }
+
+  private int execute(String line) {
+    return Commands.execute(
+        new Crypten(),
+        Arrays.stream(line.split(" "))
+            .map(word -> word.replace("@", folder.toString()))
+            .toArray(String[]::new));
+  }
+}

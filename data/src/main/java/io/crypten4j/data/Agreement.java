@@ -1,0 +1,89 @@
+package io.crypten4j.data;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.crypten4j.autograd.Tensor;
+import io.crypten4j.core.Party;
+import io.crypten4j.core.PlainTensor;
+import io.crypten4j.core.Session;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** Checks that the parties mean the same job. A refusal is the same at all of them. */
+final class Agreement {
+  private static final int HASH_WORDS = 4;
+
+  private Agreement() {}
+
+  /** Shows each party's options to all, and refuses the first that differs. */
+  static void requireSameOptions(Session mpc, Map<String, String> options) {
+    List<String> names = List.copyOf(options.keySet());
+    byte[] own = String.join("\n", options.values()).getBytes(UTF_8);
+    List<List<String>> all = new ArrayList<>();
+    for (Party party : mpc.parties()) {
+      all.add(new String(mpc.revealFrom(party, () -> own), UTF_8).lines().toList());
+    }
+    for (int i = 0; i < names.size(); i++) {
+      String first = valueAt(all.get(0), i);
+      for (Party party : mpc.parties()) {
+        String other = valueAt(all.get(party.rank()), i);
+        if (!other.equals(first)) {
+          throw new DataException(
+              "the option "
+                  + names.get(i)
+                  + " is "
+                  + Text.quote(first)
+                  + " at "
+                  + mpc.party(0).name()
+                  + " but "
+                  + Text.quote(other)
+                  + " at "
+                  + party.name()
+                  + "; every party must give the same");
+        }
+      }
+    }
+  }
+
+  /**
+   * Reveals one bit: whether all lists of ids are equal. Ids are easy to guess, so even their
+   * hashes are compared in secret.
+   */
+  static void requireSameIds(Session mpc, Function<Party, List<String>> ids) {
+    List<Tensor> hashes =
+        mpc.parties().stream()
+            .map(party -> Tensor.secret(party, () -> hash(ids.apply(party))))
+            .toList();
+    Tensor equalWords =
+        Tensor.cat(0, hashes.stream().skip(1).map(hash -> hash.eq(hashes.get(0))).toList()).sum();
+    if (equalWords.eq(HASH_WORDS * (hashes.size() - 1)).reveal().item() == 0) {
+      throw new DataException(
+          "the rows do not line up: every owner's file must hold the same ids, spelled alike and in the same order;"
+              + " no id was disclosed, so agree on the rows and sort the files alike");
+    }
+  }
+
+  private static String valueAt(List<String> values, int index) {
+    return index < values.size() ? values.get(index) : "";
+  }
+
+  private static PlainTensor hash(List<String> ids) {
+    MessageDigest digest;
+    try {
+      digest = MessageDigest.getInstance("SHA-256");
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("every JVM has SHA-256", e);
+    }
+    // A table's cells hold no line breaks, so no two lists give the same bytes.
+    ids.forEach(id -> digest.update((id + "\n").getBytes(UTF_8)));
+    ByteBuffer bytes = ByteBuffer.wrap(digest.digest());
+    return PlainTensor.ofLongs(
+        IntStream.range(0, HASH_WORDS).mapToLong(i -> bytes.getInt()).toArray());
+  }
+}

@@ -1,0 +1,122 @@
+package io.crypten4j.data;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one column becomes inputs of a model: one standardised number, or one for each category.
+ *
+ * @param scale present for a column of numbers, which has no categories
+ */
+record Feature(String column, @Nullable Scale scale, List<Category> categories) {
+  static final int MAX_CATEGORIES = 100;
+
+  /** A stray value must stay far inside the range of fixed point. */
+  static final double MAX_DEVIATIONS = 100;
+
+  /** A value of a text column, and the share of the training rows that hold it. */
+  record Category(String value, double share) {
+    @Override
+    public String toString() {
+      return "Category";
+    }
+  }
+
+  /** Empty for a column that can teach nothing. */
+  static Optional<Feature> fit(Table table, String column, int[] rows, Consumer<String> notes) {
+    Consumer<String> note = remark -> notes.accept(table.about(column, remark));
+    return table.isNumeric(column)
+        ? fitNumbers(table, column, rows, note)
+        : fitText(table, column, rows, note);
+  }
+
+  private static Optional<Feature> fitNumbers(
+      Table table, String column, int[] rows, Consumer<String> note) {
+    double[] values = table.numbers(column);
+    Scale scale = Scale.fit(values, rows);
+    if (!scale.isUsable()) {
+      note.accept("left out, since it is constant in the training rows");
+      return Optional.empty();
+    }
+    long missing = Arrays.stream(values).filter(Double::isNaN).count();
+    if (missing > 0) {
+      note.accept(
+          "filled " + Text.count(missing, "missing cell") + " with the mean of the training rows");
+    }
+    long far =
+        Arrays.stream(values).filter(v -> Math.abs(scale.standardise(v)) > MAX_DEVIATIONS).count();
+    if (far > 0) {
+      note.accept(
+          "capped " + Text.count(far, "value") + " at 100 standard deviations from the mean");
+    }
+    return Optional.of(new Feature(column, scale, List.of()));
+  }
+
+  private static Optional<Feature> fitText(
+      Table table, String column, int[] rows, Consumer<String> note) {
+    List<String> cells = table.text(column);
+    Map<String, Integer> counts = new TreeMap<>();
+    for (int row : rows) {
+      counts.merge(key(cells.get(row)), 1, Integer::sum);
+    }
+    if (counts.size() == 1 || counts.size() > rows.length / 2) {
+      note.accept(
+          counts.size() == 1
+              ? "left out, since it is empty or constant in the training rows"
+              : "left out, since it is text that differs in most rows, as names and dates do");
+      return Optional.empty();
+    }
+    List<Category> categories = new ArrayList<>();
+    counts.forEach(
+        (value, count) -> categories.add(new Category(value, (double) count / rows.length)));
+    categories.sort(Comparator.comparingDouble(Category::share).reversed());
+    String remark = "read as text with " + counts.size() + " categories";
+    if (counts.size() > MAX_CATEGORIES) {
+      remark += ", of which the " + MAX_CATEGORIES + " commonest are used";
+    }
+    long missing = cells.stream().filter(Text::isMissing).count();
+    if (missing > 0) {
+      remark += "; one is for its " + Text.count(missing, "missing cell");
+    }
+    note.accept(remark + Text.mergedSpellings(cells));
+    return Optional.of(
+        new Feature(column, null, categories.stream().limit(MAX_CATEGORIES).toList()));
+  }
+
+  int width() {
+    return scale != null ? 1 : categories.size();
+  }
+
+  /** Writes this feature's inputs into a row-major matrix, from the given column on. */
+  void encode(Table table, double[] matrix, int first, int stride) {
+    if (scale != null) {
+      double[] values = table.numbers(column);
+      for (int row = 0; row < values.length; row++) {
+        double value = Double.isNaN(values[row]) ? 0 : scale.standardise(values[row]);
+        matrix[row * stride + first] = Math.max(-MAX_DEVIATIONS, Math.min(MAX_DEVIATIONS, value));
+      }
+      return;
+    }
+    List<String> cells = table.text(column);
+    for (int row = 0; row < cells.size(); row++) {
+      String key = key(cells.get(row));
+      for (int i = 0; i < categories.size(); i++) {
+        // Doubled, an even split has deviation 1. Standardising would magnify rare categories.
+        Category category = categories.get(i);
+        matrix[row * stride + first + i] =
+            2 * ((category.value().equals(key) ? 1 : 0) - category.share());
+      }
+    }
+  }
+
+  private static String key(String cell) {
+    return Text.isMissing(cell) ? "" : Text.category(cell);
+  }
+}

@@ -1,0 +1,55 @@
+package io.crypten4j.data;
+
+import io.crypten4j.core.PlainTensor;
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One owner's table, checked and encoded. Whatever is wrong with a file shows while this is made.
+ */
+record Holding(
+    List<String> ids,
+    Split split,
+    Preprocessing preprocessing,
+    PlainTensor features,
+    @Nullable PlainTensor targets) {
+  /**
+   * All that the other parties learn of a holding.
+   *
+   * @param outputs 0 without the label, 1 for regression, or else the number of classes
+   */
+  record Outline(int inputs, int outputs) {
+    static Outline decode(byte[] bytes) {
+      ByteBuffer buffer = ByteBuffer.wrap(bytes);
+      return new Outline(buffer.getInt(), buffer.getInt());
+    }
+
+    byte[] encode() {
+      return ByteBuffer.allocate(2 * Integer.BYTES).putInt(inputs).putInt(outputs).array();
+    }
+  }
+
+  static Holding of(Table table, TrainingOptions options, TrainingListener listener) {
+    table.notes().forEach(listener::note);
+    List<String> ids = table.ids(options.id());
+    Split split = Split.of(table, options);
+    Preprocessing fitted =
+        Preprocessing.fit(table, options.id(), options.label(), split.training(), listener::note);
+    return new Holding(
+        ids,
+        split,
+        fitted,
+        fitted.features(table),
+        table.has(options.label()) ? fitted.targets(table) : null);
+  }
+
+  Outline outline() {
+    return new Outline(preprocessing.width(), targets == null ? 0 : preprocessing.label().width());
+  }
+
+  @Override
+  public String toString() {
+    return "Holding[" + outline() + "]";
+  }
+}

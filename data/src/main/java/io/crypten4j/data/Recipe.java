@@ -1,0 +1,151 @@
+package io.crypten4j.data;
+
+import io.crypten4j.autograd.Parameter;
+import io.crypten4j.autograd.Tensor;
+import io.crypten4j.nn.Layer;
+import io.crypten4j.nn.Linear;
+import io.crypten4j.nn.Sequential;
+import io.crypten4j.nn.Sgd;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Random;
+import java.util.function.IntConsumer;
+
+/**
+ * The model and how it is trained, on plain and secret tensors alike. Nobody sees the loss, so
+ * nothing can be tuned on the way: every choice follows from the public sizes alone.
+ */
+final class Recipe {
+  private static final int STEPS = 500;
+  private static final int MIN_EPOCHS = 8;
+  private static final int MAX_EPOCHS = 100;
+  private static final int MIN_BATCH = 64;
+  private static final int MAX_BATCH = 256;
+  private static final int SCORING_BATCH = 4096;
+  private static final double MOMENTUM = 0.9;
+
+  /**
+   * In standard deviations of the label. A larger error pulls no harder, so no row derails a step.
+   */
+  private static final double MAX_ERROR = 3;
+
+  private final TrainingOptions options;
+  private final Split split;
+  private final int outputs;
+  private final int batches;
+
+  Recipe(TrainingOptions options, Split split, int outputs) {
+    this.options = options;
+    this.split = split;
+    this.outputs = outputs;
+    int rows = split.training().length;
+    this.batches = ceilDiv(rows, Math.max(MIN_BATCH, Math.min(MAX_BATCH, rows / 16)));
+  }
+
+  boolean isRegression() {
+    return outputs == 1;
+  }
+
+  int epochs() {
+    return options
+        .epochs()
+        .orElse(Math.max(MIN_EPOCHS, Math.min(MAX_EPOCHS, ceilDiv(STEPS, batches))));
+  }
+
+  Layer newModel(int inputs) {
+    List<Layer> layers = new ArrayList<>();
+    Random random = new Random(options.seed() + 1);
+    int width = inputs;
+    for (int units : options.hidden()) {
+      layers.add(new Linear(width, units, random));
+      layers.add(Tensor::relu);
+      width = units;
+    }
+    layers.add(new Linear(width, outputs, random));
+    return Sequential.of(layers);
+  }
+
+  void fit(Layer model, Tensor x, Tensor y, IntConsumer epochsDone) {
+    Sgd sgd = Sgd.of(model.parameters(), learningRate(), MOMENTUM);
+    Random random = new Random(~options.seed());
+    epochsDone.accept(0);
+    for (int epoch = 0; epoch < epochs(); epoch++) {
+      int[] order = Split.shuffled(split.training(), random);
+      for (int batch = 0; batch < batches; batch++) {
+        // Batches of equal size: a short last one would take a full step on a few rows.
+        int[] rows =
+            Arrays.copyOfRange(order, part(order.length, batch), part(order.length, batch + 1));
+        sgd.setLearningRate(learningRate() * (1 - (epoch + (double) batch / batches) / epochs()));
+        sgd.zeroGrad();
+        Tensor output = model.forward(select(x, rows));
+        output.backward(lossGradient(output.detach(), select(y, rows)));
+        model.parameters().forEach(this::addWeightDecay);
+        sgd.step();
+      }
+      epochsDone.accept(epoch + 1);
+    }
+  }
+
+  /** Over the held-out rows: the number of right answers, or the sum of the squared errors. */
+  Tensor heldOutTotal(Layer model, Tensor x, Tensor y) {
+    List<Tensor> totals = new ArrayList<>();
+    int[] all = split.heldOut();
+    for (int start = 0; start < all.length; start += SCORING_BATCH) {
+      int[] rows = Arrays.copyOfRange(all, start, Math.min(all.length, start + SCORING_BATCH));
+      Tensor output = model.forward(select(x, rows)).detach();
+      Tensor target = select(y, rows);
+      totals.add(
+          isRegression()
+              ? output.sub(target).square().sum()
+              : output.argmax(1).eq(target.argmax(1)).sum());
+    }
+    return totals.stream().reduce(Tensor::add).orElseThrow();
+  }
+
+  Score accuracy(double total) {
+    return new Score(Score.Metric.ACCURACY, total / split.heldOut().length, split.heldOut().length);
+  }
+
+  /** In the label's own units, which only its owner knows. */
+  double rmse(double total, Label label) {
+    return Math.sqrt(Math.max(0, total) / split.heldOut().length)
+        * Objects.requireNonNull(label.scale()).deviation();
+  }
+
+  /**
+   * Of Huber's loss or of cross entropy. The loss itself would cost rounds, and nobody may see it.
+   */
+  private Tensor lossGradient(Tensor output, Tensor target) {
+    Tensor error =
+        isRegression()
+            ? output.sub(target).clamp(-MAX_ERROR, MAX_ERROR)
+            : output.softmax(1).sub(target);
+    return error.div(output.size(0));
+  }
+
+  /** The curvature of the loss grows with the width of a layer. */
+  private double learningRate() {
+    int widest = options.hidden().stream().reduce(32, Math::max);
+    return (isRegression() ? 0.15 : 0.2) * Math.sqrt(32.0 / widest);
+  }
+
+  /** A fixed prior on the weights, which counts for less as the rows grow. */
+  private void addWeightDecay(Parameter parameter) {
+    double decay = Math.min(0.02, (isRegression() ? 2.0 : 5.0) / split.training().length);
+    parameter.setGrad(parameter.grad().orElseThrow().add(parameter.get().detach().mul(decay)));
+  }
+
+  private int part(int rows, int batch) {
+    return (int) ((long) rows * batch / batches);
+  }
+
+  private static Tensor select(Tensor table, int[] rows) {
+    return table.indexSelect(0, Tensor.ofLongs(Arrays.stream(rows).asLongStream().toArray()));
+  }
+
+  private static int ceilDiv(int a, int b) {
+    return (a + b - 1) / b;
+  }
+}

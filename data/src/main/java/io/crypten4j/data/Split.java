@@ -1,0 +1,41 @@
+package io.crypten4j.data;
+
+import java.util.Arrays;
+import java.util.Random;
+import java.util.stream.IntStream;
+
+/** The public choice of the rows to train on and the rows to hold out. */
+record Split(int[] training, int[] heldOut) {
+  static final int MIN_ROWS = 10;
+
+  /** With fewer, the revealed score would be close to one row's own result. */
+  private static final int MIN_HELD_OUT = 2;
+
+  static Split of(Table table, TrainingOptions options) {
+    int rows = table.rows();
+    if (rows < MIN_ROWS) {
+      throw new DataException(
+          table.file()
+              + " has "
+              + Text.count(rows, "row")
+              + "; training needs at least "
+              + MIN_ROWS);
+    }
+    int held =
+        (int) Math.min(rows - 2, Math.max(MIN_HELD_OUT, Math.round(rows * options.holdout())));
+    int[] order = shuffled(IntStream.range(0, rows).toArray(), new Random(options.seed()));
+    return new Split(Arrays.copyOfRange(order, held, rows), Arrays.copyOf(order, held));
+  }
+
+  /** {@link Random} gives the same numbers on every JDK, by its specification. */
+  static int[] shuffled(int[] rows, Random random) {
+    int[] order = rows.clone();
+    for (int i = order.length - 1; i > 0; i--) {
+      int j = random.nextInt(i + 1);
+      int moved = order[i];
+      order[i] = order[j];
+      order[j] = moved;
+    }
+    return order;
+  }
+}

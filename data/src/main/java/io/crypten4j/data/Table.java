@@ -1,0 +1,134 @@
+package io.crypten4j.data;
+
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/**
+ * One owner's CSV file, as people save them. Whatever is ambiguous is refused with a {@link
+ * DataException}. Column names match whatever their letter case, and spaces equal underscores.
+ */
+public final class Table {
+  private static final Pattern SUMMARY_ROW =
+      Pattern.compile("(?i)(grand |sub-?)?(totals?|sum|summe|gesamt|average|mean):?");
+
+  private final Path file;
+  private final Map<String, Cells> columns = new LinkedHashMap<>();
+  private final int[] lines;
+  private final List<String> notes;
+  private final NumberReader numbers;
+
+  Table(Path file, char separator, List<Cells> columns, int[] lines, List<String> notes) {
+    this.file = file;
+    columns.forEach(cells -> this.columns.put(Text.columnKey(cells.name()), cells));
+    this.lines = lines;
+    this.notes = List.copyOf(notes);
+    this.numbers = new NumberReader(this, separator, columns);
+  }
+
+  /**
+   * Reads a file of up to 1 GiB, 5 million rows, 10,000 columns and 100 million cells.
+   *
+   * @param knownColumn the name of any one column, which tells the header from a title above it
+   */
+  public static Table read(Path file, String knownColumn) {
+    if (Text.columnKey(knownColumn).isEmpty()) {
+      throw new DataException("the name of the column to find in " + file + " is empty");
+    }
+    return TableReader.read(file, knownColumn);
+  }
+
+  /** The number of rows of data. Blank rows do not count. */
+  public int rows() {
+    return lines.length;
+  }
+
+  /** The names of the columns, in the file's order. */
+  public List<String> columns() {
+    return columns.values().stream().map(Cells::name).toList();
+  }
+
+  /** Whether there is a column of this name. */
+  public boolean has(String column) {
+    return columns.containsKey(Text.columnKey(column));
+  }
+
+  /** Whether a column is meant as numbers. If not, it is text. */
+  public boolean isNumeric(String column) {
+    return numbers.isNumeric(cells(column));
+  }
+
+  /** A column's numbers, with NaN for a missing one. Any other cell is refused. */
+  public double[] numbers(String column) {
+    return numbers.read(cells(column));
+  }
+
+  /** A column's cells, without the spaces around them. */
+  public List<String> text(String column) {
+    return IntStream.range(0, rows()).mapToObj(cells(column)::get).toList();
+  }
+
+  /** A column's cells as ids: an empty or repeated one is refused, and so is a row of totals. */
+  public List<String> ids(String column) {
+    List<String> ids = text(column);
+    Map<String, Integer> seen = new HashMap<>();
+    for (int row = 0; row < ids.size(); row++) {
+      String id = ids.get(row);
+      if (id.isEmpty()) {
+        throw error(row, column, "the id is empty; give the row an id, or remove it");
+      }
+      if (SUMMARY_ROW.matcher(id).matches()) {
+        throw error(row, column, "this looks like a row of totals; remove it");
+      }
+      if (id.equalsIgnoreCase(cells(column).name())) {
+        throw error(row, column, "the column names are repeated here; remove the row");
+      }
+      Integer earlier = seen.put(id, row);
+      if (earlier != null) {
+        throw error(
+            row,
+            column,
+            "the id repeats that of line " + line(earlier) + "; each row needs its own");
+      }
+    }
+    return ids;
+  }
+
+  /** What the owner should know about how the file was read. No note holds a cell's value. */
+  public List<String> notes() {
+    return notes;
+  }
+
+  @Override
+  public String toString() {
+    return "Table[" + file + ", " + rows() + " rows, " + columns.size() + " columns]";
+  }
+
+  Path file() {
+    return file;
+  }
+
+  int line(int row) {
+    return lines[row];
+  }
+
+  DataException error(int row, String column, String problem) {
+    return DataException.at(file, line(row), cells(column).name(), problem);
+  }
+
+  String about(String column, String remark) {
+    return file + ", column " + Text.quote(cells(column).name()) + ": " + remark;
+  }
+
+  private Cells cells(String column) {
+    Cells cells = columns.get(Text.columnKey(column));
+    if (cells == null) {
+      throw new DataException(file + " has no column " + Text.quote(column));
+    }
+    return cells;
+  }
+}

@@ -1,0 +1,209 @@
+package io.crypten4j.data;
+
+import java.io.FilterReader;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.csv.CSVException;
+import org.apache.commons.csv.CSVParser;
+import org.apache.commons.csv.CSVRecord;
+
+/** Splits a file into columns of cells. The one place that reads users' tables. */
+final class TableReader {
+  static final int MAX_ROWS = 5_000_000;
+  static final int MAX_COLUMNS = 10_000;
+  static final long MAX_CELLS = 100_000_000;
+
+  private final Path path;
+  private final Header header;
+  private final List<Cells> columns = new ArrayList<>();
+  private final List<String> notes = new ArrayList<>();
+  private int[] lines = new int[64];
+  private int rows;
+  private int firstRowWidth;
+  private int line;
+  private long charsInRow;
+
+  private TableReader(Path path, Header header) {
+    this.path = path;
+    this.header = header;
+  }
+
+  static Table read(Path path, String knownColumn) {
+    try {
+      TextFile file = TextFile.inspect(path);
+      return new TableReader(path, Header.find(file, knownColumn)).read(file);
+    } catch (IOException e) {
+      throw DataException.cannot("read", path, e);
+    }
+  }
+
+  private Table read(TextFile file) throws IOException {
+    if (file.charset().equals(TextFile.WINDOWS_1252)) {
+      notes.add(path + " is not UTF-8, and was read as Windows-1252");
+    }
+    if (header.line() > 1) {
+      notes.add(
+          path + ": skipped " + Text.count(header.line() - 1, "line") + " above the column names");
+    }
+    checkNames();
+    header.names().forEach(name -> columns.add(new Cells(name)));
+    try (Reader in = file.open()) {
+      in.skip(header.offset());
+      readRows(in);
+    }
+    if (rows == 0) {
+      throw DataException.at(path, header.line(), "no rows of data follow the column names");
+    }
+    dropUnnamedColumns();
+    return new Table(path, header.separator(), columns, Arrays.copyOf(lines, rows), notes);
+  }
+
+  private void checkNames() {
+    if (header.names().size() > MAX_COLUMNS) {
+      throw DataException.at(
+          path, header.line(), header.names().size() + " columns; the limit is " + MAX_COLUMNS);
+    }
+    Map<String, Integer> seen = new HashMap<>();
+    for (int i = 0; i < header.names().size(); i++) {
+      String name = header.names().get(i);
+      Integer earlier = name.isEmpty() ? null : seen.put(Text.columnKey(name), i);
+      if (earlier != null) {
+        throw DataException.at(
+            path,
+            header.line(),
+            name,
+            "columns "
+                + (earlier + 1)
+                + " and "
+                + (i + 1)
+                + " have this name, letter case aside; rename one");
+      }
+    }
+  }
+
+  private void readRows(Reader in) throws IOException {
+    try (CSVParser parser = Header.format(header.separator()).parse(new RowLimit(in))) {
+      Iterator<CSVRecord> records = parser.iterator();
+      records.next();
+      while (true) {
+        line = header.line() + (int) parser.getCurrentLineNumber();
+        charsInRow = 0;
+        if (!records.hasNext()) {
+          return;
+        }
+        add(records.next().values());
+      }
+    } catch (UncheckedIOException e) {
+      if (e.getCause() instanceof CSVException) {
+        throw badQuote();
+      }
+      throw DataException.cannot("read", path, new IOException(e.getMessage(), e));
+    }
+  }
+
+  private void add(String[] cells) {
+    int filled = 0;
+    for (int i = 0; i < cells.length; i++) {
+      cells[i] = Text.clean(cells[i]);
+      filled = cells[i].isEmpty() ? filled : i + 1;
+    }
+    if (filled == 0) {
+      return;
+    }
+    checkWidth(cells.length, filled);
+    if (rows == MAX_ROWS || (rows + 1L) * columns.size() > MAX_CELLS) {
+      throw DataException.at(
+          path,
+          line,
+          "the table passes the limit of " + MAX_ROWS + " rows or " + MAX_CELLS + " cells");
+    }
+    for (int i = 0; i < columns.size(); i++) {
+      columns.get(i).add(i < cells.length ? cells[i] : "");
+    }
+    if (rows == lines.length) {
+      lines = Arrays.copyOf(lines, 2 * rows);
+    }
+    lines[rows++] = line;
+  }
+
+  /** A separator may end every row. In some rows only, it could be a shifted cell. */
+  private void checkWidth(int width, int filled) {
+    if (rows == 0) {
+      firstRowWidth = width;
+    }
+    int named = header.span();
+    if (width < named || filled > columns.size()) {
+      throw DataException.at(
+          path,
+          line,
+          "the row has "
+              + Text.count(width, "cell")
+              + ", but line "
+              + header.line()
+              + " names "
+              + Text.count(named, "column")
+              + (width < named ? "" : "; put quotes around a cell that holds the separator"));
+    }
+    if (width != firstRowWidth && Math.max(width, firstRowWidth) > columns.size()) {
+      throw DataException.at(
+          path,
+          line,
+          "the row has "
+              + width
+              + " cells, but line "
+              + lines[0]
+              + " has "
+              + firstRowWidth
+              + "; put quotes around a cell that holds the separator");
+    }
+  }
+
+  private void dropUnnamedColumns() {
+    for (int i = 0; i < columns.size(); i++) {
+      Cells column = columns.get(i);
+      int row = column.name().isEmpty() ? column.firstFilled() : -1;
+      if (row >= 0 && i > 0) {
+        throw DataException.at(
+            path,
+            lines[row],
+            "column " + (i + 1) + " holds a value but has no name; name it or remove it");
+      }
+      if (row >= 0) {
+        notes.add(path + ": left out the first column, which has no name, as row numbers");
+      }
+    }
+    columns.removeIf(column -> column.name().isEmpty());
+  }
+
+  private DataException badQuote() {
+    return DataException.at(
+        path,
+        line,
+        "a quoted cell is not closed, or text follows its closing quote; write a quote inside a cell as \"\"");
+  }
+
+  /** Keeps a quote that is never closed from drawing the whole file into one cell. */
+  private final class RowLimit extends FilterReader {
+    RowLimit(Reader in) {
+      super(in);
+    }
+
+    @Override
+    public int read(char[] buffer, int offset, int length) throws IOException {
+      if (charsInRow > 2L * TextFile.MAX_ROW_CHARS) {
+        throw badQuote();
+      }
+      int count = super.read(buffer, offset, length);
+      charsInRow += count;
+      return count;
+    }
+  }
+}

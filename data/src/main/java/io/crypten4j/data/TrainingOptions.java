@@ -1,0 +1,138 @@
+package io.crypten4j.data;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.stream.Collectors;
+
+/**
+ * The immutable choices of a {@link JointTraining}. All but the id column must be equal at all
+ * parties.
+ */
+public final class TrainingOptions {
+  private static final int MAX_LAYERS = 8;
+  private static final int MAX_UNITS = 4096;
+  private static final int MAX_EPOCHS = 100_000;
+
+  private final String id;
+  private final String label;
+  private final List<Integer> hidden;
+  private final OptionalInt epochs;
+  private final double holdout;
+  private final long seed;
+
+  private TrainingOptions(
+      String id,
+      String label,
+      List<Integer> hidden,
+      OptionalInt epochs,
+      double holdout,
+      long seed) {
+    this.id = id;
+    this.label = label;
+    this.hidden = List.copyOf(hidden);
+    this.epochs = epochs;
+    this.holdout = holdout;
+    this.seed = seed;
+  }
+
+  /** One hidden layer of 32, a fifth of the rows held out, seed 0, and epochs to suit the rows. */
+  public static TrainingOptions of(String idColumn, String labelColumn) {
+    String id = Text.columnKey(idColumn);
+    String label = Text.columnKey(labelColumn);
+    if (id.isEmpty() || label.isEmpty() || id.equals(label)) {
+      throw new IllegalArgumentException(
+          "id is "
+              + Text.quote(idColumn)
+              + " and label is "
+              + Text.quote(labelColumn)
+              + "; expected two different column names");
+    }
+    return new TrainingOptions(idColumn, labelColumn, List.of(32), OptionalInt.empty(), 0.2, 0);
+  }
+
+  /** Sets the sizes of the hidden layers. With none, the model is linear. */
+  public TrainingOptions withHidden(List<Integer> sizes) {
+    if (sizes.size() > MAX_LAYERS
+        || sizes.stream().anyMatch(size -> size < 1 || size > MAX_UNITS)) {
+      throw new IllegalArgumentException(
+          "hidden is "
+              + sizes
+              + "; expected up to "
+              + MAX_LAYERS
+              + " layers of 1 to "
+              + MAX_UNITS
+              + " units");
+    }
+    return new TrainingOptions(id, label, sizes, epochs, holdout, seed);
+  }
+
+  /** Sets the number of passes over the training rows. */
+  public TrainingOptions withEpochs(int count) {
+    if (count < 1 || count > MAX_EPOCHS) {
+      throw new IllegalArgumentException("epochs is " + count + "; expected 1 to " + MAX_EPOCHS);
+    }
+    return new TrainingOptions(id, label, hidden, OptionalInt.of(count), holdout, seed);
+  }
+
+  /** Sets the share of the rows that the model is scored on and not trained on. */
+  public TrainingOptions withHoldout(double share) {
+    if (!(share > 0 && share <= 0.9)) {
+      throw new IllegalArgumentException(
+          "holdout is " + share + "; expected a share above 0 and at most 0.9");
+    }
+    return new TrainingOptions(id, label, hidden, epochs, share, seed);
+  }
+
+  /**
+   * Sets the seed of the public choices: held-out rows, batches and initial weights. Never masks.
+   */
+  public TrainingOptions withSeed(long value) {
+    return new TrainingOptions(id, label, hidden, epochs, holdout, value);
+  }
+
+  String id() {
+    return id;
+  }
+
+  String label() {
+    return label;
+  }
+
+  List<Integer> hidden() {
+    return hidden;
+  }
+
+  OptionalInt epochs() {
+    return epochs;
+  }
+
+  double holdout() {
+    return holdout;
+  }
+
+  long seed() {
+    return seed;
+  }
+
+  /** What the parties must agree on, by name. */
+  Map<String, String> shared() {
+    Map<String, String> shared = new LinkedHashMap<>();
+    shared.put("label", Text.columnKey(label));
+    shared.put(
+        "hidden",
+        hidden.isEmpty()
+            ? "0"
+            : hidden.stream().map(String::valueOf).collect(Collectors.joining(",")));
+    shared.put("epochs", epochs.isPresent() ? String.valueOf(epochs.getAsInt()) : "default");
+    // Not Double.toString, whose digits differ between JDKs.
+    shared.put(
+        "holdout",
+        new BigDecimal(holdout, new MathContext(15)).stripTrailingZeros().toPlainString());
+    shared.put("seed", String.valueOf(seed));
+    return shared;
+  }
+}

@@ -1,0 +1,33 @@
+package io.crypten4j.data;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.IntFunction;
+
+/** Writes and reads small tables whose ids are r0, r1 and so on. */
+final class Tables {
+  private Tables() {}
+
+  static Table of(Path folder, String columns, String... rows) {
+    return of(folder, columns, rows.length, row -> rows[row]);
+  }
+
+  static Table of(Path folder, String columns, int rows, IntFunction<String> cells) {
+    StringBuilder text = new StringBuilder("id," + columns + "\n");
+    for (int row = 0; row < rows; row++) {
+      text.append("r").append(row).append(',').append(cells.apply(row)).append('\n');
+    }
+    return parse(folder, text.toString());
+  }
+
+  static Table parse(Path folder, String text) {
+    try {
+      return Table.read(
+          Files.writeString(Files.createTempFile(folder, "table", ".csv"), text), "id");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
