@@ -77,7 +77,7 @@ final class Magnitude {
     int end = Math.min(62, even.scale() + limitExponent + (limitExponent & 1));
     boolean bounded = end < 62;
     long[] thresholds =
-        IntStream.range(0, end / 2 + (bounded ? 1 : 0)).mapToLong(j -> 1L << 2 * j).toArray();
+        IntStream.range(0, end / 2 + (bounded ? 1 : 0)).mapToLong(j -> 1L << (2 * j)).toArray();
     List<Bits> below = even.below(thresholds);
     return new Magnitude(
         even, -even.scale(), between(x.machine().linear(), below, false, !bounded));

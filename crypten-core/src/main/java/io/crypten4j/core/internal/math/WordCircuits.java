@@ -44,8 +44,8 @@ public record WordCircuits(Machine machine) {
           and(
               clear,
               map(clear, w -> w >>> step),
-              map(clear, w -> w >>> 2 * step),
-              map(clear, w -> w >>> 3 * step));
+              map(clear, w -> w >>> (2 * step)),
+              map(clear, w -> w >>> (3 * step)));
     }
     return map(clear, word -> word & 1);
   }

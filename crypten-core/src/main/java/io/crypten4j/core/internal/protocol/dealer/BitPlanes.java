@@ -33,17 +33,17 @@ final class BitPlanes {
     long r5 = rows[at + 5 * stride];
     long r6 = rows[at + 6 * stride];
     long r7 = rows[at + 7 * stride];
-    long t = (r0 >>> 4 * shift ^ r4) & four;
-    r0 ^= t << 4 * shift;
+    long t = (r0 >>> (4 * shift) ^ r4) & four;
+    r0 ^= t << (4 * shift);
     r4 ^= t;
-    t = (r1 >>> 4 * shift ^ r5) & four;
-    r1 ^= t << 4 * shift;
+    t = (r1 >>> (4 * shift) ^ r5) & four;
+    r1 ^= t << (4 * shift);
     r5 ^= t;
-    t = (r2 >>> 4 * shift ^ r6) & four;
-    r2 ^= t << 4 * shift;
+    t = (r2 >>> (4 * shift) ^ r6) & four;
+    r2 ^= t << (4 * shift);
     r6 ^= t;
-    t = (r3 >>> 4 * shift ^ r7) & four;
-    r3 ^= t << 4 * shift;
+    t = (r3 >>> (4 * shift) ^ r7) & four;
+    r3 ^= t << (4 * shift);
     r7 ^= t;
     lastTwo(rows, at, stride, shift, two, one, r0, r1, r2, r3);
     lastTwo(rows, at + 4 * stride, stride, shift, two, one, r4, r5, r6, r7);
@@ -60,9 +60,9 @@ final class BitPlanes {
       long r1,
       long r2,
       long r3) {
-    long s = (r0 >>> 2 * shift ^ r2) & two;
-    long t = (r1 >>> 2 * shift ^ r3) & two;
-    lastOne(rows, at, stride, shift, one, r0 ^ s << 2 * shift, r1 ^ t << 2 * shift);
+    long s = (r0 >>> (2 * shift) ^ r2) & two;
+    long t = (r1 >>> (2 * shift) ^ r3) & two;
+    lastOne(rows, at, stride, shift, one, r0 ^ s << (2 * shift), r1 ^ t << (2 * shift));
     lastOne(rows, at + 2 * stride, stride, shift, one, r2 ^ s, r3 ^ t);
   }
 

@@ -25,7 +25,7 @@ final class Dealing {
 
   /** Spreads the dealer's traffic evenly over the parties. */
   static int recipient(long id, int parties) {
-    return (int) ((id * 0x9E3779B97F4A7C15L >>> 33) % parties);
+    return (int) (((id * 0x9E3779B97F4A7C15L) >>> 33) % parties);
   }
 
   static WordSource stream(Prg prg, Mask mask) {

@@ -152,6 +152,7 @@ final class Products {
     }
   }
 
+  @SuppressWarnings("EnumOrdinal")
   private static Bilinear readProduct(Arguments.Reader in) {
     int kind = in.integer(MATRIX_PRODUCT, Bilinear.Unknown.values().length - 1);
     if (kind == MATRIX_PRODUCT) {
