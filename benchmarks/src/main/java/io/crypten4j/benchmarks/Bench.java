@@ -1,0 +1,162 @@
+package io.crypten4j.benchmarks;
+
+import io.crypten4j.cli.internal.ClusterOptions;
+import io.crypten4j.cli.internal.Commands;
+import io.crypten4j.cli.internal.LocalMembers;
+import io.crypten4j.comm.LoopbackCluster;
+import io.crypten4j.core.Dealer;
+import io.crypten4j.core.Protocol;
+import io.crypten4j.core.Session;
+import io.crypten4j.core.Settings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/**
+ * {@code crypten bench}: each workload in fresh processes, joined by TLS, with default settings.
+ */
+@Command(
+    name = "crypten bench",
+    description = "Times workloads, and prints one JSON line for each.")
+public final class Bench implements Callable<Integer> {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help.")
+  boolean help;
+
+  @Option(
+      names = "--rtt-ms",
+      paramLabel = "N",
+      description = "Give every link this round-trip time.")
+  double rttMillis;
+
+  @Option(
+      names = "--mbit",
+      paramLabel = "N",
+      description = "Limit every link to this many megabits a second.")
+  double megabits;
+
+  @Option(
+      names = "--parties",
+      paramLabel = "N",
+      description = "The number of parties (default: 2).")
+  int parties = 2;
+
+  @Option(
+      names = "--times",
+      paramLabel = "N",
+      description = "Multiply each workload's size or batch by this.")
+  int times = 1;
+
+  @Option(names = "--protocol", paramLabel = "NAME", description = "dealer (default) or simulate.")
+  Protocol protocol = Protocol.DEALER;
+
+  @Parameters(paramLabel = "WORKLOAD", description = "The workloads to run (default: all).")
+  List<String> names = new ArrayList<>();
+
+  @Mixin ClusterOptions member = new ClusterOptions();
+
+  /** Runs the command, and exits with its status. */
+  public static void main(String[] args) {
+    System.exit(Commands.execute(new Bench(), args));
+  }
+
+  @Override
+  public Integer call() {
+    Set<String> known = Workloads.all().keySet();
+    for (String name : names) {
+      if (!known.contains(name)) {
+        throw new IllegalArgumentException(
+            "there is no workload '" + name + "'; the workloads are " + String.join(", ", known));
+      }
+    }
+    if (parties < 2 || parties > 32 || times < 1 || times > 100) {
+      throw new IllegalArgumentException(
+          "--parties is "
+              + parties
+              + " and --times is "
+              + times
+              + "; expected 2 to 32, and 1 to 100");
+    }
+    Settings settings =
+        Settings.defaults()
+            .withProtocol(protocol)
+            .withNetwork(member.network().withShaping(rttMillis, megabits));
+    List<String> partyNames = IntStream.range(0, parties).mapToObj(rank -> "party" + rank).toList();
+    for (String name : names.isEmpty() ? known : names) {
+      if (member.isMember()) {
+        runAsMember(name, settings);
+      } else if (protocol == Protocol.SIMULATE) {
+        Session.local(partyNames, settings, mpc -> measure(mpc, name));
+      } else {
+        int status =
+            LocalMembers.run(
+                LoopbackCluster.create(partyNames, "dealer"), Bench.class, who -> arguments(name));
+        if (status != 0) {
+          return status;
+        }
+      }
+    }
+    return 0;
+  }
+
+  private List<String> arguments(String workload) {
+    List<String> arguments =
+        new ArrayList<>(
+            List.of(workload, "--rtt-ms=" + rttMillis, "--mbit=" + megabits, "--times=" + times));
+    arguments.addAll(member.forwarded());
+    return arguments;
+  }
+
+  private void runAsMember(String workload, Settings settings) {
+    if (!member.cluster().parties().contains(member.name())) {
+      try (Dealer dealer = Dealer.listen(member.cluster(), member.key(), settings.network())) {
+        dealer.serveOne();
+      }
+      return;
+    }
+    try (Session mpc =
+        Session.connect(
+            member.cluster(), member.key(), member.jobId() + "-" + workload, settings)) {
+      measure(mpc, workload);
+    }
+  }
+
+  private void measure(Session mpc, String name) {
+    Workload workload = Objects.requireNonNull(Workloads.all().get(name)).apply(times);
+    Measurement.Result result = new Measurement(mpc, workload).measure();
+    if (!mpc.party(0).isSelf()) {
+      return;
+    }
+    if (!(result.maxError() <= workload.tolerance())) {
+      throw new IllegalStateException(
+          name
+              + " is wrong by "
+              + result.maxError()
+              + ", and "
+              + workload.tolerance()
+              + " is allowed");
+    }
+    System.out.printf(
+        Locale.ROOT,
+        "{\"workload\": \"%s\", \"system\": \"crypten4j-%s\", \"seconds\": %.5f, \"first_seconds\": %.4f, \"rounds\": %d,"
+            + " \"bytes\": %d, \"dealer_bytes\": %d, \"max_error\": %.2e}%n",
+        name,
+        protocol,
+        result.seconds(),
+        result.firstSeconds(),
+        result.cost().rounds(),
+        result.cost().bytes(),
+        result.cost().dealerBytes(),
+        result.maxError());
+  }
+}

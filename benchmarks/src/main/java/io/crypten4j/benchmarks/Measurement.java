@@ -1,0 +1,102 @@
+package io.crypten4j.benchmarks;
+
+import io.crypten4j.autograd.Tensor;
+import io.crypten4j.core.Cost;
+import io.crypten4j.core.DType;
+import io.crypten4j.core.Party;
+import io.crypten4j.core.PlainTensor;
+import io.crypten4j.core.Session;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+
+/** One party's side of timing a workload. A run's time is that of the slowest party. */
+final class Measurement {
+  private static final double WARM_UP_SECONDS = 5;
+  private static final double TIMED_SECONDS = 2;
+  private static final int MAX_WARM_UP_RUNS = 200;
+  private static final int MIN_TIMED_RUNS = 5;
+
+  /** The counts are those of a warm run, and the error is measured at the first party only. */
+  record Result(double seconds, double firstSeconds, Cost cost, double maxError) {}
+
+  private record Run(double seconds, Cost cost, List<Tensor> outputs) {}
+
+  private final Session mpc;
+  private final Workload workload;
+  private final List<Tensor> inputs = new ArrayList<>();
+  private final Tensor barrier;
+
+  Measurement(Session mpc, Workload workload) {
+    this.mpc = mpc;
+    this.workload = workload;
+    Random random = new Random(1);
+    for (Workload.Input input : workload.inputs()) {
+      Party owner = mpc.party(inputs.size() % mpc.parties().size());
+      Random own = new Random(random.nextLong());
+      inputs.add(Tensor.secret(owner, input.shape(), DType.REAL, () -> input.values().apply(own)));
+    }
+    barrier = Tensor.secret(mpc.party(0), () -> PlainTensor.scalar(0));
+  }
+
+  Result measure() {
+    double first = run().seconds();
+    double warm = first;
+    for (int runs = 0; runs < MAX_WARM_UP_RUNS && (runs == 0 || warm < WARM_UP_SECONDS); runs++) {
+      warm += run().seconds();
+    }
+    List<Double> times = new ArrayList<>();
+    for (double total = 0; ; ) {
+      Run run = run();
+      times.add(run.seconds());
+      total += run.seconds();
+      if (times.size() >= MIN_TIMED_RUNS && total >= TIMED_SECONDS) {
+        Collections.sort(times);
+        return new Result(times.get(times.size() / 2), first, run.cost(), maxError(run.outputs()));
+      }
+    }
+  }
+
+  /** The dealer hears of a run only once its clock has started, so all of its work is timed. */
+  private Run run() {
+    List<Tensor> fresh = new ArrayList<>();
+    for (int i = 0; i < inputs.size(); i++) {
+      // A copy has no masked form, so the run must open it anew.
+      fresh.add(workload.inputs().get(i).weight() ? inputs.get(i) : inputs.get(i).mul(1));
+    }
+    barrier.reveal();
+    Cost before = mpc.cost();
+    List<Tensor> outputs = workload.run().apply(fresh);
+    mpc.sync();
+    Cost cost = mpc.cost().since(before);
+    byte[] own = ByteBuffer.allocate(Long.BYTES).putLong(cost.elapsed().toNanos()).array();
+    long slowest = 0;
+    for (Party party : mpc.parties()) {
+      slowest = Math.max(slowest, ByteBuffer.wrap(mpc.revealFrom(party, () -> own)).getLong());
+    }
+    return new Run(slowest / 1e9, cost, outputs);
+  }
+
+  private double maxError(List<Tensor> outputs) {
+    List<Tensor> got = revealToFirst(outputs);
+    List<Tensor> plainInputs = revealToFirst(inputs);
+    if (got.isEmpty()) {
+      return 0;
+    }
+    List<Tensor> expected = workload.run().apply(plainInputs);
+    return IntStream.range(0, got.size())
+        .mapToDouble(i -> got.get(i).sub(expected.get(i)).abs().max().plain().item())
+        .max()
+        .orElseThrow();
+  }
+
+  private List<Tensor> revealToFirst(List<Tensor> secrets) {
+    return secrets.stream()
+        .flatMap(secret -> secret.revealTo(mpc.party(0)).stream())
+        .map(Tensor::of)
+        .toList();
+  }
+}
