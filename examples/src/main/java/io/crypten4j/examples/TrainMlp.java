@@ -7,6 +7,7 @@ import io.crypten4j.core.Session;
 import io.crypten4j.nn.Batch;
 import io.crypten4j.nn.Batches;
 import io.crypten4j.nn.Layer;
+import io.crypten4j.nn.Linear;
 import io.crypten4j.nn.Optimizer;
 import io.crypten4j.nn.Sequential;
 import io.crypten4j.nn.Sgd;
