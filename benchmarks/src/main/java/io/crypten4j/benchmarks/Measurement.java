@@ -6,6 +6,8 @@ import io.crypten4j.core.DType;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Session;
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -15,9 +17,10 @@ import java.util.stream.IntStream;
 
 /** One party's side of timing a workload. A run's time is that of the slowest party. */
 final class Measurement {
-  private static final double WARM_UP_SECONDS = 5;
+  private static final double WARM_UP_SLICE_SECONDS = 1.5;
+  private static final double MAX_WARM_UP_SECONDS = 30;
+  private static final double QUIET_COMPILER_SHARE = 0.04;
   private static final double TIMED_SECONDS = 2;
-  private static final int MAX_WARM_UP_RUNS = 200;
   private static final int MIN_TIMED_RUNS = 5;
 
   /** The counts are those of a warm run, and the error is measured at the first party only. */
@@ -44,10 +47,7 @@ final class Measurement {
 
   Result measure() {
     double first = run().seconds();
-    double warm = first;
-    for (int runs = 0; runs < MAX_WARM_UP_RUNS && (runs == 0 || warm < WARM_UP_SECONDS); runs++) {
-      warm += run().seconds();
-    }
+    warmUp();
     List<Double> times = new ArrayList<>();
     for (double total = 0; ; ) {
       Run run = run();
@@ -58,6 +58,36 @@ final class Measurement {
         return new Result(times.get(times.size() / 2), first, run.cost(), maxError(run.outputs()));
       }
     }
+  }
+
+  /**
+   * Runs until the parties' JIT compilers have gone quiet, since they compete for the same cores.
+   */
+  private void warmUp() {
+    CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+    for (double total = 0; total < MAX_WARM_UP_SECONDS; ) {
+      long compiledBefore = compiler.getTotalCompilationTime();
+      double slice = 0;
+      while (slice < WARM_UP_SLICE_SECONDS) {
+        slice += run().seconds();
+      }
+      total += slice;
+      if ((double) largest(compiler.getTotalCompilationTime() - compiledBefore) / 1e3
+          < QUIET_COMPILER_SHARE * slice) {
+        return;
+      }
+    }
+  }
+
+  /** The largest of the parties' numbers, so that all decide alike. */
+  private long largest(long own) {
+    long largest = own;
+    for (Party party : mpc.parties()) {
+      byte[] heard =
+          mpc.revealFrom(party, () -> ByteBuffer.allocate(Long.BYTES).putLong(own).array());
+      largest = Math.max(largest, ByteBuffer.wrap(heard).getLong());
+    }
+    return largest;
   }
 
   /** The dealer hears of a run only once its clock has started, so all of its work is timed. */
@@ -72,12 +102,7 @@ final class Measurement {
     List<Tensor> outputs = workload.run().apply(fresh);
     mpc.sync();
     Cost cost = mpc.cost().since(before);
-    byte[] own = ByteBuffer.allocate(Long.BYTES).putLong(cost.elapsed().toNanos()).array();
-    long slowest = 0;
-    for (Party party : mpc.parties()) {
-      slowest = Math.max(slowest, ByteBuffer.wrap(mpc.revealFrom(party, () -> own)).getLong());
-    }
-    return new Run(slowest / 1e9, cost, outputs);
+    return new Run((double) largest(cost.elapsed().toNanos()) / 1e9, cost, outputs);
   }
 
   private double maxError(List<Tensor> outputs) {

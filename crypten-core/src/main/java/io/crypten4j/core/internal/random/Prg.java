@@ -20,6 +20,7 @@ public final class Prg {
 
   private static final SecureRandom ENTROPY = new SecureRandom();
   private static final int BATCH_WORDS = 1024;
+  private static final int WARM_UP_CALLS = 30_000;
   private static final byte[] ZEROS = new byte[(BATCH_WORDS + 1) * Long.BYTES];
 
   private final SecretKeySpec key;
@@ -30,6 +31,16 @@ public final class Prg {
   private final ByteBuffer counter = ByteBuffer.allocate(16);
   private long currentStream;
   private long currentPosition = -1;
+
+  static {
+    // The JVM uses the processor's AES only from code that it has compiled, which it does after
+    // thousands of calls. Tiny calls get there in milliseconds, where full ones would take seconds.
+    Prg warm = new Prg(new byte[KEY_BYTES]);
+    long[] sink = new long[2];
+    for (int call = 0; call < WARM_UP_CALLS; call++) {
+      warm.fill(0, 2L * call, sink, 2);
+    }
+  }
 
   public Prg(byte[] key) {
     this.key = new SecretKeySpec(key, "AES");
