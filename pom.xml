@@ -39,6 +39,7 @@
     <jmh.version>1.37</jmh.version>
     <java-format.version>1.28.0</java-format.version>
     <test.jvm.flags>-Xmx2g -XX:+UseParallelGC --add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED</test.jvm.flags>
+    <test.excluded.tags>long</test.excluded.tags>
   </properties>
 
   <dependencyManagement>
@@ -203,6 +204,7 @@
           <version>3.6.1</version>
           <configuration>
             <argLine>${test.jvm.flags}</argLine>
+            <excludedGroups>${test.excluded.tags}</excludedGroups>
           </configuration>
         </plugin>
         <plugin>
@@ -303,6 +305,13 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <!-- Also runs the tests tagged "long". -->
+    <profile>
+      <id>long</id>
+      <properties>
+        <test.excluded.tags/>
+      </properties>
     </profile>
     <!-- No one version of the formatter runs on both JDK 17 and JDK 25. -->
     <profile>

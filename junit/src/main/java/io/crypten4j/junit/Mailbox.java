@@ -1,0 +1,85 @@
+package io.crypten4j.junit;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Instant;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The files through which a member's process reports to the test's JVM, leaving its output to the
+ * test. They last for one run, and both ends run the same code.
+ */
+record Mailbox(Path folder, String member) {
+  static final String PROPERTIES_FILE = "system.properties";
+
+  enum Note {
+    STARTED,
+    FINISHED,
+    MISHAP,
+    STACK
+  }
+
+  boolean has(Note note) {
+    return Files.exists(file(note));
+  }
+
+  void post(Note note) {
+    write(note, new byte[0]);
+  }
+
+  void post(Note note, Mishap mishap) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (DataOutputStream out = new DataOutputStream(bytes)) {
+      out.writeUTF(mishap.kind().name());
+      out.writeUTF(mishap.time().toString());
+      Trace.write(mishap.cause(), out);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    write(note, bytes.toByteArray());
+  }
+
+  @Nullable Mishap read(Note note) {
+    if (!has(note)) {
+      return null;
+    }
+    try (DataInputStream in =
+        new DataInputStream(new ByteArrayInputStream(Files.readAllBytes(file(note))))) {
+      return new Mishap(
+          member, Mishap.Kind.valueOf(in.readUTF()), Instant.parse(in.readUTF()), Trace.read(in));
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot read the report of " + member, e);
+    }
+  }
+
+  /** Removes a run's folder, which several processes may try at once. */
+  static void remove(Path folder) {
+    try (Stream<Path> files = Files.list(folder)) {
+      files.forEach(file -> file.toFile().delete());
+      Files.delete(folder);
+    } catch (IOException | UncheckedIOException e) {
+      // Another process was first, or will be last.
+    }
+  }
+
+  private void write(Note note, byte[] content) {
+    Path draft = Path.of(file(note) + ".part");
+    try {
+      Files.move(Files.write(draft, content), file(note), StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot write the report of " + member, e);
+    }
+  }
+
+  private Path file(Note note) {
+    return folder.resolve(member + "." + note);
+  }
+}

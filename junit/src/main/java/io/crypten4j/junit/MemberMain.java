@@ -1,0 +1,147 @@
+package io.crypten4j.junit;
+
+import io.crypten4j.comm.Cluster;
+import io.crypten4j.comm.LoopbackCluster;
+import io.crypten4j.comm.MemberKey;
+import io.crypten4j.comm.NetworkOptions;
+import io.crypten4j.core.Dealer;
+import io.crypten4j.core.Session;
+import io.crypten4j.core.Settings;
+import io.crypten4j.junit.Mailbox.Note;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+
+/** One member's process. A party has JUnit run the test again, and {@link Run} calls back. */
+final class MemberMain {
+  static final String TEST_SUFFIX = ".test";
+
+  private static volatile @Nullable MemberMain current;
+
+  private final Mailbox mailbox;
+  private volatile Thread worker = Thread.currentThread();
+
+  private MemberMain(Mailbox mailbox) {
+    this.mailbox = mailbox;
+  }
+
+  /** The member that this JVM is, or null in the test's own JVM. */
+  static @Nullable MemberMain current() {
+    return current;
+  }
+
+  /** Takes the member's name and the run's folder. */
+  public static void main(String[] arguments) {
+    MemberMain member = new MemberMain(new Mailbox(Path.of(arguments[1]), arguments[0]));
+    current = member;
+    InputStream parent = System.in;
+    System.setIn(InputStream.nullInputStream());
+    Thread watchdog = new Thread(() -> member.watch(parent), "watchdog");
+    watchdog.setDaemon(true);
+    watchdog.start();
+    Runtime.getRuntime().addShutdownHook(new Thread(member::onExit));
+    try {
+      member.work();
+    } catch (Throwable e) {
+      member.report(e);
+    }
+    member.mailbox.post(Note.FINISHED);
+    System.exit(0);
+  }
+
+  private void work() throws IOException {
+    Properties inherited = new Properties();
+    try (InputStream in = Files.newInputStream(file(Mailbox.PROPERTIES_FILE))) {
+      inherited.load(in);
+    }
+    inherited.forEach(System.getProperties()::putIfAbsent);
+    if (mailbox.member().equals(Run.DEALER)) {
+      try (Dealer dealer = Dealer.listen(cluster(), key(), NetworkOptions.defaults())) {
+        mailbox.post(Note.STARTED);
+        dealer.serveOne();
+      }
+      return;
+    }
+    try {
+      Class.forName("org.junit.platform.launcher.Launcher");
+    } catch (ClassNotFoundException e) {
+      throw new IllegalStateException(
+          "runIn = PROCESSES needs org.junit.platform:junit-platform-launcher as a test dependency",
+          e);
+    }
+    Relaunch.run(Files.readString(file(mailbox.member() + TEST_SUFFIX)), this::report);
+    if (!mailbox.has(Note.STARTED)) {
+      report(new IllegalStateException("JUnit did not run the test in this party's JVM"));
+    }
+  }
+
+  void play(Settings settings, Run.Body body) throws Throwable {
+    Thread before = worker;
+    worker = Thread.currentThread();
+    Session session = Session.connect(cluster(), key(), "test", settings);
+    try {
+      mailbox.post(Note.STARTED);
+      body.runAndClose(session);
+    } catch (Throwable e) {
+      // Before the others hear of it, so that the first report is that of the cause.
+      report(e);
+      throw e;
+    } finally {
+      session.abort();
+      worker = before;
+    }
+  }
+
+  private synchronized void report(Throwable thrown) {
+    if (!mailbox.has(Note.MISHAP)) {
+      mailbox.post(Note.MISHAP, Mishap.of(mailbox.member(), thrown));
+    }
+  }
+
+  /** A byte asks for the stack. The stream ends when the test's JVM does, however that happens. */
+  private void watch(InputStream parent) {
+    try {
+      while (parent.read() >= 0) {
+        postStack();
+      }
+    } catch (IOException e) {
+      // A broken pipe means the same as its end.
+    } finally {
+      killDescendants();
+      Mailbox.remove(mailbox.folder());
+      Runtime.getRuntime().halt(1);
+    }
+  }
+
+  private void onExit() {
+    killDescendants();
+    if (!mailbox.has(Note.FINISHED)) {
+      postStack();
+    }
+  }
+
+  private synchronized void postStack() {
+    Trace stack = new Trace("", List.of(worker.getStackTrace()), null);
+    mailbox.post(Note.STACK, Mishap.of(mailbox.member(), stack));
+  }
+
+  private static void killDescendants() {
+    ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
+  }
+
+  private Cluster cluster() {
+    return Cluster.read(file(LoopbackCluster.FILE_NAME));
+  }
+
+  private MemberKey key() {
+    return MemberKey.read(file(mailbox.member() + ".key"));
+  }
+
+  private Path file(String name) {
+    return mailbox.folder().resolve(name);
+  }
+}

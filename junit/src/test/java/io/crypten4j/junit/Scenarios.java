@@ -1,0 +1,146 @@
+package io.crypten4j.junit;
+
+import static io.crypten4j.junit.RunIn.PROCESSES;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.crypten4j.core.PlainTensor;
+import io.crypten4j.core.Protocol;
+import io.crypten4j.core.Session;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Tests as users write them, most failing on purpose. {@link MultiPartyTestTest} runs them. */
+class Scenarios {
+  private int prepared;
+
+  @BeforeEach
+  void prepare() {
+    prepared++;
+  }
+
+  @MultiPartyTest(
+      parties = {2, 3},
+      protocol = {Protocol.DEALER, Protocol.SIMULATE},
+      fractionalBits = 20)
+  void multiplies(Session mpc) {
+    var x = mpc.share(mpc.party("party0"), () -> PlainTensor.of(1.5));
+    var y = mpc.share(mpc.party("party1"), () -> PlainTensor.of(-4.0));
+    assertThat(x.mul(y).reveal().item()).isEqualTo(-6);
+    assertThat(x.fractionalBits()).isEqualTo(20);
+    assertThat(prepared).isEqualTo(1);
+  }
+
+  @Nested
+  class Inner {
+    private boolean ran;
+
+    @MultiPartyTest(runIn = PROCESSES)
+    void hasItsOwnJvm(@TempDir Path folder, Session mpc) {
+      long pid = ProcessHandle.current().pid();
+      var first = mpc.share(mpc.party(0), () -> PlainTensor.ofLongs(pid));
+      var second = mpc.share(mpc.party(1), () -> PlainTensor.ofLongs(pid));
+      assertThat(first.eq(second).reveal().toBooleans()).containsExactly(false);
+      assertThat(pid).isNotEqualTo(Long.parseLong(System.getProperty("scenario.pid")));
+      assertThat(folder).isEmptyDirectory();
+      assertThat(prepared).isEqualTo(1);
+      ran = true;
+    }
+
+    @AfterEach
+    void seesWhatThePartyDid() {
+      assertThat(ran).isTrue();
+    }
+  }
+
+  @Nested
+  class BadCleanUp {
+    @MultiPartyTest(runIn = PROCESSES)
+    void passes(Session mpc) {
+      mpc.sync();
+    }
+
+    @AfterEach
+    void cleanUp() {
+      throw new IllegalStateException("could not clean up");
+    }
+  }
+
+  @MultiPartyTest(parties = 3)
+  void failsInThreads(Session mpc) {
+    atSecond(mpc, Scenarios::breakDown);
+  }
+
+  @MultiPartyTest(runIn = PROCESSES)
+  void failsInProcesses(Session mpc) {
+    atSecond(mpc, Scenarios::breakDown);
+  }
+
+  @MultiPartyTest(parties = 3, timeoutSeconds = 1)
+  void hangsInThreads(Session mpc) {
+    atSecond(mpc, Scenarios::sleepForEver);
+  }
+
+  @MultiPartyTest(runIn = PROCESSES, timeoutSeconds = 2)
+  void hangsInProcesses(Session mpc) {
+    atSecond(mpc, Scenarios::sleepForEver);
+  }
+
+  @MultiPartyTest
+  void assumesInThreads(Session mpc) {
+    atSecond(mpc, () -> assumeTrue(false, "no data here"));
+  }
+
+  @MultiPartyTest(runIn = PROCESSES)
+  void assumesInProcesses(Session mpc) {
+    atSecond(mpc, () -> assumeTrue(false, "no data here"));
+  }
+
+  @MultiPartyTest(runIn = PROCESSES)
+  void exits(Session mpc) {
+    atSecond(mpc, () -> System.exit(0));
+  }
+
+  @MultiPartyTest
+  void driftsApart(Session mpc) {
+    var x = mpc.share(mpc.party(0), () -> PlainTensor.of(1.0));
+    if (mpc.self().rank() == 1) {
+      x.neg();
+    }
+  }
+
+  @MultiPartyTest(runIn = PROCESSES)
+  void signalsAndHangs(Session mpc) throws Exception {
+    Files.writeString(Path.of(System.getProperty("scenario.signal")), "");
+    atSecond(mpc, Scenarios::sleepForEver);
+  }
+
+  @MultiPartyTest(parties = 1)
+  void alone(Session mpc) {}
+
+  @MultiPartyTest
+  void takesNoSession() {}
+
+  private static void atSecond(Session mpc, Runnable action) {
+    if (mpc.self().rank() == 1) {
+      action.run();
+    }
+    mpc.share(mpc.party(1), () -> PlainTensor.of(1.0)).reveal();
+  }
+
+  private static void breakDown() {
+    throw new IllegalStateException("out of coffee", new ArithmeticException("no beans"));
+  }
+
+  private static void sleepForEver() {
+    try {
+      Thread.sleep(Long.MAX_VALUE);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}
