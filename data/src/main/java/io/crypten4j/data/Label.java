@@ -62,7 +62,7 @@ record Label(String column, @Nullable Scale scale, List<String> classes) {
                   + most
                   + " classes"));
     }
-    String remark = "the label has " + counts.size() + " classes" + Text.mergedSpellings(names);
+    String remark = Text.mergedSpellings(names);
     for (int row = 0; row < names.size(); row++) {
       if (counts.getOrDefault(Text.category(names.get(row)), 0) == 1) {
         remark +=
@@ -70,7 +70,10 @@ record Label(String column, @Nullable Scale scale, List<String> classes) {
         break;
       }
     }
-    notes.accept(table.about(column, remark));
+    if (!remark.isEmpty() || table.isNumeric(column)) {
+      notes.accept(
+          table.about(column, "the label is read as " + counts.size() + " classes" + remark));
+    }
     return new Label(column, null, List.copyOf(spellings.values()));
   }
 
