@@ -4,6 +4,7 @@ import io.crypten4j.comm.Cluster;
 import io.crypten4j.comm.LoopbackCluster;
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.NetworkOptions;
+import io.crypten4j.comm.PeerException;
 import io.crypten4j.core.Dealer;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Settings;
@@ -63,6 +64,8 @@ final class MemberMain {
       try (Dealer dealer = Dealer.listen(cluster(), key(), NetworkOptions.defaults())) {
         mailbox.post(Note.STARTED);
         dealer.serveOne();
+      } catch (PeerException e) {
+        // The parties judge a broken session: the test may have expected it.
       }
       return;
     }
