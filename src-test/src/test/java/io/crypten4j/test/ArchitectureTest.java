@@ -1,0 +1,96 @@
+package io.crypten4j.test;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaAccess;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.SplittableRandom;
+import java.util.TreeSet;
+import java.util.concurrent.ThreadLocalRandom;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+  private static final String ROOT = "io.crypten4j.";
+  private static final JavaClasses PRODUCT =
+      new ClassFileImporter()
+          .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+          .importPackages("io.crypten4j");
+
+  /** Each module, and those that it may use. The optional ones do not use each other. */
+  private static final Map<String, String> MAY_USE =
+      Map.ofEntries(
+          Map.entry("comm", ""),
+          Map.entry("core", "comm"),
+          Map.entry("autograd", "comm core"),
+          Map.entry("nn", "comm core autograd"),
+          Map.entry("data", "comm core autograd nn"),
+          Map.entry("junit", "comm core"),
+          Map.entry("federated", "comm core autograd nn data"),
+          Map.entry("inspector", "comm core autograd nn data"),
+          Map.entry("spark", "comm core autograd nn data"),
+          Map.entry("gpu", "comm core autograd nn data"),
+          Map.entry("cli", "comm core autograd nn data federated inspector spark gpu"));
+
+  @Test
+  void aModuleUsesOnlyThoseBeneathIt() {
+    TreeSet<String> seen = new TreeSet<>();
+    TreeSet<String> forbidden = new TreeSet<>();
+    for (JavaClass type : PRODUCT) {
+      String module = module(type);
+      seen.add(module);
+      List<String> allowed = List.of((module + " " + MAY_USE.get(module)).split(" "));
+      type.getDirectDependenciesFromSelf().stream()
+          .filter(use -> use.getTargetClass().getPackageName().startsWith(ROOT))
+          .filter(use -> !allowed.contains(module(use.getTargetClass())))
+          .forEach(use -> forbidden.add(use.getDescription()));
+    }
+    assertThat(seen)
+        .contains("comm", "core", "autograd", "nn", "junit", "cli")
+        .isSubsetOf(MAY_USE.keySet());
+    assertThat(forbidden).isEmpty();
+  }
+
+  @Test
+  void theCoreHasNoPredictableRandomness() {
+    noClasses()
+        .that()
+        .resideInAPackage("io.crypten4j.core..")
+        .should()
+        .dependOnClassesThat()
+        .belongToAnyOf(Random.class, SplittableRandom.class, ThreadLocalRandom.class)
+        .orShould()
+        .accessTargetWhere(uses("java.lang.(Strict)?Math", "random"))
+        .check(PRODUCT);
+  }
+
+  @Test
+  void theCoreGetsTheSameBitsOnEveryJvm() {
+    noClasses()
+        .that()
+        .resideInAPackage("io.crypten4j.core..")
+        .should()
+        .accessTargetWhere(
+            uses("java.lang.Math", "exp|expm1|log|log10|log1p|pow|cbrt|hypot|a?(sin|cos|tan)[h2]?"))
+        .because("only StrictMath is the same to the bit at every party")
+        .check(PRODUCT);
+  }
+
+  /** Calls and method references alike. */
+  private static DescribedPredicate<JavaAccess<?>> uses(String owner, String methods) {
+    return DescribedPredicate.describe(
+        "it is " + methods + " of " + owner,
+        use -> use.getTargetOwner().getName().matches(owner) && use.getName().matches(methods));
+  }
+
+  private static String module(JavaClass type) {
+    return type.getPackageName().substring(ROOT.length()).split("\\.")[0];
+  }
+}

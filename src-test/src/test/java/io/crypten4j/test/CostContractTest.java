@@ -1,0 +1,103 @@
+package io.crypten4j.test;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.crypten4j.core.ArithmeticSharedTensor;
+import io.crypten4j.core.Cost;
+import io.crypten4j.core.PlainTensor;
+import io.crypten4j.core.Session;
+import io.crypten4j.core.Shape;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.assertj.core.api.SoftAssertions;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The exact price of the basic operations, on fresh operands of 64 by 64. */
+class CostContractTest {
+  private static final Shape SHAPE = Shape.of(64, 64);
+
+  /** Bits are for one element, from each party to each other one. */
+  private record Price(
+      String name,
+      BiConsumer<ArithmeticSharedTensor, ArithmeticSharedTensor> operation,
+      int rounds,
+      int bitsOfTwoParties,
+      int bitsOfMore) {}
+
+  private static final List<Price> PRICES =
+      List.of(
+          new Price("add", (x, y) -> x.add(y), 0, 0, 0),
+          new Price("sum", (x, y) -> x.sum(0), 0, 0, 0),
+          new Price("mul by an integer", (x, y) -> x.mul(PlainTensor.ofLongs(3)), 0, 0, 0),
+          // One round confirms the program, and one carries the shares.
+          new Price("reveal", (x, y) -> x.reveal(), 2, 64, 64),
+          // Two operands are opened; rounding opens one bit between two parties, and else a word.
+          new Price("mul", (x, y) -> x.mul(y), 2, 2 * 64 + 1, 3 * 64),
+          new Price("square", (x, y) -> x.mul(x), 2, 64 + 1, 2 * 64),
+          new Price("matmul", (x, y) -> x.matmul(y), 2, 2 * 64 + 1, 3 * 64),
+          // One word is opened, then 27 and 6 bits at the carry tree's levels, then the result.
+          new Price("lt", (x, y) -> x.lt(y), 3, 64 + 27 + 6, 64 + 27 + 6),
+          new Price("relu", (x, y) -> x.relu(), 4, 64 + 27 + 6 + 1, 64 + 27 + 6 + 1));
+
+  @ParameterizedTest
+  @MethodSource(Setup.ALL)
+  void operationsCostExactlyTheirPrice(Setup setup) {
+    int links = setup.parties() * (setup.parties() - 1);
+    SoftAssertions softly = new SoftAssertions();
+    for (List<Cost> costs : setup.run(CostContractTest::payEveryPrice)) {
+      for (int i = 0; i < PRICES.size(); i++) {
+        Price price = PRICES.get(i);
+        long bits = setup.parties() == 2 ? price.bitsOfTwoParties : price.bitsOfMore;
+        softly.assertThat(costs.get(i).rounds()).as(price.name + " rounds").isEqualTo(price.rounds);
+        softly
+            .assertThat(costs.get(i).bytes())
+            .as(price.name + " bytes")
+            .isEqualTo(links * bits * SHAPE.numel() / 8);
+      }
+    }
+    softly.assertAll();
+  }
+
+  @ParameterizedTest
+  @MethodSource("io.crypten4j.test.Setup#networked")
+  void theReportedCostIsWhatWasSent(Setup setup) {
+    Wiretap tap = new Wiretap();
+    List<Cost> costs =
+        setup.run(
+            tap::wrap,
+            mpc -> {
+              payEveryPrice(mpc);
+              // An odd size, which fills no word of bits.
+              var x = mpc.share(mpc.party(1), () -> PlainTensor.of(0.5, 2, 3, 7, 11));
+              x.exp().add(x.log()).add(x.reciprocal()).max(0).revealTo(mpc.party(1));
+              var bits = mpc.share(mpc.party(0), () -> PlainTensor.ofLongs(1, -2, 3)).toBinary();
+              bits.add(bits.not()).toArithmetic().reveal();
+              return mpc.cost();
+            });
+    // Each batch of requests is answered with one word of digest to each party. The last message
+    // to the dealer only says that the session is over.
+    long digests = (tap.toDealer.size() - 1L) * setup.parties();
+    for (Cost cost : costs) {
+      assertThat(cost.bytes()).isEqualTo(tap.wordsBetweenParties.get() * Long.BYTES).isPositive();
+      assertThat(cost.dealerBytes())
+          .isEqualTo((tap.wordsFromDealer.get() - digests) * Long.BYTES)
+          .isPositive();
+    }
+  }
+
+  private static List<Cost> payEveryPrice(Session mpc) {
+    List<Cost> costs = new ArrayList<>();
+    for (Price price : PRICES) {
+      var x = mpc.share(mpc.party(0), () -> PlainTensor.of(new double[SHAPE.numel()], SHAPE));
+      var y = mpc.share(mpc.party(1), () -> PlainTensor.of(new double[SHAPE.numel()], SHAPE));
+      mpc.sync();
+      Cost before = mpc.cost();
+      price.operation.accept(x, y);
+      mpc.sync();
+      costs.add(mpc.cost().since(before));
+    }
+    return costs;
+  }
+}
