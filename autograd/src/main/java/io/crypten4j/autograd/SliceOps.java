@@ -2,8 +2,12 @@ package io.crypten4j.autograd;
 
 import io.crypten4j.core.DType;
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.internal.layout.Layout;
 import io.crypten4j.core.internal.layout.Shapes;
-import io.crypten4j.core.internal.ops.OneHot;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** Parts of a {@link Tensor} at public positions. They need no communication. */
 public sealed interface SliceOps permits Tensor {
@@ -51,31 +55,86 @@ public sealed interface SliceOps permits Tensor {
     return narrow(dim, index, 1).squeeze(dim);
   }
 
-  /** The positions along a dimension that a vector of integers names. */
-  default Tensor indexSelect(int dim, Tensor index) {
-    if (index.dim() > 1 || self().dim() == 0) {
+  /** A copy in which the source replaces {@code start:end:step} along a dimension. */
+  default Tensor sliceScatter(Tensor source, int dim, int start, int end, int step) {
+    Shape shape = self().shape();
+    Layout part = Shapes.slice(shape, dim, start, end, step);
+    if (!source.shape().equals(part.shape())) {
       throw Shapes.mismatch(
-          "indexSelect",
-          self().shape(),
-          index.shape(),
-          "do not fit: the index must be a vector, and the tensor no scalar");
+          "sliceScatter",
+          part.shape(),
+          source.shape(),
+          "differ; the source must have the slice's shape");
     }
-    int axis = Shapes.dim("indexSelect", self().shape(), dim);
-    return Moves.take(self(), axis, Moves.indices("indexSelect", index, self().size(axis), false));
+    Tensor replaced = Moves.place(Tensor.full(part.shape(), 1).to(DType.BOOL), part, shape);
+    return Moves.place(source, part, shape).where(replaced, self());
+  }
+
+  /** Consecutive parts of this size along a dimension. The last may be shorter. */
+  default List<Tensor> split(int size, int dim) {
+    Shape shape = self().shape();
+    if (size < 1 || shape.rank() == 0) {
+      throw new IllegalArgumentException(
+          "split: shape " + shape + " cannot be split into parts of size " + size);
+    }
+    int total = shape.size(Shapes.dim("split", shape, dim));
+    return split(
+        IntStream.range(0, Math.max(1, -Math.floorDiv(-total, size)))
+            .map(part -> Math.min(size, total - part * size))
+            .toArray(),
+        dim);
+  }
+
+  /** Consecutive parts of these sizes along a dimension, which they must fill. */
+  default List<Tensor> split(int[] sizes, int dim) {
+    Shape shape = self().shape();
+    if (shape.rank() == 0
+        || IntStream.of(sizes).anyMatch(size -> size < 0)
+        || IntStream.of(sizes).asLongStream().sum()
+            != shape.size(Shapes.dim("split", shape, dim))) {
+      throw new IllegalArgumentException(
+          "split: the sizes "
+              + Arrays.toString(sizes)
+              + " do not fill dimension "
+              + dim
+              + " of shape "
+              + shape);
+    }
+    List<Tensor> parts = new ArrayList<>();
+    for (int part = 0, start = 0; part < sizes.length; start += sizes[part], part++) {
+      parts.add(narrow(dim, start, sizes[part]));
+    }
+    return List.copyOf(parts);
+  }
+
+  /** Each position along a dimension, which is dropped. */
+  default List<Tensor> unbind(int dim) {
+    return IntStream.range(0, self().size(dim)).mapToObj(index -> select(dim, index)).toList();
   }
 
   /**
-   * Integers as booleans along a new last dimension, true at the position that each names. A secret
-   * that names none gives none.
+   * Windows of a size along a dimension, {@code step} apart. Their elements form a new last
+   * dimension.
    */
-  default Tensor oneHot(int classes) {
-    if (classes < 1) {
+  default Tensor unfold(int dim, int size, int step) {
+    Shape shape = self().shape();
+    int axis = Shapes.dim("unfold", shape, dim);
+    if (shape.rank() == 0 || size < 0 || size > shape.size(axis) || step < 1) {
       throw new IllegalArgumentException(
-          "oneHot: the number of classes is " + classes + "; expected at least 1");
+          "unfold: dimension "
+              + dim
+              + " of shape "
+              + shape
+              + " has no windows of size "
+              + size
+              + " and step "
+              + step);
     }
-    if (!self().isSecret()) {
-      Moves.indices("oneHot", self().to(DType.INT), classes, false);
-    }
-    return Tensor.of(OneHot.of(self().data, classes));
+    Layout starts = Layout.dense(shape).slice(axis, 0, (shape.size(axis) - size) / step + 1, step);
+    int[] sizes = Arrays.copyOf(starts.shape().toArray(), shape.rank() + 1);
+    int[] strides = Arrays.copyOf(starts.strides(), sizes.length);
+    sizes[shape.rank()] = size;
+    strides[shape.rank()] = shape.numel(axis + 1, shape.rank());
+    return Moves.pick(self(), new Layout(Shape.of(sizes), strides, 0));
   }
 }

@@ -1,0 +1,60 @@
+package io.crypten4j.autograd;
+
+import io.crypten4j.core.Shape;
+import io.crypten4j.core.internal.layout.Shapes;
+import java.util.Arrays;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The weight and the bias that follow a norm, checked before the norm is planned. */
+final class Affines {
+  private Affines() {}
+
+  static UnaryOperator<Tensor> of(
+      String name,
+      Shape expected,
+      Shape broadcast,
+      @Nullable Tensor weight,
+      @Nullable Tensor bias) {
+    for (Tensor given : Arrays.asList(weight, bias)) {
+      if (given != null && !given.shape().equals(expected)) {
+        throw Shapes.mismatch(
+            name,
+            expected,
+            given.shape(),
+            "differ; each weight, bias or statistic must have the first");
+      }
+    }
+    return x -> {
+      Tensor scaled = weight == null ? x : x.mul(weight.reshape(broadcast));
+      return bias == null ? scaled : scaled.add(bias.reshape(broadcast));
+    };
+  }
+
+  static UnaryOperator<Tensor> perChannel(
+      String name, Shape input, @Nullable Tensor weight, @Nullable Tensor bias) {
+    if (input.rank() < 2) {
+      throw new IllegalArgumentException(
+          name + ": shape " + input + " is not [batch, channels, ...]");
+    }
+    return of(name, Shape.of(input.size(1)), column(input), weight, bias);
+  }
+
+  /** The shape in which one number for each channel broadcasts. */
+  static Shape column(Shape input) {
+    return Shape.of(
+        IntStream.range(1, input.rank()).map(d -> d == 1 ? input.size(1) : 1).toArray());
+  }
+
+  /** The input's last dimensions, which must have the given shape. */
+  static int[] trailing(String name, Shape input, Shape last) {
+    int first = input.rank() - last.rank();
+    if (first < 0
+        || last.rank() == 0
+        || IntStream.range(0, last.rank()).anyMatch(d -> input.size(first + d) != last.size(d))) {
+      throw Shapes.mismatch(name, input, last, "do not fit: the first must end with the second");
+    }
+    return IntStream.range(first, input.rank()).toArray();
+  }
+}

@@ -1,0 +1,58 @@
+package io.crypten4j.autograd;
+
+/**
+ * A pool's immutable settings. Each takes one number for all spatial dimensions, or one for each.
+ */
+public final class PoolOptions {
+  final int[] kernel;
+  final Geometry geometry;
+  final boolean ceilMode;
+  final boolean countIncludePad;
+
+  private PoolOptions(int[] kernel, Geometry geometry, boolean ceilMode, boolean countIncludePad) {
+    this.kernel = kernel;
+    this.geometry = geometry;
+    this.ceilMode = ceilMode;
+    this.countIncludePad = countIncludePad;
+  }
+
+  /** Windows of this size that do not overlap, with no padding. */
+  public static PoolOptions kernel(int... size) {
+    int[] kernel = Geometry.atLeast(1, "kernel size", size);
+    return new PoolOptions(kernel, Geometry.DEFAULT.withStride(kernel), false, true);
+  }
+
+  /** The step from one window to the next. */
+  public PoolOptions withStride(int... stride) {
+    return with(geometry.withStride(stride));
+  }
+
+  /** Padding on both sides, which is never the largest. */
+  public PoolOptions withPadding(int... padding) {
+    return withPadding(padding, padding);
+  }
+
+  /** Padding that differs before and after the input. */
+  public PoolOptions withPadding(int[] before, int[] after) {
+    return with(geometry.withPadding(before, after));
+  }
+
+  /** The step between a window's positions. */
+  public PoolOptions withDilation(int... dilation) {
+    return with(geometry.withDilation(dilation));
+  }
+
+  /** Whether a last window that runs past the end is kept. By default it is not. */
+  public PoolOptions withCeilMode(boolean keep) {
+    return new PoolOptions(kernel, geometry, keep, countIncludePad);
+  }
+
+  /** Whether padding counts, as zeros, in an average. By default it does. */
+  public PoolOptions withCountIncludePad(boolean include) {
+    return new PoolOptions(kernel, geometry, ceilMode, include);
+  }
+
+  private PoolOptions with(Geometry changed) {
+    return new PoolOptions(kernel, changed, ceilMode, countIncludePad);
+  }
+}

@@ -1,0 +1,152 @@
+package io.crypten4j.autograd;
+
+import io.crypten4j.core.Shape;
+import io.crypten4j.core.internal.layout.Shapes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/**
+ * Every pool is a list of windows, each a list of positions in one channel, and a maximum or a
+ * mean.
+ */
+final class Pools {
+  /**
+   * The positions of one window, in row-major order.
+   *
+   * @param count what a mean divides by
+   */
+  private record Window(int[] positions, long count) {}
+
+  private final Tensor channels;
+  private final Shape result;
+  private final List<Window> windows;
+
+  /** Combines each spatial dimension's windows. */
+  private Pools(Tensor x, List<List<Window>> byDimension) {
+    int first = x.dim() - byDimension.size();
+    Shape shape = x.shape();
+    List<Window> all = List.of(new Window(new int[] {0}, 1));
+    for (int d = 0; d < byDimension.size(); d++) {
+      shape = shape.with(first + d, byDimension.get(d).size());
+      all = cross(all, byDimension.get(d), x.size(first + d));
+    }
+    this.channels = x.reshape(x.shape().numel(0, first), x.shape().numel(first, x.dim()));
+    this.result = shape;
+    this.windows = all;
+  }
+
+  private static List<Window> cross(List<Window> outer, List<Window> inner, int size) {
+    List<Window> crossed = new ArrayList<>();
+    for (Window a : outer) {
+      for (Window b : inner) {
+        int width = b.positions().length;
+        int[] positions = new int[a.positions().length * width];
+        for (int i = 0; i < positions.length; i++) {
+          positions[i] = a.positions()[i / width] * size + b.positions()[i % width];
+        }
+        crossed.add(new Window(positions, a.count() * b.count()));
+      }
+    }
+    return crossed;
+  }
+
+  static Pools sliding(String name, Tensor x, int dims, PoolOptions options) {
+    int[] sizes = Geometry.spatial(Geometry.batched(name, x, dims).shape());
+    int[] kernel = Geometry.each(name, "kernel size", options.kernel, dims);
+    Geometry moves = options.geometry.resolve(name, dims);
+    List<List<Window>> byDimension = new ArrayList<>();
+    for (int d = 0; d < dims; d++) {
+      int size = sizes[d];
+      int stride = moves.stride()[d];
+      int dilation = moves.dilation()[d];
+      long last =
+          Math.floorDiv(
+              moves.travel(d, size, kernel[d]) + (options.ceilMode ? stride - 1 : 0), stride);
+      // Ceil mode never adds a window that starts in the padding.
+      last -= options.ceilMode && last * stride >= (long) size + moves.before()[d] ? 1 : 0;
+      List<Window> line = new ArrayList<>();
+      for (long out = 0; out <= last; out++) {
+        long start = out * stride - moves.before()[d];
+        long end = (long) size + moves.after()[d];
+        long[] covered =
+            LongStream.range(0, kernel[d])
+                .map(tap -> start + tap * dilation)
+                .filter(at -> at < end)
+                .toArray();
+        int[] inside =
+            LongStream.of(covered)
+                .filter(at -> at >= 0 && at < size)
+                .mapToInt(at -> (int) at)
+                .toArray();
+        line.add(new Window(inside, options.countIncludePad ? covered.length : inside.length));
+      }
+      if (line.isEmpty() || line.stream().anyMatch(window -> window.positions().length == 0)) {
+        throw Shapes.mismatch(
+            name,
+            x.shape(),
+            Shape.of(kernel),
+            "do not fit: a window would be too large, or hold padding alone");
+      }
+      byDimension.add(line);
+    }
+    return new Pools(x, byDimension);
+  }
+
+  static Pools adaptive(String name, Tensor x, int dims, int[] outputSize) {
+    int[] sizes = Geometry.spatial(Geometry.batched(name, x, dims).shape());
+    int[] outputs =
+        Geometry.each(name, "output size", Geometry.atLeast(1, "output size", outputSize), dims);
+    List<List<Window>> byDimension = new ArrayList<>();
+    for (int d = 0; d < dims; d++) {
+      long size = sizes[d];
+      int count = outputs[d];
+      if (size == 0) {
+        throw Shapes.mismatch(
+            name, x.shape(), Shape.of(outputs), "do not fit: there is nothing to pool");
+      }
+      byDimension.add(
+          IntStream.range(0, count)
+              .mapToObj(
+                  out ->
+                      IntStream.range(
+                              (int) (out * size / count),
+                              (int) -Math.floorDiv(-(out + 1) * size, count))
+                          .toArray())
+              .map(positions -> new Window(positions, positions.length))
+              .toList());
+    }
+    return new Pools(x, byDimension);
+  }
+
+  Tensor max() {
+    int largest =
+        windows.stream().mapToInt(window -> window.positions().length).max().orElseThrow();
+    int[] index = new int[Math.multiplyExact(largest, windows.size())];
+    for (int out = 0; out < windows.size(); out++) {
+      int[] positions = windows.get(out).positions();
+      // A short window repeats its first element, whose copies lose the tie.
+      for (int tap = 0; tap < largest; tap++) {
+        index[tap * windows.size() + out] = positions[tap < positions.length ? tap : 0];
+      }
+    }
+    return Moves.take(channels, 1, index)
+        .reshape(channels.size(0), largest, windows.size())
+        .max(1)
+        .values()
+        .reshape(result);
+  }
+
+  Tensor mean() {
+    int[] sources =
+        windows.stream().flatMapToInt(window -> IntStream.of(window.positions())).toArray();
+    int[] targets =
+        IntStream.range(0, windows.size())
+            .flatMap(out -> IntStream.of(windows.get(out).positions()).map(at -> out))
+            .toArray();
+    Tensor sums = Moves.spread(Moves.take(channels, 1, sources), 1, targets, windows.size());
+    return sums.div(Tensor.ofLongs(windows.stream().mapToLong(Window::count).toArray()))
+        .reshape(result);
+  }
+}
