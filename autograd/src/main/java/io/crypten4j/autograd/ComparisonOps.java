@@ -27,6 +27,7 @@ public sealed interface ComparisonOps permits Tensor {
 
   /** Where this is less than the other. */
   default Tensor lt(Tensor other) {
+    Shapes.broadcast("lt", self().shape(), other.shape());
     return Tensor.of(Logic.less(self().data, other.data));
   }
 
@@ -37,6 +38,7 @@ public sealed interface ComparisonOps permits Tensor {
 
   /** Where this is at most the other. */
   default Tensor le(Tensor other) {
+    Shapes.broadcast("le", self().shape(), other.shape());
     return atMost(self(), other);
   }
 
@@ -47,6 +49,7 @@ public sealed interface ComparisonOps permits Tensor {
 
   /** Where this is greater than the other. */
   default Tensor gt(Tensor other) {
+    Shapes.broadcast("gt", self().shape(), other.shape());
     return Tensor.of(Logic.less(other.data, self().data));
   }
 
@@ -57,6 +60,7 @@ public sealed interface ComparisonOps permits Tensor {
 
   /** Where this is at least the other. */
   default Tensor ge(Tensor other) {
+    Shapes.broadcast("ge", self().shape(), other.shape());
     return atMost(other, self());
   }
 
@@ -67,6 +71,7 @@ public sealed interface ComparisonOps permits Tensor {
 
   /** Where this is equal to the other. */
   default Tensor eq(Tensor other) {
+    Shapes.broadcast("eq", self().shape(), other.shape());
     return Tensor.of(Logic.equal(self().data, other.data));
   }
 
@@ -77,6 +82,7 @@ public sealed interface ComparisonOps permits Tensor {
 
   /** Where this is not equal to the other. */
   default Tensor ne(Tensor other) {
+    Shapes.broadcast("ne", self().shape(), other.shape());
     return eq(other).logicalNot();
   }
 
@@ -87,6 +93,7 @@ public sealed interface ComparisonOps permits Tensor {
 
   /** Where both are true. */
   default Tensor logicalAnd(Tensor other) {
+    Shapes.broadcast("logicalAnd", self().shape(), other.shape());
     return Tensor.of(Logic.and(self().data, other.data));
   }
 
@@ -98,6 +105,7 @@ public sealed interface ComparisonOps permits Tensor {
 
   /** Where exactly one is true. */
   default Tensor logicalXor(Tensor other) {
+    Shapes.broadcast("logicalXor", self().shape(), other.shape());
     return Tensor.of(Logic.xor(self().data, other.data));
   }
 
@@ -128,6 +136,7 @@ public sealed interface ComparisonOps permits Tensor {
 
   /** The value where the mask is true, and this elsewhere. */
   default Tensor maskedFill(Tensor mask, double value) {
+    Shapes.broadcast("maskedFill", self().shape(), mask.shape());
     return Tensor.scalar(value).to(self().dtype()).where(mask, self());
   }
 

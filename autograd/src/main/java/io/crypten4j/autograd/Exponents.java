@@ -8,6 +8,9 @@ final class Exponents {
   /** Each squaring doubles the relative error, so higher powers go through the logarithm. */
   private static final int MAX_BY_SQUARING = 16;
 
+  /** A reciprocal is already rounded, so it bears less. */
+  private static final int MIN_BY_SQUARING = -2;
+
   private Exponents() {}
 
   static Tensor power(Tensor x, double exponent) {
@@ -18,7 +21,7 @@ final class Exponents {
     if (!x.isSecret()) {
       return Tensor.of(Functions.pow(x.data, exponent));
     }
-    if (whole && Math.abs(exponent) <= MAX_BY_SQUARING) {
+    if (whole && exponent >= MIN_BY_SQUARING && exponent <= MAX_BY_SQUARING) {
       return exponent >= 0
           ? bySquaring(x, (int) exponent)
           : bySquaring(x.reciprocal(), (int) -exponent);

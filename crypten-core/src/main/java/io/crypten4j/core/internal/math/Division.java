@@ -12,15 +12,13 @@ import java.util.stream.IntStream;
  * numerator is shifted by the divisor's exponent, and then multiplied by one over its mantissa.
  */
 public final class Division {
-  /**
-   * The bits that are free above a shifted numerator, which is up to four times a 46-bit result.
-   */
-  private static final int HEADROOM = 13;
-
-  private static final int HIGH_BITS = 12;
-  private static final int ALL_BITS = 25;
 
   private Division() {}
+
+  /** The bits that are free above a shifted numerator, which is up to four times the result. */
+  private static int headroom(Fixed x) {
+    return 59 - x.machine().rawBits();
+  }
 
   /** Dividing by zero gives zero. */
   public static Fixed divide(Fixed a, Fixed b, int scale) {
@@ -32,8 +30,8 @@ public final class Division {
     // The mantissa's reciprocal has more bits than fit beside the numerator, so it comes in two
     // parts.
     Fixed inverse = magnitude.ofMantissa(Magnitude.Of.RECIPROCAL, 1);
-    Fixed high = inverse.withScale(HIGH_BITS);
-    Fixed low = inverse.withScale(ALL_BITS).minus(high);
+    Fixed high = inverse.withScale(headroom(a) - 1);
+    Fixed low = inverse.withScale(2 * headroom(a) - 1).minus(high);
     return shifted.times(high).withScale(scale).plus(shifted.times(low).withScale(scale));
   }
 
@@ -43,24 +41,29 @@ public final class Division {
    * truncation.
    */
   private static Fixed shift(Fixed a, Magnitude magnitude, int scale) {
-    int gained = scale - a.scale() + HEADROOM;
-    int groups = group(gained - magnitude.highestExponent()) + 1;
+    int headroom = headroom(a);
+    int gained = scale - a.scale() + headroom;
+    int groups = group(gained - magnitude.highestExponent(), headroom) + 1;
     List<IntToLongFunction> tables =
         IntStream.range(0, groups)
             .<IntToLongFunction>mapToObj(
-                k -> e -> group(gained - e) == k ? Magnitude.power(gained - e + HEADROOM * k) : 0)
+                k ->
+                    e ->
+                        group(gained - e, headroom) == k
+                            ? Magnitude.power(gained - e + headroom * k)
+                            : 0)
             .toList();
     List<Fixed> factors = magnitude.ofExponent(0, tables);
     Fixed sum = a.times(factors.get(0));
     for (int k = 1; k < groups; k++) {
       sum =
           sum.plus(
-              a.withScale(a.scale() - HEADROOM * k).relabelled(a.scale()).times(factors.get(k)));
+              a.withScale(a.scale() - headroom * k).relabelled(a.scale()).times(factors.get(k)));
     }
-    return sum.relabelled(scale + HEADROOM).withScale(scale);
+    return sum.relabelled(scale + headroom).withScale(scale);
   }
 
-  private static int group(int shift) {
-    return shift >= 0 ? 0 : -Math.floorDiv(shift, HEADROOM);
+  private static int group(int shift, int headroom) {
+    return shift >= 0 ? 0 : -Math.floorDiv(shift, headroom);
   }
 }

@@ -16,7 +16,7 @@ public final class Exponential {
 
   /** It saturates at {@code 2^saturationBits}. */
   public static int saturationBits(Machine machine, int scale) {
-    return Math.min(Math.min(30, machine.rangeBits()), 46 - scale);
+    return Math.min(machine.rangeBits(), machine.rawBits() - scale);
   }
 
   public static Fixed exp(Fixed x, int scale) {

@@ -179,10 +179,13 @@ public final class Fixed {
     return of(machine, product, shape, scale + other.scale);
   }
 
-  /** This times a public real, rounded once, at a scale where the raw result is below 2^48. */
+  /** This times a public real, rounded once, at a scale where the raw result is in range. */
   public Fixed times(double factor, int newScale) {
     Shared scaled =
-        machine.primitives().scale(base, Factors.of(Math.scalb(factor, newScale - scale)));
+        machine
+            .primitives()
+            .scale(
+                base, Factors.of(Math.scalb(factor, newScale - scale)).reaching(machine.rawBits()));
     return new Fixed(machine, scaled, layout, newScale);
   }
 

@@ -12,4 +12,9 @@ public record Machine(Schedule schedule, Linear linear, Primitives primitives, i
   public int rangeBits() {
     return 62 - 2 * fractionalBits;
   }
+
+  /** The raw value of a real in range is below {@code 2^rawBits}. It is at least 46. */
+  public int rawBits() {
+    return Math.max(46, 62 - fractionalBits);
+  }
 }

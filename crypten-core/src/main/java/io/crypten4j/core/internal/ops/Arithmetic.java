@@ -108,7 +108,9 @@ public final class Arithmetic {
         Factors.of(Arrays.stream(factors).map(f -> Math.scalb(f, scale - fixed.scale())).toArray());
     Layout view = layout.expand(shape);
     Factors each = new Factors(view.read(stored.whole()), view.read(stored.fraction()));
-    return fixed.with(call.machine().primitives().scale(fixed.flat(), each), scale);
+    return fixed.with(
+        call.machine().primitives().scale(fixed.flat(), each.reaching(call.machine().rawBits())),
+        scale);
   }
 
   public static Value div(Value a, Value b) {

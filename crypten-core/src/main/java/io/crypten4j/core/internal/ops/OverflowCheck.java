@@ -8,6 +8,7 @@ import io.crypten4j.core.internal.value.Secret;
 import io.crypten4j.core.internal.value.Value;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** Compares a simulated result with the same operation on doubles, to find what wrapped around. */
 final class OverflowCheck {
@@ -23,6 +24,24 @@ final class OverflowCheck {
 
   static Plain inTheClear(Value value) {
     return value instanceof Secret secret ? secret.simulated() : (Plain) value;
+  }
+
+  /** A square that wraps around can leave a plausible result, so each is checked itself. */
+  static void squares(String name, Value x, UnaryOperator<Plain> roots) {
+    if (!(x instanceof Secret secret)
+        || !secret.context().isSimulated()
+        || secret.context().transcript().inOperation()) {
+      return;
+    }
+    int limitBits =
+        62 - 2 * Math.max(secret.fractionalBits(), secret.context().machine().fractionalBits());
+    double[] values = roots.apply(secret.simulated()).toDoubles();
+    for (int i = 0; i < values.length; i++) {
+      if (values[i] * values[i] >= Math.scalb(1.0, limitBits)) {
+        throw overflow(
+            name, secret, i, "of the input leads to a square that passes 2^" + limitBits);
+      }
+    }
   }
 
   static void check(
@@ -96,7 +115,7 @@ final class OverflowCheck {
             .map(frame -> frame.toStackTraceElement().toString())
             .orElse("an unknown line");
     return new OverflowException(
-        name
+        called(name)
             + " overflows at "
             + line
             + ": element "
@@ -104,6 +123,20 @@ final class OverflowCheck {
             + " "
             + problem
             + ". Scale the data down, or use fewer fractional bits");
+  }
+
+  /** The tensor method that the user or a layer called, and the primitive if that is another. */
+  private static String called(String primitive) {
+    String method =
+        StackWalker.getInstance()
+            .walk(
+                frames ->
+                    frames
+                        .takeWhile(frame -> isLibrary(frame.getClassName()))
+                        .filter(frame -> frame.getClassName().startsWith("io.crypten4j.autograd."))
+                        .map(StackWalker.StackFrame::getMethodName)
+                        .reduce(primitive, (inner, outer) -> outer));
+    return method.equals(primitive) ? method : method + " (in " + primitive + ")";
   }
 
   private static boolean isLibrary(String className) {

@@ -88,6 +88,7 @@ public final class Statistics {
       throw new IllegalArgumentException(
           name + ": shape " + x.shape() + " has no elements to reduce");
     }
+    OverflowCheck.squares(name, x, plain -> (Plain) deviations(plain, dims, centred));
     return Operation.of(name, x)
         .rescaling()
         .withArguments(

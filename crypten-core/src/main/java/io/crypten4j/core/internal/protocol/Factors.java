@@ -2,9 +2,20 @@ package io.crypten4j.core.internal.protocol;
 
 /**
  * Public real factors, one for each element or one for all, as {@code whole + fraction / 2^64}. The
- * fraction is signed and a multiple of 4.
+ * fraction is signed and a multiple of 4. Raw results must be below {@code 2^resultBits}.
  */
-public record Factors(long[] whole, long[] fraction) {
+public record Factors(long[] whole, long[] fraction, int resultBits) {
+  private static final int LEAST_RESULT_BITS = 48;
+
+  public Factors(long[] whole, long[] fraction) {
+    this(whole, fraction, LEAST_RESULT_BITS);
+  }
+
+  /** The same factors, for raw results of up to this many bits. */
+  public Factors reaching(int bits) {
+    return new Factors(whole, fraction, Math.max(LEAST_RESULT_BITS, bits + 1));
+  }
+
   public static Factors of(double... factors) {
     long[] whole = new long[factors.length];
     long[] fraction = new long[factors.length];

@@ -18,7 +18,7 @@ public interface Primitives {
 
   /**
    * {@code x} times public reals, rounded likewise. It needs {@code |x| < 2^62} and a result below
-   * 2^48.
+   * {@code 2^factors.resultBits()}.
    */
   Shared scale(Shared x, Factors factors);
 

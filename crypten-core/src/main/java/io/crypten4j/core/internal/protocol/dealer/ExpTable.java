@@ -81,7 +81,7 @@ final class ExpTable {
         double factor = decay.over(position << indexBits);
         int rotation = entries - (int) (position >>> -indexBits);
         for (int entry = 0; entry < entries; entry++) {
-          tables[(i << indexBits) + entry] = Harmonics.round(factor * powers[rotation + entry]);
+          tables[(i << indexBits) + entry] = (long) Math.rint(factor * powers[rotation + entry]);
         }
       }
       out.shareSum(tables, count << indexBits);

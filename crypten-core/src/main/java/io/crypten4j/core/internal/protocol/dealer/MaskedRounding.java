@@ -19,9 +19,6 @@ import java.util.function.Supplier;
 final class MaskedRounding {
   private static final long OFFSET = 1L << 62;
 
-  /** Each party rounds its own product, so they do it this many bits below the result's last. */
-  private static final int GUARD_BITS = 14;
-
   private MaskedRounding() {}
 
   static Shared truncate(Kit kit, Shared x, int bits) {
@@ -85,6 +82,8 @@ final class MaskedRounding {
     long id = kit.schedule().freshId();
     int length = x.length();
     int indexMask = factors.indexMask();
+    // Each party rounds its own product, so they do it this many bits below the result's last.
+    int guardBits = 62 - factors.resultBits();
     Request request =
         Gadget.SCALE.request(new Arguments().add(id).add(masked.mask()).add(length), 2L * length);
     Supplier<long[]> work =
@@ -103,8 +102,8 @@ final class MaskedRounding {
             dealt.next(carries, count);
             dealt.next(top, count);
             for (int i = 0; i < count; i++) {
-              long whole = factors.fraction()[(at + i) & indexMask] >> -GUARD_BITS;
-              long fraction = factors.fraction()[(at + i) & indexMask] << GUARD_BITS;
+              long whole = factors.fraction()[(at + i) & indexMask] >> -guardBits;
+              long fraction = factors.fraction()[(at + i) & indexMask] << guardBits;
               long c = opened[at + i] + OFFSET;
               long known =
                   whole * (c - OFFSET) + Factors.multiplyHigh(fraction, c) - (fraction >>> 2);
@@ -117,7 +116,7 @@ final class MaskedRounding {
     Cell guarded = kit.schedule().compute(length, request, work, masked.opened());
     return kit.linear()
         .mapAll(
-            List.of(x, truncate(kit, kit.shared(guarded), GUARD_BITS)),
+            List.of(x, truncate(kit, kit.shared(guarded), guardBits)),
             length,
             shares -> {
               long[] value = shares.get(0);
