@@ -1,5 +1,6 @@
 package io.crypten4j.core;
 
+import io.crypten4j.core.internal.value.NestedArrays;
 import io.crypten4j.core.internal.value.Plain;
 
 /**
@@ -48,6 +49,14 @@ public interface PlainTensor extends TensorValue {
     }
     Shape shape = Shape.of(rows.length, width);
     return Plain.reals(shape, shape.numel(), i -> rows[i / width][i % width]);
+  }
+
+  /**
+   * A copy of a rectangular array of any depth, such as a {@code float[][][]}. Floating types give
+   * reals, {@code boolean} gives booleans, and the other primitive types give exact integers.
+   */
+  static PlainTensor ofArray(Object array) {
+    return NestedArrays.read(array);
   }
 
   /** A vector of exact integers. */

@@ -6,8 +6,11 @@ import io.crypten4j.core.internal.engine.Schedule;
 import io.crypten4j.core.internal.layout.Addition;
 import io.crypten4j.core.internal.layout.WordSource;
 import io.crypten4j.core.internal.random.PartyKeys;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -121,6 +124,22 @@ public final class Exchange {
     long round = schedule.after() + 1;
     schedule.add(round, 0, null, peers::confirm);
     return round;
+  }
+
+  /**
+   * Adds a fresh sharing of zero, in place, to successive pieces of arithmetic shares. Every party
+   * must pass pieces of the same lengths, once the schedule has finished.
+   */
+  public Consumer<long[]> rerandomiser() {
+    long id = schedule.freshId();
+    List<WordSource> streams = new ArrayList<>();
+    schedule.add(
+        schedule.after(), 0, null, () -> keys.pairs().forEach(key -> streams.add(key.stream(id))));
+    return piece -> {
+      for (int peer = 0; peer < streams.size(); peer++) {
+        mix(piece, streams.get(peer), peer < peers.rank() ? -1 : 1, Addition.RING);
+      }
+    };
   }
 
   /** Adds a fresh sharing of zero, since a share's structure could tell how it was computed. */

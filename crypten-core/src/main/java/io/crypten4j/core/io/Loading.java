@@ -1,0 +1,107 @@
+package io.crypten4j.core.io;
+
+import io.crypten4j.core.DType;
+import io.crypten4j.core.Party;
+import io.crypten4j.core.Session;
+import io.crypten4j.core.Shape;
+import io.crypten4j.core.TensorValue;
+import io.crypten4j.core.internal.engine.Schedule;
+import io.crypten4j.core.internal.math.Fixed;
+import io.crypten4j.core.internal.protocol.Shared;
+import io.crypten4j.core.internal.value.Context;
+import io.crypten4j.core.internal.value.Plain;
+import io.crypten4j.core.internal.value.Secret;
+import io.crypten4j.core.internal.value.Value;
+import io.crypten4j.core.internal.wire.SavedTensor;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One party's side of one load. Nothing enters the session until all files have been accepted. */
+record Loading(Context context, String name) {
+  LoadedShares run(Supplier<ShareFile> reader) {
+    Session session = context.session();
+    AtomicReference<@Nullable ShareFile> read = new AtomicReference<>();
+    context.transcript().record(() -> "load", () -> true);
+    List<String> ids =
+        Outcomes.gather(
+            session,
+            "load its shares",
+            () -> {
+              ShareFile file = reader.get();
+              requireOwn(file.info());
+              read.set(file);
+              return file.info().id();
+            });
+    ShareFile file = Objects.requireNonNull(read.get());
+    String id = file.info().id();
+    for (Party party : session.parties()) {
+      if (!ids.get(party.rank()).equals(id)) {
+        throw Failures.refused(
+            name,
+            "is from save "
+                + id
+                + ", but the shares of "
+                + party.name()
+                + " are from save "
+                + ids.get(party.rank())
+                + "; all must come from one save");
+      }
+    }
+    return context
+        .transcript()
+        .record(() -> "load " + file.header().getTensorsCount() + " tensors", () -> plan(file));
+  }
+
+  private void requireOwn(SaveInfo info) {
+    if (info.simulated() != context.isSimulated()) {
+      throw Failures.refused(
+          name,
+          info.simulated()
+              ? "was saved by a simulation, so only a simulation can load it"
+              : "holds one party's shares from a real session, so a simulation cannot load it");
+    }
+    List<String> parties = context.session().parties().stream().map(Party::name).toList();
+    if (!Set.copyOf(parties).equals(Set.copyOf(info.parties()))) {
+      throw Failures.refused(
+          name, "was saved by the parties " + info.parties() + ", but this session has " + parties);
+    }
+    String self = context.session().self().name();
+    if (!info.simulated() && !info.party().equals(self)) {
+      throw Failures.refused(
+          name, "holds the shares of " + info.party() + ", but this party is " + self);
+    }
+  }
+
+  private LoadedShares plan(ShareFile file) {
+    Map<String, TensorValue> tensors = new LinkedHashMap<>();
+    // The file fixes the map's order, and the names fix the order of planning.
+    Map<String, Value> values = new HashMap<>();
+    for (SavedTensor saved : ShareFile.byName(file.header())) {
+      Value value = tensor(saved, Objects.requireNonNull(file.words().get(saved.getName())));
+      context.transcript().digest().add(saved.getName().hashCode()).add(value.fingerprint());
+      values.put(saved.getName(), value);
+    }
+    for (SavedTensor saved : file.header().getTensorsList()) {
+      tensors.put(saved.getName(), Objects.requireNonNull(values.get(saved.getName())));
+    }
+    return new LoadedShares(file.info(), tensors);
+  }
+
+  private Value tensor(SavedTensor saved, long[] words) {
+    DType type = WireTypes.dtype(name, saved.getType());
+    Shape shape = WireTypes.shape(name, saved.getSizesList());
+    if (!saved.getSecret()) {
+      return Plain.wrap(type, shape, words);
+    }
+    Schedule schedule = context.machine().schedule();
+    Shared share = Shared.of(schedule, schedule.compute(words.length, () -> words));
+    return new Secret(context, Fixed.of(context.machine(), share, shape, saved.getScale()), type);
+  }
+}

@@ -1,0 +1,150 @@
+package io.crypten4j.core.io;
+
+import io.crypten4j.core.Party;
+import io.crypten4j.core.Session;
+import io.crypten4j.core.TensorValue;
+import io.crypten4j.core.internal.engine.Cell;
+import io.crypten4j.core.internal.value.Context;
+import io.crypten4j.core.internal.value.Plain;
+import io.crypten4j.core.internal.value.Secret;
+import io.crypten4j.core.internal.value.Value;
+import io.crypten4j.core.internal.wire.SavedTensor;
+import io.crypten4j.core.internal.wire.SharesHeader;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** One party's side of one save: all write a draft, and only then does any replace old content. */
+final class Saving {
+  /** Starts a draft for the save with an id. */
+  interface Target {
+    ShareStore.Draft create(String saveId) throws IOException;
+  }
+
+  private final Context context;
+  private final String name;
+  private final Map<String, Value> tensors = new LinkedHashMap<>();
+  private ShareStore.@Nullable Draft draft;
+
+  Saving(Session session, Map<String, ? extends TensorValue> given, String name) {
+    this.context = Context.of(session);
+    this.name = name;
+    given.forEach(
+        (key, tensor) -> {
+          Value value = Value.of(tensor);
+          if (value instanceof Secret secret && !secret.context().equals(context)) {
+            throw new IllegalArgumentException(
+                "save: the tensor '" + key + "' belongs to another session");
+          }
+          tensors.put(Objects.requireNonNull(key, "save: a tensor's name is null"), value);
+        });
+  }
+
+  String run(Map<String, String> metadata, Target target) {
+    Session session = context.session();
+    ShareFile.Body body =
+        context.transcript().record(() -> "save " + tensors.size() + " tensors", this::plan);
+    String id =
+        HexFormat.of().toHexDigits(session.publicSeed())
+            + HexFormat.of().toHexDigits(session.publicSeed());
+    context.machine().schedule().finish();
+    try {
+      together(
+          "write its shares",
+          () -> {
+            SharesHeader header = header(id, metadata);
+            ShareStore.Draft started = target.create(id);
+            draft = started;
+            ShareFile.write(header, body, started.out());
+            started.prepare();
+          });
+      together("put its saved shares in place", () -> Objects.requireNonNull(draft).commit());
+    } finally {
+      closeDraft();
+    }
+    return id;
+  }
+
+  /** Goes by name, since a map's own order may differ between parties. */
+  private ShareFile.Body plan() {
+    Consumer<long[]> rerandomise = context.exchange().rerandomiser();
+    List<ShareFile.Body> parts = new ArrayList<>();
+    new TreeMap<>(tensors)
+        .forEach(
+            (key, value) -> {
+              context.transcript().digest().add(key.hashCode()).add(value.fingerprint());
+              if (value instanceof Secret secret) {
+                Cell share = secret.fixed().operand().base().share();
+                parts.add(
+                    out ->
+                        Words.write(secret.layout(), share.words(), Long.BYTES, rerandomise, out));
+              } else {
+                parts.add(out -> Words.write((Plain) value, Long.BYTES, out));
+              }
+            });
+    context.exchange().confirm();
+    return out -> {
+      for (ShareFile.Body part : parts) {
+        part.writeTo(out);
+      }
+    };
+  }
+
+  private SharesHeader header(String id, Map<String, String> metadata) {
+    Session session = context.session();
+    SharesHeader.Builder header =
+        SharesHeader.newBuilder()
+            .setId(id)
+            .setParty(session.self().name())
+            .addAllParties(session.parties().stream().map(Party::name).toList())
+            .setSimulated(context.isSimulated())
+            .putAllMetadata(metadata);
+    tensors.forEach(
+        (key, value) ->
+            header.addTensors(
+                SavedTensor.newBuilder()
+                    .setName(key)
+                    .setType(WireTypes.of(value.dtype()))
+                    .addAllSizes(WireTypes.sizes(value.shape()))
+                    .setSecret(value instanceof Secret)
+                    .setScale(value instanceof Secret secret ? secret.fractionalBits() : 0)));
+    return header.build();
+  }
+
+  private interface Stage {
+    void run() throws IOException;
+  }
+
+  private void together(String task, Stage stage) {
+    Outcomes.gather(
+        context.session(),
+        task,
+        () -> {
+          try {
+            stage.run();
+            return "";
+          } catch (IOException e) {
+            throw Failures.writing(name, e);
+          }
+        });
+  }
+
+  private void closeDraft() {
+    try {
+      if (draft != null) {
+        draft.close();
+      }
+    } catch (IOException | RuntimeException e) {
+      // The parties have agreed on the outcome, and one alone must not change it.
+      LoggerFactory.getLogger(Saving.class).warn("could not clean up after saving {}", name, e);
+    }
+  }
+}
