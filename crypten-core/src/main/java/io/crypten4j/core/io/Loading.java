@@ -84,7 +84,11 @@ record Loading(Context context, String name) {
     // The file fixes the map's order, and the names fix the order of planning.
     Map<String, Value> values = new HashMap<>();
     for (SavedTensor saved : ShareFile.byName(file.header())) {
-      Value value = tensor(saved, Objects.requireNonNull(file.words().get(saved.getName())));
+      Value value =
+          tensor(
+              saved,
+              Objects.requireNonNull(file.words().get(saved.getName())),
+              file.header().getFractionalBits());
       context.transcript().digest().add(saved.getName().hashCode()).add(value.fingerprint());
       values.put(saved.getName(), value);
     }
@@ -94,7 +98,7 @@ record Loading(Context context, String name) {
     return new LoadedShares(file.info(), tensors);
   }
 
-  private Value tensor(SavedTensor saved, long[] words) {
+  private Value tensor(SavedTensor saved, long[] words, int savedPrecision) {
     DType type = WireTypes.dtype(name, saved.getType());
     Shape shape = WireTypes.shape(name, saved.getSizesList());
     if (!saved.getSecret()) {
@@ -102,6 +106,10 @@ record Loading(Context context, String name) {
     }
     Schedule schedule = context.machine().schedule();
     Shared share = Shared.of(schedule, schedule.compute(words.length, () -> words));
-    return new Secret(context, Fixed.of(context.machine(), share, shape, saved.getScale()), type);
+    Fixed fixed = Fixed.of(context.machine(), share, shape, saved.getScale());
+    // Results inherit their operands' scale, so the old one would bring the old session's range.
+    boolean ordinary = type == DType.REAL && saved.getScale() == savedPrecision;
+    return new Secret(
+        context, ordinary ? fixed.withScale(context.machine().fractionalBits()) : fixed, type);
   }
 }

@@ -106,6 +106,7 @@ final class Saving {
             .setParty(session.self().name())
             .addAllParties(session.parties().stream().map(Party::name).toList())
             .setSimulated(context.isSimulated())
+            .setFractionalBits(session.settings().fractionalBits())
             .putAllMetadata(metadata);
     tensors.forEach(
         (key, value) ->

@@ -74,8 +74,8 @@ public final class Shares {
   }
 
   /**
-   * Loads what the same parties saved, whatever their order and the session's precision. Each
-   * tensor keeps the fractional bits that it was saved with.
+   * Loads what the same parties saved, whatever their order and the session's precision. Reals that
+   * had the old session's fractional bits get this session's, and the others keep their own.
    */
   public static LoadedShares load(Session session, ShareStore store) {
     return new Loading(Context.of(session), store.name()).run(() -> ShareFile.read(store, true));

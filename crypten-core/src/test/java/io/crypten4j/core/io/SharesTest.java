@@ -82,15 +82,36 @@ class SharesTest {
                 .containsExactly("x", "fine", "bits", "public", "big", "empty");
             assertThat(loaded.secret("x").reveal()).isEqualTo(X);
             assertThat(loaded.secret("fine").fractionalBits()).isEqualTo(30);
-            assertThat(loaded.secret("x").mul(loaded.secret("fine")).reveal().toDoubles())
+            assertThat(loaded.secret("x").mul(loaded.secret("x")).reveal().toDoubles())
                 .containsExactly(new double[] {2.25, 5.0625, 90000}, within(1e-3));
             assertThat(loaded.secret("x").mul(loaded.secret("bits")).reveal().toDoubles())
                 .containsExactly(1.5, 0, 300);
+            assertThat(loaded.secret("fine").reveal()).isEqualTo(X);
+            assertThat(loaded.secret("x").fractionalBits()).isEqualTo(bits);
             assertThat(loaded.plain("public")).isEqualTo(X);
             assertThat(loaded.secret("big").reveal()).isEqualTo(big);
             assertThat(loaded.secret("empty").shape()).isEqualTo(Shape.of(0));
           });
     }
+  }
+
+  @Test
+  void loadedRealsHaveTheNewSessionsRange() {
+    Session.local(
+        PAIR,
+        mpc ->
+            Shares.save(
+                mpc,
+                Map.of("x", mpc.share(mpc.party(0), () -> PlainTensor.of(100_000.0))),
+                Map.of(),
+                file(mpc)));
+    Session.local(
+        PAIR,
+        Settings.defaults().withFractionalBits(12),
+        mpc -> {
+          ArithmeticSharedTensor x = Shares.load(mpc, file(mpc)).secret("x");
+          assertThat(x.mul(x).reveal().item()).isEqualTo(1e10);
+        });
   }
 
   @Test
