@@ -1,17 +1,17 @@
 package io.crypten4j.nn;
 
-import io.crypten4j.autograd.Parameter;
 import io.crypten4j.autograd.Tensor;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 
-/** Layers that are applied one after another. */
-public final class Sequential implements Layer {
+/** Layers that are applied one after another. Each is named by its position. */
+public final class Sequential extends AbstractLayer {
   private final List<Layer> layers;
 
   private Sequential(List<? extends Layer> layers) {
     this.layers = List.copyOf(layers);
+    for (int i = 0; i < layers.size(); i++) {
+      child(Integer.toString(i), layers.get(i));
+    }
   }
 
   /** These layers, first to last. */
@@ -24,6 +24,11 @@ public final class Sequential implements Layer {
     return new Sequential(layers);
   }
 
+  /** The layers, first to last. */
+  public List<Layer> layers() {
+    return layers;
+  }
+
   @Override
   public Tensor forward(Tensor input) {
     Tensor output = input;
@@ -31,18 +36,5 @@ public final class Sequential implements Layer {
       output = layer.forward(output);
     }
     return output;
-  }
-
-  @Override
-  public Map<String, Parameter> namedParameters() {
-    Map<String, Parameter> named = new LinkedHashMap<>();
-    for (int i = 0; i < layers.size(); i++) {
-      String prefix = i + ".";
-      layers
-          .get(i)
-          .namedParameters()
-          .forEach((name, parameter) -> named.put(prefix + name, parameter));
-    }
-    return named;
   }
 }

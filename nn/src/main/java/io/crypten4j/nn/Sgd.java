@@ -3,72 +3,58 @@ package io.crypten4j.nn;
 import io.crypten4j.autograd.Parameter;
 import io.crypten4j.autograd.Tensor;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Stochastic gradient descent, with PyTorch's momentum. Secret updates are rounded without bias, so
  * those below the last place still add up.
  */
-public final class Sgd implements Optimizer {
-  private final List<Parameter> parameters;
-  private final @Nullable Tensor[] velocities;
+public final class Sgd extends AbstractOptimizer {
   private final double momentum;
-  private double learningRate;
+  private final boolean nesterov;
+  private final double weightDecay;
 
-  private Sgd(List<Parameter> parameters, double learningRate, double momentum) {
-    if (!(momentum >= 0 && momentum < 1)) {
-      throw new IllegalArgumentException(
-          "the momentum is " + momentum + "; expected at least 0 and less than 1");
-    }
-    this.parameters = List.copyOf(parameters);
-    this.velocities = new Tensor[parameters.size()];
-    this.momentum = momentum;
-    setLearningRate(learningRate);
+  private Sgd(
+      List<Parameter> parameters,
+      double learningRate,
+      double momentum,
+      boolean nesterov,
+      double weightDecay) {
+    super(parameters, learningRate, momentum == 0 ? List.of() : List.of("momentum_buffer"));
+    this.momentum = Require.belowOne("the momentum", momentum);
+    this.nesterov = nesterov;
+    this.weightDecay = Require.notNegative("the weight decay", weightDecay);
   }
 
   /** Plain descent. */
   public static Sgd of(List<Parameter> parameters, double learningRate) {
-    return new Sgd(parameters, learningRate, 0);
+    return of(parameters, learningRate, 0);
   }
 
   /** Descent with momentum, for which 0.9 is usual. */
   public static Sgd of(List<Parameter> parameters, double learningRate, double momentum) {
-    return new Sgd(parameters, learningRate, momentum);
+    return new Sgd(parameters, learningRate, momentum, false, 0);
+  }
+
+  /** A new optimiser like this one, with Nesterov's form of momentum. */
+  public Sgd withNesterov() {
+    requireUnused();
+    Require.that(momentum > 0, "Nesterov's momentum", momentum, "more than 0");
+    return new Sgd(parameters, learningRate(), momentum, true, weightDecay);
+  }
+
+  /** A new optimiser like this one, which adds this multiple of a parameter to its gradient. */
+  public Sgd withWeightDecay(double decay) {
+    requireUnused();
+    return new Sgd(parameters, learningRate(), momentum, nesterov, decay);
   }
 
   @Override
-  public void zeroGrad() {
-    parameters.forEach(Parameter::zeroGrad);
-  }
-
-  @Override
-  public void step() {
-    for (int i = 0; i < velocities.length; i++) {
-      Parameter parameter = parameters.get(i);
-      Tensor direction = parameter.grad().orElse(null);
-      if (direction == null) {
-        continue;
-      }
-      if (momentum != 0) {
-        Tensor velocity = velocities[i];
-        direction = velocity == null ? direction : velocity.mul(momentum).add(direction);
-        velocities[i] = direction;
-      }
-      parameter.set(parameter.get().detach().sub(direction.mul(learningRate)));
+  Tensor update(Tensor value, Tensor gradient, Tensor[] slots, long step) {
+    Tensor direction = weightDecay == 0 ? gradient : gradient.add(value.mul(weightDecay));
+    if (momentum != 0) {
+      slots[0] = step == 1 ? direction : slots[0].mul(momentum).add(direction);
+      direction = nesterov ? direction.add(slots[0].mul(momentum)) : slots[0];
     }
-  }
-
-  @Override
-  public double learningRate() {
-    return learningRate;
-  }
-
-  @Override
-  public void setLearningRate(double learningRate) {
-    if (!(learningRate >= 0 && Double.isFinite(learningRate))) {
-      throw new IllegalArgumentException(
-          "the learning rate is " + learningRate + "; expected a finite number of at least 0");
-    }
-    this.learningRate = learningRate;
+    return value.sub(direction.mul(learningRate()));
   }
 }

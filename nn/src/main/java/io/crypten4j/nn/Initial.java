@@ -1,0 +1,28 @@
+package io.crypten4j.nn;
+
+import io.crypten4j.autograd.Tensor;
+import io.crypten4j.core.Shape;
+import java.util.Arrays;
+import java.util.random.RandomGenerator;
+
+/** Initial values, from PyTorch's distributions. */
+final class Initial {
+  private Initial() {}
+
+  /** Uniform within {@code 1 / sqrt(fanIn)} of zero. */
+  static Tensor forFanIn(Shape shape, int fanIn, RandomGenerator random) {
+    return uniform(shape, 1 / Math.sqrt(fanIn), random);
+  }
+
+  static Tensor uniform(Shape shape, double bound, RandomGenerator random) {
+    double[] values = new double[shape.numel()];
+    Arrays.setAll(values, i -> (2 * random.nextDouble() - 1) * bound);
+    return Tensor.of(values, shape);
+  }
+
+  static Tensor normal(Shape shape, RandomGenerator random) {
+    double[] values = new double[shape.numel()];
+    Arrays.setAll(values, i -> random.nextGaussian());
+    return Tensor.of(values, shape);
+  }
+}
