@@ -1,0 +1,209 @@
+package io.crypten4j.nn.onnx;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import io.crypten4j.autograd.Parameter;
+import io.crypten4j.autograd.Tensor;
+import io.crypten4j.comm.PeerException;
+import io.crypten4j.core.DType;
+import io.crypten4j.core.Party;
+import io.crypten4j.core.PlainTensor;
+import io.crypten4j.nn.Layer;
+import io.crypten4j.nn.onnx.internal.Broadcasts;
+import io.crypten4j.nn.onnx.internal.Disclosure;
+import io.crypten4j.nn.onnx.internal.ModelFile;
+import io.crypten4j.nn.onnx.internal.Program;
+import io.crypten4j.nn.onnx.internal.Signatures;
+import io.crypten4j.nn.onnx.internal.Tensors;
+import io.crypten4j.nn.onnx.internal.wire.ModelProto;
+import io.crypten4j.nn.onnx.internal.wire.TensorProto;
+import io.crypten4j.nn.onnx.internal.wire.ValueInfoProto;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * An ONNX model of opset 9 to 21, as a layer. Its weights are parameters, so it can be fine-tuned;
+ * for inference, run it under {@link Tensor#noGrad}. Shape arithmetic is done in the clear.
+ */
+public final class OnnxModel implements Layer {
+  /**
+   * One of the graph's inputs.
+   *
+   * @param sizes each dimension's size, or -1 where any will do; empty for a scalar or an unknown
+   *     rank
+   * @param setting whether an operator needs it in the clear, as a shape or a bound of a range
+   */
+  public record Input(String name, DType dtype, List<Integer> sizes, boolean setting) {}
+
+  private final ModelFile file;
+  private final Program program;
+  private final Map<String, Parameter> parameters = new LinkedHashMap<>();
+  private final Map<String, Tensor> constants = new LinkedHashMap<>();
+
+  private OnnxModel(ModelFile file, Function<TensorProto, Tensor> weights) {
+    this.file = file;
+    for (TensorProto tensor : file.architecture().getGraph().getInitializerList()) {
+      Tensor value =
+          Tensors.hasData(tensor) ? Tensor.of(Tensors.decode(tensor)) : weights.apply(tensor);
+      if (!Tensors.hasData(tensor) && value.dtype() == DType.REAL) {
+        parameters.put(tensor.getName(), new Parameter(value));
+      } else {
+        constants.put(tensor.getName(), value);
+      }
+    }
+    this.program = Program.of(file.architecture());
+  }
+
+  /**
+   * Reads a model, with any external data from the same folder, as plain tensors.
+   *
+   * @throws IllegalArgumentException if it is malformed or too large, or has unsupported operators,
+   *     all of which the message lists
+   */
+  public static OnnxModel load(Path path) {
+    ModelFile file = ModelFile.read(path);
+    return new OnnxModel(file.withoutWeights(), tensor -> Tensor.of(file.weight(tensor.getName())));
+  }
+
+  /**
+   * Makes one party's model secret. The supplier runs at the owner only. The others learn the
+   * graph, the weights' names and shapes, and the constants that {@link #disclosures} lists.
+   */
+  public static OnnxModel secretFrom(Party owner, Supplier<OnnxModel> model) {
+    return from(
+        owner,
+        model,
+        (tensor, values) ->
+            Tensor.secret(owner, Tensors.shape(tensor), Tensors.dtype(tensor), values));
+  }
+
+  /** Discloses one party's whole model to all, weights included. It is then far cheaper to run. */
+  public static OnnxModel revealFrom(Party owner, Supplier<OnnxModel> model) {
+    return from(
+        owner,
+        model,
+        (tensor, values) ->
+            Tensor.of(
+                Broadcasts.reveal(owner, Tensors.shape(tensor), Tensors.dtype(tensor), values)));
+  }
+
+  private static OnnxModel from(
+      Party owner,
+      Supplier<OnnxModel> supplier,
+      BiFunction<TensorProto, Supplier<PlainTensor>, Tensor> transfer) {
+    AtomicReference<OnnxModel> own = new AtomicReference<>();
+    byte[] architecture =
+        owner
+            .session()
+            .revealFrom(
+                owner,
+                () -> {
+                  OnnxModel model = supplier.get();
+                  own.set(model);
+                  return model.file.architecture().toByteArray();
+                });
+    ModelFile received;
+    try {
+      received = ModelFile.received(ModelProto.parseFrom(architecture));
+    } catch (InvalidProtocolBufferException | IllegalArgumentException e) {
+      throw new PeerException(
+          owner.name(), owner.name() + " sent a model that cannot be used: " + e.getMessage());
+    }
+    return new OnnxModel(
+        received,
+        tensor ->
+            transfer.apply(
+                tensor, () -> Objects.requireNonNull(own.get()).value(tensor.getName()).plain()));
+  }
+
+  /** The inputs that {@link #run} needs, in order. */
+  public List<Input> inputs() {
+    Set<String> settings = Disclosure.settings(file.architecture());
+    return file.inputs().stream()
+        .map(
+            info ->
+                new Input(
+                    info.getName(),
+                    Signatures.dtype(info),
+                    Signatures.sizes(info),
+                    settings.contains(info.getName())))
+        .toList();
+  }
+
+  /** The names of the outputs, in order. */
+  public List<String> outputs() {
+    return file.architecture().getGraph().getOutputList().stream()
+        .map(ValueInfoProto::getName)
+        .toList();
+  }
+
+  /**
+   * The constants that {@link #secretFrom} discloses, by name: scalars, integers, operators'
+   * settings and attention masks. Besides these, the graph itself is disclosed, with its operators'
+   * attributes.
+   */
+  public Map<String, PlainTensor> disclosures() {
+    Map<String, PlainTensor> disclosed = new LinkedHashMap<>();
+    for (TensorProto tensor : file.architecture().getGraph().getInitializerList()) {
+      if (Tensors.hasData(tensor)) {
+        disclosed.put(tensor.getName(), value(tensor.getName()).plain());
+      }
+    }
+    return Collections.unmodifiableMap(disclosed);
+  }
+
+  /** Runs the graph on inputs by name, plain or secret, and gives its outputs by name, in order. */
+  public Map<String, Tensor> run(Map<String, Tensor> inputs) {
+    Map<String, Tensor> values = new HashMap<>(constants);
+    parameters.forEach((name, parameter) -> values.put(name, parameter.get()));
+    values.putAll(Signatures.check(file.inputs(), inputs));
+    Iterator<Tensor> results = program.run(values).iterator();
+    Map<String, Tensor> outputs = new LinkedHashMap<>();
+    outputs().forEach(name -> outputs.put(name, results.next()));
+    return outputs;
+  }
+
+  /** The first output of a graph with one input. */
+  @Override
+  public Tensor forward(Tensor input) {
+    List<String> names = file.inputs().stream().map(ValueInfoProto::getName).toList();
+    if (names.size() != 1) {
+      throw new IllegalArgumentException(
+          "forward: the model's inputs are " + names + "; give them to run() by name");
+    }
+    return run(Map.of(names.get(0), input)).values().iterator().next();
+  }
+
+  @Override
+  public Map<String, Parameter> namedParameters() {
+    return Collections.unmodifiableMap(parameters);
+  }
+
+  /** The model with its current weights, which must be plain, as the bytes of an ONNX file. */
+  public byte[] toBytes() {
+    ModelProto.Builder model = file.architecture().toBuilder();
+    for (TensorProto.Builder tensor : model.getGraphBuilder().getInitializerBuilderList()) {
+      if (!tensor.hasRawData()) {
+        tensor.setRawData(
+            Tensors.encode(tensor.getName(), value(tensor.getName()).plain(), tensor.getDataType())
+                .getRawData());
+      }
+    }
+    return model.build().toByteArray();
+  }
+
+  private Tensor value(String name) {
+    Parameter parameter = parameters.get(name);
+    return parameter != null ? parameter.get() : Objects.requireNonNull(constants.get(name));
+  }
+}

@@ -1,0 +1,137 @@
+package io.crypten4j.nn.onnx.internal;
+
+import com.google.protobuf.ByteString;
+import io.crypten4j.autograd.Tensor;
+import io.crypten4j.core.PlainTensor;
+import io.crypten4j.nn.onnx.internal.wire.AttributeProto;
+import io.crypten4j.nn.onnx.internal.wire.NodeProto;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One node as it runs: its inputs and attributes. An error thrown from here is given the node's
+ * name.
+ */
+public final class Call {
+  private final NodeProto node;
+  private final int opset;
+  private final Map<String, Program> subgraphs;
+  private final Map<String, Tensor> scope;
+
+  Call(NodeProto node, int opset, Map<String, Program> subgraphs, Map<String, Tensor> scope) {
+    this.node = node;
+    this.opset = opset;
+    this.subgraphs = subgraphs;
+    this.scope = scope;
+  }
+
+  public int opset() {
+    return opset;
+  }
+
+  public int inputCount() {
+    return node.getInputCount();
+  }
+
+  public int outputCount() {
+    return node.getOutputCount();
+  }
+
+  public boolean hasInput(int position) {
+    return position < node.getInputCount() && !node.getInput(position).isEmpty();
+  }
+
+  public boolean wantsOutput(int position) {
+    return position < node.getOutputCount() && !node.getOutput(position).isEmpty();
+  }
+
+  public Tensor input(int position) {
+    Tensor input = optionalInput(position);
+    if (input == null) {
+      throw new IllegalArgumentException("input " + position + " is missing");
+    }
+    return input;
+  }
+
+  public @Nullable Tensor optionalInput(int position) {
+    return hasInput(position) ? scope.get(node.getInput(position)) : null;
+  }
+
+  public List<Tensor> inputs() {
+    return IntStream.range(0, inputCount()).mapToObj(this::input).toList();
+  }
+
+  /** An input that must be public. */
+  public PlainTensor setting(int position) {
+    Tensor input = input(position);
+    if (input.isSecret()) {
+      throw new IllegalArgumentException(
+          "its input '"
+              + node.getInput(position)
+              + "' is a setting and must be public, but depends on a secret");
+    }
+    return input.plain();
+  }
+
+  public boolean has(String attribute) {
+    return Graphs.attribute(node, attribute).isPresent();
+  }
+
+  public long integer(String attribute, long otherwise) {
+    return Graphs.attribute(node, attribute).map(AttributeProto::getI).orElse(otherwise);
+  }
+
+  /** An attribute that must be there. */
+  public long integer(String attribute) {
+    return required(attribute).getI();
+  }
+
+  public double real(String attribute, double otherwise) {
+    return Graphs.attribute(node, attribute).map(found -> (double) found.getF()).orElse(otherwise);
+  }
+
+  public String text(String attribute, String otherwise) {
+    return Graphs.attribute(node, attribute)
+        .map(found -> found.getS().toStringUtf8())
+        .orElse(otherwise);
+  }
+
+  public long[] integers(String attribute, long... otherwise) {
+    return Graphs.attribute(node, attribute)
+        .map(found -> found.getIntsList().stream().mapToLong(Long::longValue).toArray())
+        .orElse(otherwise);
+  }
+
+  public double[] reals(String attribute, double... otherwise) {
+    return Graphs.attribute(node, attribute)
+        .map(found -> found.getFloatsList().stream().mapToDouble(Float::doubleValue).toArray())
+        .orElse(otherwise);
+  }
+
+  public List<String> texts(String attribute) {
+    return Graphs.attribute(node, attribute)
+        .map(found -> found.getStringsList().stream().map(ByteString::toStringUtf8).toList())
+        .orElse(List.of());
+  }
+
+  public Tensor tensor(String attribute) {
+    return Tensor.of(Tensors.decode(required(attribute).getT()));
+  }
+
+  /** Runs a graph attribute on its own inputs, in order. It also sees this node's scope. */
+  public List<Tensor> runSubgraph(String attribute, List<Tensor> inputs) {
+    Program subgraph = subgraphs.get(attribute);
+    if (subgraph == null) {
+      throw new IllegalArgumentException("the graph '" + attribute + "' is missing");
+    }
+    return subgraph.runInside(scope, inputs);
+  }
+
+  private AttributeProto required(String attribute) {
+    return Graphs.attribute(node, attribute)
+        .orElseThrow(
+            () -> new IllegalArgumentException("the attribute '" + attribute + "' is missing"));
+  }
+}

@@ -1,0 +1,158 @@
+package io.crypten4j.nn.onnx.internal;
+
+import io.crypten4j.autograd.Tensor;
+import io.crypten4j.core.PlainTensor;
+import io.crypten4j.nn.onnx.internal.wire.AttributeProto;
+import io.crypten4j.nn.onnx.internal.wire.GraphProto;
+import io.crypten4j.nn.onnx.internal.wire.NodeProto;
+import io.crypten4j.nn.onnx.internal.wire.TensorProto;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Takes every initializer and Constant node out of a graph and its subgraphs, so that none is
+ * overlooked.
+ */
+final class Constants {
+  enum Origin {
+    /** As exporters write weights. */
+    INITIALIZER,
+    /** As they write literals. */
+    NODE,
+    /** Made here, from nothing that is private. */
+    FILLER
+  }
+
+  record Constant(String name, PlainTensor values, int typeCode, Origin origin) {}
+
+  private static final long MAX_TOTAL_ELEMENTS = 1L << 31;
+
+  private final ExternalData external;
+  private final Map<String, Constant> all = new LinkedHashMap<>();
+  private final Set<String> taken = new HashSet<>();
+  private long elements;
+
+  Constants(ExternalData external) {
+    this.external = external;
+  }
+
+  GraphProto extract(GraphProto graph) {
+    reserveNames(graph);
+    return extract(graph, true);
+  }
+
+  private void reserveNames(GraphProto graph) {
+    taken.addAll(Graphs.given(graph));
+    for (NodeProto node : graph.getNodeList()) {
+      taken.addAll(node.getOutputList());
+      Graphs.subgraphs(node).forEach(this::reserveNames);
+    }
+  }
+
+  private GraphProto extract(GraphProto graph, boolean main) {
+    GraphProto.Builder bare = graph.toBuilder().clearNode().clearInitializer().clearInput();
+    Set<String> initialized =
+        graph.getInitializerList().stream().map(TensorProto::getName).collect(Collectors.toSet());
+    graph.getInputList().stream()
+        .filter(input -> !initialized.contains(input.getName()))
+        .forEach(bare::addInput);
+    for (TensorProto tensor : graph.getInitializerList()) {
+      lift(tensor.getName(), tensor, Origin.INITIALIZER, main, bare);
+    }
+    for (NodeProto node : graph.getNodeList()) {
+      if (node.getOpType().equals("Constant")) {
+        lift(
+            node.getOutputCount() == 1 ? node.getOutput(0) : "",
+            value(node),
+            Origin.NODE,
+            main,
+            bare);
+        continue;
+      }
+      NodeProto.Builder inlined =
+          Graphs.mapSubgraphs(node, subgraph -> extract(subgraph, false)).toBuilder();
+      inlined.getAttributeBuilderList().stream()
+          .filter(AttributeProto.Builder::hasT)
+          .forEach(attribute -> attribute.setT(external.resolve(attribute.getT())));
+      bare.addNode(inlined);
+    }
+    return bare.build();
+  }
+
+  /** Two subgraphs may use one name, so theirs get a new one, and a node that gives it the old. */
+  private void lift(
+      String name, TensorProto tensor, Origin origin, boolean main, GraphProto.Builder graph) {
+    TensorProto named = tensor.toBuilder().setName(name).build();
+    elements += Tensors.shape(named).numel();
+    if (elements > MAX_TOTAL_ELEMENTS || (main && all.containsKey(name))) {
+      throw new IllegalArgumentException(
+          elements > MAX_TOTAL_ELEMENTS
+              ? "its constants have more than " + MAX_TOTAL_ELEMENTS + " elements in all"
+              : "it defines the tensor '" + name + "' twice");
+    }
+    String unique = main ? name : freshName(name);
+    all.put(
+        unique,
+        new Constant(
+            unique, Tensors.decode(external.resolve(named)), tensor.getDataType(), origin));
+    if (!main) {
+      graph.addNode(NodeProto.newBuilder().setOpType("Identity").addInput(unique).addOutput(name));
+    }
+  }
+
+  private static TensorProto value(NodeProto node) {
+    AttributeProto value =
+        node.getAttributeCount() == 1 ? node.getAttribute(0) : AttributeProto.getDefaultInstance();
+    TensorProto.Builder reals = TensorProto.newBuilder().setDataType(ElementType.FLOAT.code);
+    TensorProto.Builder integers = TensorProto.newBuilder().setDataType(ElementType.INT64.code);
+    return switch (value.getName()) {
+      case "value" -> value.getT();
+      case "value_float" -> reals.addFloatData(value.getF()).build();
+      case "value_floats" ->
+          reals.addDims(value.getFloatsCount()).addAllFloatData(value.getFloatsList()).build();
+      case "value_int" -> integers.addInt64Data(value.getI()).build();
+      case "value_ints" ->
+          integers.addDims(value.getIntsCount()).addAllInt64Data(value.getIntsList()).build();
+      default ->
+          throw new IllegalArgumentException(
+              Graphs.describe(node) + " is not one dense tensor of numbers");
+    };
+  }
+
+  String freshName(String wanted) {
+    String name = wanted;
+    for (int count = 1; !taken.add(name); count++) {
+      name = wanted + "#" + count;
+    }
+    return name;
+  }
+
+  Optional<Constant> find(String name) {
+    return Optional.ofNullable(all.get(name));
+  }
+
+  /** Adds a weight that was computed from others, and returns its name. */
+  String add(String wanted, Tensor values, int typeCode) {
+    return add(wanted, values, typeCode, Origin.INITIALIZER);
+  }
+
+  String addPublic(String wanted, Tensor values, int typeCode) {
+    return add(wanted, values, typeCode, Origin.FILLER);
+  }
+
+  private String add(String wanted, Tensor values, int typeCode, Origin origin) {
+    String name = freshName(wanted);
+    all.put(name, new Constant(name, values.plain(), typeCode, origin));
+    return name;
+  }
+
+  List<Constant> usedBy(GraphProto graph) {
+    Set<String> used = Graphs.freeNames(graph);
+    return all.values().stream().filter(constant -> used.contains(constant.name())).toList();
+  }
+}

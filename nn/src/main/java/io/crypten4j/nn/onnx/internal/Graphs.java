@@ -1,0 +1,105 @@
+package io.crypten4j.nn.onnx.internal;
+
+import io.crypten4j.nn.onnx.internal.wire.AttributeProto;
+import io.crypten4j.nn.onnx.internal.wire.GraphProto;
+import io.crypten4j.nn.onnx.internal.wire.NodeProto;
+import io.crypten4j.nn.onnx.internal.wire.TensorProto;
+import io.crypten4j.nn.onnx.internal.wire.ValueInfoProto;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Questions about a graph's structure. */
+final class Graphs {
+  private Graphs() {}
+
+  static boolean isStandard(String domain) {
+    return domain.isEmpty() || domain.equals("ai.onnx");
+  }
+
+  static List<GraphProto> subgraphs(NodeProto node) {
+    return node.getAttributeList().stream()
+        .filter(AttributeProto::hasG)
+        .map(AttributeProto::getG)
+        .toList();
+  }
+
+  static NodeProto mapSubgraphs(NodeProto node, UnaryOperator<GraphProto> map) {
+    if (subgraphs(node).isEmpty()) {
+      return node;
+    }
+    NodeProto.Builder mapped = node.toBuilder();
+    mapped.getAttributeBuilderList().stream()
+        .filter(AttributeProto.Builder::hasG)
+        .forEach(attribute -> attribute.setG(map.apply(attribute.getG())));
+    return mapped.build();
+  }
+
+  /** The graph's nodes, each after those of its subgraphs. */
+  static Stream<NodeProto> allNodes(GraphProto graph) {
+    return graph.getNodeList().stream()
+        .flatMap(
+            node ->
+                Stream.concat(subgraphs(node).stream().flatMap(Graphs::allNodes), Stream.of(node)));
+  }
+
+  /** The names that a node reads, those that its subgraphs take from outside included. */
+  static Set<String> reads(NodeProto node) {
+    Set<String> names = new LinkedHashSet<>(node.getInputList());
+    subgraphs(node).forEach(graph -> names.addAll(freeNames(graph)));
+    names.remove("");
+    return names;
+  }
+
+  /** The names that a graph uses and does not define. */
+  static Set<String> freeNames(GraphProto graph) {
+    Set<String> names = new LinkedHashSet<>();
+    graph.getNodeList().forEach(node -> names.addAll(reads(node)));
+    names.addAll(outputs(graph));
+    given(graph).forEach(names::remove);
+    graph.getNodeList().forEach(node -> node.getOutputList().forEach(names::remove));
+    return names;
+  }
+
+  static Set<String> given(GraphProto graph) {
+    return Stream.concat(
+            graph.getInputList().stream().map(ValueInfoProto::getName),
+            graph.getInitializerList().stream().map(TensorProto::getName))
+        .collect(Collectors.toSet());
+  }
+
+  static List<String> outputs(GraphProto graph) {
+    return graph.getOutputList().stream().map(ValueInfoProto::getName).toList();
+  }
+
+  /** How many nodes read each name. Being an output of the graph counts as one more. */
+  static Map<String, Integer> uses(GraphProto graph) {
+    Map<String, Integer> uses = new HashMap<>();
+    graph
+        .getNodeList()
+        .forEach(node -> reads(node).forEach(name -> uses.merge(name, 1, Integer::sum)));
+    outputs(graph).forEach(name -> uses.merge(name, 1, Integer::sum));
+    return uses;
+  }
+
+  static Optional<AttributeProto> attribute(NodeProto node, String name) {
+    return node.getAttributeList().stream()
+        .filter(attribute -> attribute.getName().equals(name))
+        .findFirst();
+  }
+
+  static String describe(NodeProto node) {
+    return node.getOpType()
+        + " '"
+        + (node.getName().isEmpty() && node.getOutputCount() > 0
+            ? node.getOutput(0)
+            : node.getName())
+        + "'";
+  }
+}

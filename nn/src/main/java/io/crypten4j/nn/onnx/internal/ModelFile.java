@@ -1,0 +1,143 @@
+package io.crypten4j.nn.onnx.internal;
+
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.DiscardUnknownFieldsParser;
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.UnsafeByteOperations;
+import io.crypten4j.core.PlainTensor;
+import io.crypten4j.nn.onnx.internal.wire.GraphProto;
+import io.crypten4j.nn.onnx.internal.wire.ModelProto;
+import io.crypten4j.nn.onnx.internal.wire.OperatorSetIdProto;
+import io.crypten4j.nn.onnx.internal.wire.TensorProto;
+import io.crypten4j.nn.onnx.internal.wire.ValueInfoProto;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * A checked model, in two parts.
+ *
+ * @param architecture all that others may learn. Every constant is an initializer of the main
+ *     graph, and one that is secret has no data. Fields that the library does not know are gone
+ * @param weights the secret constants' values, at their owner
+ */
+public record ModelFile(ModelProto architecture, Map<String, PlainTensor> weights) {
+  private static final long MAX_FILE_BYTES = Integer.MAX_VALUE - 16;
+  private static final int LAST_OPSET = 21;
+
+  public static ModelFile read(Path path) {
+    try {
+      if (!Files.isRegularFile(path)) {
+        throw new IllegalArgumentException("there is no such file");
+      }
+      if (Files.size(path) > MAX_FILE_BYTES) {
+        throw new IllegalArgumentException(
+            "it is larger than 2 GB; save its weights as external data");
+      }
+      CodedInputStream in =
+          UnsafeByteOperations.unsafeWrap(Files.readAllBytes(path)).newCodedInput();
+      in.enableAliasing(true);
+      ModelProto model = DiscardUnknownFieldsParser.wrap(ModelProto.parser()).parseFrom(in);
+      return split(
+          model, new ExternalData(Objects.requireNonNull(path.toAbsolutePath().getParent())));
+    } catch (InvalidProtocolBufferException e) {
+      throw new IllegalArgumentException(
+          path + ": it is cut short or damaged, or is not an ONNX model", e);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(path + ": " + e.getMessage(), e);
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot read " + path + ": " + e.getMessage(), e);
+    }
+  }
+
+  /** Another party's architecture. */
+  public static ModelFile received(ModelProto architecture) {
+    opset(architecture);
+    GraphCheck.sorted(architecture.getGraph());
+    architecture.getGraph().getInitializerList().forEach(Tensors::shape);
+    return new ModelFile(architecture, Map.of());
+  }
+
+  private static ModelFile split(ModelProto model, ExternalData external) {
+    if (model.getGraph().getOutputCount() == 0) {
+      throw new IllegalArgumentException(
+          "it has no graph with outputs: it is cut short, or is not an ONNX model");
+    }
+    opset(model);
+    Constants constants = new Constants(external);
+    GraphProto graph =
+        BatchNormFolding.apply(constants.extract(GraphCheck.sorted(model.getGraph())), constants);
+    GraphProto.Builder published = graph.toBuilder();
+    Set<String> settings = Disclosure.settings(model.toBuilder().setGraph(graph).build());
+    Map<String, PlainTensor> weights = new LinkedHashMap<>();
+    for (Constants.Constant constant : constants.usedBy(graph)) {
+      if (settings.contains(constant.name()) || !Disclosure.isWeight(constant)) {
+        published.addInitializer(
+            Tensors.encode(constant.name(), constant.values(), constant.typeCode()));
+      } else {
+        published.addInitializer(
+            Tensors.header(constant.name(), constant.values().shape(), constant.typeCode()));
+        weights.put(constant.name(), constant.values());
+      }
+    }
+    // Before version 4 of the format, initializers had to be listed among the inputs.
+    ModelProto architecture =
+        model.toBuilder()
+            .clearProducerName()
+            .setIrVersion(Math.max(4, model.getIrVersion()))
+            .setGraph(published)
+            .build();
+    return new ModelFile(architecture, weights);
+  }
+
+  /**
+   * The version of the standard operators. Older ones than 9 are let through, since most are the
+   * same.
+   */
+  static int opset(ModelProto model) {
+    long version =
+        model.getOpsetImportList().stream()
+            .filter(opset -> Graphs.isStandard(opset.getDomain()))
+            .mapToLong(OperatorSetIdProto::getVersion)
+            .max()
+            .orElseThrow(
+                () ->
+                    new IllegalArgumentException(
+                        "it names no opset: it is cut short, or is not an ONNX model"));
+    if (version < 1 || version > LAST_OPSET) {
+      throw new IllegalArgumentException(
+          "its opset is " + version + "; export it with one from 9 to " + LAST_OPSET);
+    }
+    return (int) version;
+  }
+
+  public PlainTensor weight(String name) {
+    return Objects.requireNonNull(weights.get(name));
+  }
+
+  public ModelFile withoutWeights() {
+    return new ModelFile(architecture, Map.of());
+  }
+
+  public List<ValueInfoProto> inputs() {
+    Set<String> constants =
+        architecture.getGraph().getInitializerList().stream()
+            .map(TensorProto::getName)
+            .collect(Collectors.toSet());
+    return architecture.getGraph().getInputList().stream()
+        .filter(input -> !constants.contains(input.getName()))
+        .toList();
+  }
+
+  @Override
+  public String toString() {
+    return "ModelFile";
+  }
+}

@@ -1,0 +1,121 @@
+package io.crypten4j.nn.onnx.internal;
+
+import io.crypten4j.autograd.Tensor;
+import io.crypten4j.core.OverflowException;
+import io.crypten4j.nn.onnx.internal.ops.Operators;
+import io.crypten4j.nn.onnx.internal.wire.AttributeProto;
+import io.crypten4j.nn.onnx.internal.wire.GraphProto;
+import io.crypten4j.nn.onnx.internal.wire.ModelProto;
+import io.crypten4j.nn.onnx.internal.wire.NodeProto;
+import io.crypten4j.nn.onnx.internal.wire.ValueInfoProto;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+
+/**
+ * A checked graph, ready to run. It skips what no output needs, and drops each value after its last
+ * use.
+ */
+public final class Program {
+  /** A node, or several that were recognised as one function. */
+  record Instruction(NodeProto node, Function<Call, List<Tensor>> apply) {}
+
+  private record Step(
+      Instruction instruction, Map<String, Program> subgraphs, List<String> lastUses) {}
+
+  private final int opset;
+  private final List<String> inputs;
+  private final List<String> outputs;
+  private final Set<String> outerNames;
+  private final Deque<Step> steps = new ArrayDeque<>();
+
+  private Program(GraphProto graph, int opset) {
+    this.opset = opset;
+    inputs = graph.getInputList().stream().map(ValueInfoProto::getName).toList();
+    outputs = Graphs.outputs(graph);
+    outerNames = Graphs.freeNames(graph);
+    Fusions fusions = new Fusions(graph, opset);
+    Set<String> needed = new HashSet<>(outputs);
+    for (int i = graph.getNodeCount() - 1; i >= 0; i--) {
+      NodeProto node = graph.getNode(i);
+      if (node.getOutputList().stream().noneMatch(needed::contains)) {
+        continue;
+      }
+      Instruction instruction =
+          fusions
+              .endingAt(node)
+              .orElseGet(
+                  () ->
+                      new Instruction(
+                          node, Operators.find(node.getOpType()).orElseThrow().apply()));
+      Map<String, Program> subgraphs = new HashMap<>();
+      node.getAttributeList().stream()
+          .filter(AttributeProto::hasG)
+          .forEach(each -> subgraphs.put(each.getName(), new Program(each.getG(), opset)));
+      steps.push(
+          new Step(
+              instruction,
+              subgraphs,
+              Graphs.reads(instruction.node()).stream().filter(needed::add).toList()));
+    }
+  }
+
+  public static Program of(ModelProto architecture) {
+    return new Program(architecture.getGraph(), ModelFile.opset(architecture));
+  }
+
+  /** Takes over the map, which holds the inputs and the constants. */
+  public List<Tensor> run(Map<String, Tensor> scope) {
+    for (Step step : steps) {
+      NodeProto node = step.instruction().node();
+      List<Tensor> results = apply(step, scope);
+      for (int i = 0; i < node.getOutputCount(); i++) {
+        if (i < results.size()) {
+          scope.put(node.getOutput(i), results.get(i));
+        } else if (!node.getOutput(i).isEmpty()) {
+          throw new IllegalArgumentException(
+              Graphs.describe(node) + ": its output " + i + " is not supported");
+        }
+      }
+      step.lastUses().forEach(scope::remove);
+    }
+    return outputs.stream().map(name -> Objects.requireNonNull(scope.get(name))).toList();
+  }
+
+  private List<Tensor> apply(Step step, Map<String, Tensor> scope) {
+    NodeProto node = step.instruction().node();
+    try {
+      return step.instruction().apply().apply(new Call(node, opset, step.subgraphs(), scope));
+    } catch (OverflowException e) {
+      OverflowException named =
+          new OverflowException(Graphs.describe(node) + ": " + e.getMessage());
+      named.initCause(e);
+      throw named;
+    } catch (IllegalArgumentException
+        | IndexOutOfBoundsException
+        | NegativeArraySizeException
+        | ArithmeticException e) {
+      // The last three come from attributes of the wrong length or size.
+      throw new IllegalArgumentException(Graphs.describe(node) + ": " + e.getMessage(), e);
+    }
+  }
+
+  List<Tensor> runInside(Map<String, Tensor> outer, List<Tensor> arguments) {
+    if (arguments.size() != inputs.size()) {
+      throw new IllegalArgumentException(
+          "its subgraph takes " + inputs.size() + " inputs, not " + arguments.size());
+    }
+    Map<String, Tensor> scope = new HashMap<>();
+    outerNames.forEach(name -> scope.put(name, Objects.requireNonNull(outer.get(name))));
+    for (int i = 0; i < inputs.size(); i++) {
+      scope.put(inputs.get(i), arguments.get(i));
+    }
+    return run(scope);
+  }
+}

@@ -1,0 +1,123 @@
+package io.crypten4j.nn.onnx.internal;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.UnsafeByteOperations;
+import io.crypten4j.core.DType;
+import io.crypten4j.core.PlainTensor;
+import io.crypten4j.core.Shape;
+import io.crypten4j.core.internal.value.Plain;
+import io.crypten4j.nn.onnx.internal.wire.TensorProto;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.function.IntToLongFunction;
+
+/** Between ONNX's tensor messages and plain tensors. */
+public final class Tensors {
+  /** Two gigabytes as ring elements. */
+  public static final int MAX_ELEMENTS = 1 << 28;
+
+  private static final int MAX_RANK = 32;
+
+  private Tensors() {}
+
+  /** Whether a checked model's constant carries its values. A weight has only its shape there. */
+  public static boolean hasData(TensorProto tensor) {
+    return tensor.hasRawData();
+  }
+
+  public static DType dtype(TensorProto tensor) {
+    return ElementType.of(tensor.getDataType()).dtype;
+  }
+
+  public static Shape shape(TensorProto tensor) {
+    double count = 1;
+    for (long size : tensor.getDimsList()) {
+      count *= size < 0 || size > MAX_ELEMENTS ? Double.NaN : size;
+    }
+    if (!(count <= MAX_ELEMENTS) || tensor.getDimsCount() > MAX_RANK) {
+      throw new IllegalArgumentException(
+          "tensor '"
+              + tensor.getName()
+              + "' has shape "
+              + tensor.getDimsList().subList(0, Math.min(MAX_RANK, tensor.getDimsCount()))
+              + "; at most "
+              + MAX_ELEMENTS
+              + " elements and "
+              + MAX_RANK
+              + " dimensions are allowed");
+    }
+    return Shape.of(tensor.getDimsList().stream().mapToInt(Long::intValue).toArray());
+  }
+
+  public static PlainTensor decode(TensorProto tensor) {
+    ElementType type = ElementType.of(tensor.getDataType());
+    Shape shape = shape(tensor);
+    IntToLongFunction bits;
+    long bytes;
+    if (tensor.hasRawData()) {
+      ByteBuffer data =
+          tensor.getRawData().asReadOnlyByteBuffer().slice().order(ByteOrder.LITTLE_ENDIAN);
+      bits = i -> type.bits(data, i);
+      bytes = data.remaining();
+    } else {
+      bits = i -> listed(tensor, type, i);
+      bytes = (long) type.bytes * listedCount(tensor, type);
+    }
+    if (bytes != (long) shape.numel() * type.bytes) {
+      throw new IllegalArgumentException(
+          "tensor '"
+              + tensor.getName()
+              + "' has "
+              + bytes
+              + " bytes of data, which is not "
+              + type
+              + " "
+              + shape);
+    }
+    return type.dtype == DType.REAL
+        ? Plain.reals(shape, shape.numel(), i -> type.real(bits.applyAsLong(i)))
+        : Plain.integers(type.dtype, shape, shape.numel(), i -> type.integer(bits.applyAsLong(i)));
+  }
+
+  private static int listedCount(TensorProto tensor, ElementType type) {
+    return switch (type) {
+      case FLOAT -> tensor.getFloatDataCount();
+      case DOUBLE -> tensor.getDoubleDataCount();
+      case INT64 -> tensor.getInt64DataCount();
+      case UINT32, UINT64 -> tensor.getUint64DataCount();
+      default -> tensor.getInt32DataCount();
+    };
+  }
+
+  private static long listed(TensorProto tensor, ElementType type, int index) {
+    return switch (type) {
+      case FLOAT -> Float.floatToRawIntBits(tensor.getFloatData(index));
+      case DOUBLE -> Double.doubleToRawLongBits(tensor.getDoubleData(index));
+      case INT64 -> tensor.getInt64Data(index);
+      case UINT32, UINT64 -> tensor.getUint64Data(index);
+      default -> tensor.getInt32Data(index);
+    };
+  }
+
+  /** A tensor's name, type and shape, without values. */
+  public static TensorProto header(String name, Shape shape, int typeCode) {
+    TensorProto.Builder header = TensorProto.newBuilder().setName(name).setDataType(typeCode);
+    Arrays.stream(shape.toArray()).forEach(header::addDims);
+    return header.build();
+  }
+
+  public static TensorProto encode(String name, PlainTensor values, int typeCode) {
+    ElementType type = ElementType.of(typeCode);
+    long[] bits =
+        type.dtype == DType.REAL
+            ? Arrays.stream(values.toDoubles()).mapToLong(type::bitsOf).toArray()
+            : values.toLongs();
+    byte[] bytes = new byte[Math.multiplyExact(bits.length, type.bytes)];
+    for (int i = 0; i < bytes.length; i++) {
+      bytes[i] = (byte) (bits[i / type.bytes] >>> (8 * (i % type.bytes)));
+    }
+    ByteString data = UnsafeByteOperations.unsafeWrap(bytes);
+    return header(name, values.shape(), typeCode).toBuilder().setRawData(data).build();
+  }
+}
