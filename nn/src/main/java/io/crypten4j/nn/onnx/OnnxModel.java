@@ -190,7 +190,7 @@ public final class OnnxModel implements Layer {
   }
 
   /** The model with its current weights, which must be plain, as the bytes of an ONNX file. */
-  public byte[] toBytes() {
+  byte[] toBytes() {
     ModelProto.Builder model = file.architecture().toBuilder();
     for (TensorProto.Builder tensor : model.getGraphBuilder().getInitializerBuilderList()) {
       if (!tensor.hasRawData()) {
@@ -200,6 +200,17 @@ public final class OnnxModel implements Layer {
       }
     }
     return model.build().toByteArray();
+  }
+
+  /**
+   * Plain inputs in the declared types, after the checks that cannot be made once they are secret.
+   */
+  Map<String, Tensor> check(Map<String, PlainTensor> inputs) {
+    Map<String, Tensor> given = new LinkedHashMap<>();
+    inputs.forEach((name, values) -> given.put(name, Tensor.of(values)));
+    Map<String, Tensor> typed = Signatures.check(file.inputs(), given);
+    Signatures.checkLookups(file.architecture().getGraph(), typed);
+    return typed;
   }
 
   private Tensor value(String name) {

@@ -2,8 +2,13 @@ package io.crypten4j.nn.onnx.internal;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.DType;
+import io.crypten4j.nn.onnx.internal.wire.AttributeProto;
+import io.crypten4j.nn.onnx.internal.wire.GraphProto;
+import io.crypten4j.nn.onnx.internal.wire.NodeProto;
+import io.crypten4j.nn.onnx.internal.wire.TensorProto;
 import io.crypten4j.nn.onnx.internal.wire.TypeProto;
 import io.crypten4j.nn.onnx.internal.wire.ValueInfoProto;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -76,5 +81,51 @@ public final class Signatures {
                 input.getName(),
                 Objects.requireNonNull(given.get(input.getName())).to(dtype(input))));
     return typed;
+  }
+
+  /** A secret index that is out of range would silently give zeros, so its owner looks first. */
+  public static void checkLookups(GraphProto graph, Map<String, Tensor> inputs) {
+    Map<String, Tensor> indices = new HashMap<>(inputs);
+    Map<String, String> sources = new HashMap<>();
+    for (NodeProto node : graph.getNodeList()) {
+      if (Set.of("Reshape", "Identity", "Unsqueeze", "Squeeze", "Flatten", "Transpose", "Cast")
+              .contains(node.getOpType())
+          && node.getInputCount() > 0
+          && node.getOutputCount() > 0
+          && indices.containsKey(node.getInput(0))) {
+        indices.put(node.getOutput(0), indices.get(node.getInput(0)));
+        sources.put(node.getOutput(0), sources.getOrDefault(node.getInput(0), node.getInput(0)));
+      }
+      Tensor index =
+          node.getOpType().equals("Gather") && node.getInputCount() == 2
+              ? indices.get(node.getInput(1))
+              : null;
+      long axis = Graphs.attribute(node, "axis").map(AttributeProto::getI).orElse(0L);
+      for (TensorProto table :
+          index == null ? List.<TensorProto>of() : graph.getInitializerList()) {
+        if (table.getName().equals(node.getInput(0)) && axis >= 0 && axis < table.getDimsCount()) {
+          requireBelow(
+              sources.getOrDefault(node.getInput(1), node.getInput(1)),
+              Objects.requireNonNull(index),
+              table.getDims((int) axis));
+        }
+      }
+    }
+  }
+
+  private static void requireBelow(String name, Tensor index, long size) {
+    long[] values = index.plain().toLongs();
+    for (int i = 0; i < values.length; i++) {
+      if (values[i] < 0 || values[i] >= size) {
+        throw new IllegalArgumentException(
+            "element "
+                + i
+                + " of the input '"
+                + name
+                + "' is outside 0 to "
+                + (size - 1)
+                + ", the rows of the table that it indexes");
+      }
+    }
   }
 }

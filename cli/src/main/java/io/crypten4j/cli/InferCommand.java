@@ -1,0 +1,223 @@
+package io.crypten4j.cli;
+
+import io.crypten4j.cli.internal.ClusterOptions;
+import io.crypten4j.cli.internal.ExitStatus;
+import io.crypten4j.cli.internal.LocalMembers;
+import io.crypten4j.comm.LoopbackCluster;
+import io.crypten4j.core.DType;
+import io.crypten4j.core.Dealer;
+import io.crypten4j.core.Party;
+import io.crypten4j.core.PlainTensor;
+import io.crypten4j.core.Protocol;
+import io.crypten4j.core.Session;
+import io.crypten4j.core.Settings;
+import io.crypten4j.core.io.Npy;
+import io.crypten4j.nn.onnx.OnnxModel;
+import io.crypten4j.nn.onnx.PrivateInference;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code crypten infer}: one party has the model, and another the input and, alone, the output. */
+@Command(
+    name = "infer",
+    sortOptions = false,
+    description = "Run one party's ONNX model on another's input. Only the latter sees the output.")
+final class InferCommand implements Callable<Integer> {
+  private static final String OWNER = "model";
+  private static final String CLIENT = "input";
+  private static final int MAX_PARTIES = 16;
+
+  @Option(names = "--model", paramLabel = "FILE", description = "The ONNX model.")
+  @Nullable Path model;
+
+  @Option(
+      names = "--input",
+      paramLabel = "NAME=FILE",
+      arity = "1..*",
+      description = "A .npy file for each input of the graph.")
+  List<String> inputs = new ArrayList<>();
+
+  @Option(names = "--out", paramLabel = "DIR", description = "Where NAME.npy and summary.json go.")
+  @Nullable Path out;
+
+  @Option(
+      names = "--public-model",
+      description = "Disclose the weights to all parties, which is faster.")
+  boolean publicModel;
+
+  @Option(
+      names = "--list-disclosures",
+      description = "Only list the model's constants that the other parties would learn.")
+  boolean listDisclosures;
+
+  @Option(
+      names = "--parties",
+      paramLabel = "N",
+      description = "How many local parties compute (default: 2).")
+  int parties = 2;
+
+  @Option(
+      names = "--fractional-bits",
+      paramLabel = "N",
+      description = "The precision, from 8 to 24 (default: 16).")
+  int fractionalBits = Settings.defaults().fractionalBits();
+
+  @Option(
+      names = "--protocol",
+      paramLabel = "NAME",
+      description = "One of ${COMPLETION-CANDIDATES} (default: dealer). simulate is never private.")
+  Protocol protocol = Protocol.DEALER;
+
+  @Mixin ClusterOptions member = new ClusterOptions();
+
+  @Override
+  public Integer call() {
+    if (listDisclosures) {
+      OnnxModel.load(required(model, "--model FILE"))
+          .disclosures()
+          .forEach((name, values) -> System.out.println(describe(name, values)));
+      return ExitStatus.OK;
+    }
+    Settings settings =
+        Settings.defaults()
+            .withProtocol(protocol)
+            .withFractionalBits(fractionalBits)
+            .withNetwork(member.network());
+    if (member.isMember()) {
+      runMember(settings);
+      return ExitStatus.OK;
+    }
+    Path modelFile = required(model, "--model FILE");
+    Path folder = required(out, "--out DIR");
+    if (parties < 2 || parties > MAX_PARTIES) {
+      throw new IllegalArgumentException(
+          "--parties is " + parties + "; expected 2 to " + MAX_PARTIES);
+    }
+    List<String> names =
+        IntStream.range(0, parties)
+            .mapToObj(rank -> rank == 0 ? OWNER : rank == 1 ? CLIENT : "party" + rank)
+            .toList();
+    if (protocol == Protocol.SIMULATE) {
+      System.err.println(
+          "note: simulate computes in the clear, in one process; nothing is private");
+      Session.local(names, settings, mpc -> infer(mpc.party(OWNER), mpc.party(CLIENT)));
+      return ExitStatus.OK;
+    }
+    return LocalMembers.run(
+        LoopbackCluster.create(names, "dealer"),
+        Crypten.class,
+        name -> arguments(name, modelFile, folder));
+  }
+
+  /** Each process is given only its own files. */
+  private List<String> arguments(String name, Path modelFile, Path folder) {
+    List<String> arguments =
+        new ArrayList<>(
+            List.of(
+                "infer",
+                "--protocol=" + protocol,
+                "--fractional-bits=" + fractionalBits,
+                "--public-model=" + publicModel));
+    if (name.equals(OWNER)) {
+      arguments.add("--model=" + modelFile);
+    } else if (name.equals(CLIENT)) {
+      inputs.forEach(input -> arguments.add("--input=" + input));
+      arguments.add("--out=" + folder);
+    }
+    arguments.addAll(member.forwarded());
+    return arguments;
+  }
+
+  private void runMember(Settings settings) {
+    if (member.cluster().member(member.name()).dealer()) {
+      try (Dealer dealer = Dealer.listen(member.cluster(), member.key(), member.network())) {
+        dealer.serveOne();
+      }
+      return;
+    }
+    try (Session mpc = Session.connect(member.cluster(), member.key(), member.jobId(), settings)) {
+      Party owner = theOneWho(mpc, model != null, "--model");
+      Party client = theOneWho(mpc, out != null || !inputs.isEmpty(), "--input and --out");
+      if (partiesWho(mpc, publicModel).size() % mpc.parties().size() != 0) {
+        throw new IllegalArgumentException("--public-model counts only if every party gives it");
+      }
+      infer(owner, client);
+    }
+  }
+
+  private static List<Party> partiesWho(Session mpc, boolean here) {
+    return mpc.parties().stream()
+        .filter(party -> mpc.revealFrom(party, () -> new byte[here ? 1 : 0]).length > 0)
+        .toList();
+  }
+
+  private static Party theOneWho(Session mpc, boolean here, String flags) {
+    List<Party> found = partiesWho(mpc, here);
+    if (found.size() != 1) {
+      throw new IllegalArgumentException(
+          "exactly one party must give "
+              + flags
+              + ", but "
+              + (found.isEmpty() ? "none does" : found + " do"));
+    }
+    return found.get(0);
+  }
+
+  private void infer(Party owner, Party client) {
+    Supplier<OnnxModel> load = () -> OnnxModel.load(required(model, "--model FILE"));
+    OnnxModel shared =
+        publicModel ? OnnxModel.revealFrom(owner, load) : OnnxModel.secretFrom(owner, load);
+    PrivateInference.run(shared, client, this::readInputs)
+        .ifPresent(
+            outputs ->
+                InferenceFiles.write(required(out, "--out DIR"), outputs, client.session().cost()));
+  }
+
+  private Map<String, PlainTensor> readInputs() {
+    InferenceFiles.requireWritable(required(out, "--out DIR"));
+    Map<String, PlainTensor> values = new LinkedHashMap<>();
+    for (String input : inputs) {
+      int split = input.indexOf('=');
+      if (split < 1 || values.containsKey(input.substring(0, split))) {
+        throw new IllegalArgumentException(
+            "--input is '" + input + "'; expected NAME=FILE.npy, once for each name");
+      }
+      values.put(input.substring(0, split), Npy.read(Path.of(input.substring(split + 1))));
+    }
+    return values;
+  }
+
+  private static String describe(String name, PlainTensor values) {
+    String shown =
+        values.shape().numel() > 8
+            ? ""
+            : " = "
+                + (values.dtype() == DType.REAL
+                    ? Arrays.toString(values.toDoubles())
+                    : Arrays.toString(values.toLongs()));
+    return name.replaceAll("\\p{Cntrl}", "?")
+        + ": "
+        + values.dtype()
+        + " "
+        + values.shape()
+        + shown;
+  }
+
+  private static Path required(@Nullable Path path, String flag) {
+    if (path == null) {
+      throw new IllegalArgumentException("infer needs " + flag);
+    }
+    return path;
+  }
+}

@@ -1,0 +1,51 @@
+package io.crypten4j.nn.onnx;
+
+import io.crypten4j.autograd.Tensor;
+import io.crypten4j.core.Party;
+import io.crypten4j.core.PlainTensor;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+
+/** Runs a model on one party's inputs, and gives the outputs to that party alone. */
+public final class PrivateInference {
+  private PrivateInference() {}
+
+  /**
+   * Every party calls this with its side of the model. All inputs are secret, integers too, and the
+   * others learn their shapes. The supplier runs at the client only, where the inputs are checked.
+   *
+   * @return the outputs by name at the client, and nothing elsewhere
+   */
+  public static Optional<Map<String, PlainTensor>> run(
+      OnnxModel model, Party client, Supplier<Map<String, PlainTensor>> inputs) {
+    AtomicReference<Map<String, Tensor>> own = new AtomicReference<>();
+    client
+        .session()
+        .revealFrom(
+            client,
+            () -> {
+              own.set(model.check(inputs.get()));
+              return new byte[0];
+            });
+    Map<String, Tensor> secrets = new LinkedHashMap<>();
+    for (OnnxModel.Input input : model.inputs()) {
+      Supplier<PlainTensor> values =
+          () -> Objects.requireNonNull(Objects.requireNonNull(own.get()).get(input.name())).plain();
+      try {
+        secrets.put(input.name(), Tensor.secret(client, values));
+      } catch (IllegalArgumentException e) {
+        throw new IllegalArgumentException("'" + input.name() + "': " + e.getMessage(), e);
+      }
+    }
+    Map<String, PlainTensor> outputs = new LinkedHashMap<>();
+    Tensor.noGrad(() -> model.run(secrets))
+        .forEach(
+            (name, output) ->
+                output.revealTo(client).ifPresent(values -> outputs.put(name, values)));
+    return client.isSelf() ? Optional.of(outputs) : Optional.empty();
+  }
+}
