@@ -32,7 +32,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
- * An ONNX model of opset 9 to 21, as a layer. Its weights are parameters, so it can be fine-tuned;
+ * An ONNX model of opset 9 to 23, as a layer. Its weights are parameters, so it can be fine-tuned;
  * for inference, run it under {@link Tensor#noGrad}. Shape arithmetic is done in the clear.
  */
 public final class OnnxModel implements Layer {

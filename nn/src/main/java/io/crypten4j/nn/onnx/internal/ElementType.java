@@ -53,7 +53,8 @@ public enum ElementType {
     };
   }
 
-  long integer(long bits) {
+  /** The integer that an element's sign-extended bits stand for. */
+  public long integer(long bits) {
     return switch (this) {
       case UINT8, UINT16, UINT32 -> bits & ((1L << (8 * bytes)) - 1);
       case BOOL -> bits == 0 ? 0 : 1;

@@ -30,7 +30,7 @@ import java.util.stream.Collectors;
  */
 public record ModelFile(ModelProto architecture, Map<String, PlainTensor> weights) {
   private static final long MAX_FILE_BYTES = Integer.MAX_VALUE - 16;
-  private static final int LAST_OPSET = 21;
+  private static final int LAST_OPSET = 23;
 
   public static ModelFile read(Path path) {
     try {

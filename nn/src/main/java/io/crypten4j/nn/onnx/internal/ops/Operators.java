@@ -1,17 +1,35 @@
 package io.crypten4j.nn.onnx.internal.ops;
 
 import io.crypten4j.nn.onnx.internal.Operator;
-import java.util.Map;
 import java.util.Optional;
 
 /** The standard's operators by name. */
 public final class Operators {
-  private static final Map<String, Operator> TABLE =
-      Map.of("Identity", Operator.single(call -> call.input(0)));
+  private static final Table TABLE = new Table();
+
+  static {
+    Elementwise.addTo(TABLE);
+    Activations.addTo(TABLE);
+    Conversions.addTo(TABLE);
+    Generators.addTo(TABLE);
+    Reshaping.addTo(TABLE);
+    Slicing.addTo(TABLE);
+    Indexing.addTo(TABLE);
+    Matrices.addTo(TABLE);
+    Convolutions.addTo(TABLE);
+    Pooling.addTo(TABLE);
+    Resizing.addTo(TABLE);
+    Norms.addTo(TABLE);
+    Reductions.addTo(TABLE);
+    Ranking.addTo(TABLE);
+    Recurrent.addTo(TABLE);
+    Training.addTo(TABLE);
+    ControlFlow.addTo(TABLE);
+  }
 
   private Operators() {}
 
   public static Optional<Operator> find(String name) {
-    return Optional.ofNullable(TABLE.get(name));
+    return TABLE.find(name);
   }
 }

@@ -1,0 +1,113 @@
+package io.crypten4j.nn.onnx.internal.ops;
+
+import io.crypten4j.autograd.Tensor;
+import io.crypten4j.core.Shape;
+import io.crypten4j.nn.onnx.internal.Call;
+import io.crypten4j.nn.onnx.internal.Tensors;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/** Reads and checks an operator's attributes and settings. */
+final class Arguments {
+  private Arguments() {}
+
+  static boolean flag(Call call, String attribute, boolean otherwise) {
+    return call.integer(attribute, otherwise ? 1 : 0) != 0;
+  }
+
+  /** The attribute {@code axis}, counted from the front. */
+  static int axis(Call call, int rank, int otherwise) {
+    return axis(call.integer("axis", otherwise), rank);
+  }
+
+  static int axis(long axis, int rank) {
+    if (axis < -rank || axis >= rank) {
+      throw new IllegalArgumentException(
+          "the axis is " + axis + "; expected " + -rank + " to " + (rank - 1));
+    }
+    return (int) (axis < 0 ? axis + rank : axis);
+  }
+
+  /** Distinct axes, counted from the front, in the given order. */
+  static int[] axes(long[] axes, int rank) {
+    int[] checked = LongStream.of(axes).mapToInt(axis -> axis(axis, rank)).toArray();
+    if (IntStream.of(checked).distinct().count() != checked.length) {
+      throw new IllegalArgumentException("the axes " + Arrays.toString(axes) + " name one twice");
+    }
+    return checked;
+  }
+
+  /** The axes from {@code start} up to, not including, {@code end}. */
+  static int[] span(int start, int end) {
+    return IntStream.range(start, end).toArray();
+  }
+
+  /** Integers that are an input in later opsets, and an attribute in earlier ones. */
+  static long[] list(Call call, int position, String attribute, long... otherwise) {
+    return call.hasInput(position)
+        ? call.setting(position).toLongs()
+        : call.integers(attribute, otherwise);
+  }
+
+  /** A public input of one element, as an integer. */
+  static long integer(Call call, int position) {
+    long[] values = call.setting(position).toLongs();
+    requireLength("input " + position, values.length, 1);
+    return values[0];
+  }
+
+  static int[] ints(long... values) {
+    return LongStream.of(values).mapToInt(Math::toIntExact).toArray();
+  }
+
+  /** A shape that a graph computes, under the same limit as one that it stores. */
+  static Shape shape(long... sizes) {
+    double count = LongStream.of(sizes).asDoubleStream().reduce(1, (a, b) -> a * b);
+    if (LongStream.of(sizes).anyMatch(size -> size < 0) || count > Tensors.MAX_ELEMENTS) {
+      throw new IllegalArgumentException(
+          "its result would have shape %s; expected no negative size, and at most %d elements"
+              .formatted(Arrays.toString(sizes), Tensors.MAX_ELEMENTS));
+    }
+    return Shape.of(ints(sizes));
+  }
+
+  static long[] sizes(Tensor x) {
+    return IntStream.of(x.shape().toArray()).asLongStream().toArray();
+  }
+
+  /** A text attribute that is one of the allowed values, of which the first is the default. */
+  static String choice(Call call, String attribute, String... allowed) {
+    String value = call.text(attribute, allowed[0]);
+    if (!Arrays.asList(allowed).contains(value)) {
+      throw new IllegalArgumentException(
+          "its %s is '%s'; expected one of %s"
+              .formatted(attribute, value, Arrays.toString(allowed)));
+    }
+    return value;
+  }
+
+  static void requireLength(String what, int length, int expected) {
+    if (length != expected) {
+      throw new IllegalArgumentException(
+          "its " + what + " has " + length + " values; expected " + expected);
+    }
+  }
+
+  static void requireRank(Tensor x, int least, int most) {
+    if (x.dim() < least || x.dim() > most) {
+      throw new IllegalArgumentException(
+          "an input has shape %s; expected %s dimensions"
+              .formatted(x.shape(), least == most ? least : least + " to " + most));
+    }
+  }
+
+  /** Lays a tensor's dimensions along those of another from an axis on, so that it broadcasts. */
+  static Tensor alignedAt(Tensor x, int axis, int rank) {
+    Tensor aligned = x;
+    while (aligned.dim() < rank - axis) {
+      aligned = aligned.unsqueeze(-1);
+    }
+    return aligned;
+  }
+}

@@ -1,0 +1,80 @@
+package io.crypten4j.nn.onnx.internal.ops;
+
+import io.crypten4j.autograd.Tensor;
+import io.crypten4j.core.DType;
+import io.crypten4j.nn.onnx.internal.Call;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Operators that run subgraphs. Which steps run never depends on a secret. */
+final class ControlFlow {
+  private static final int MAX_ITERATIONS = 1_000_000;
+
+  private ControlFlow() {}
+
+  static void addTo(Table table) {
+    table.addMultiple("If", ControlFlow::choose);
+    table.addMultiple("Loop", ControlFlow::loop, 0, 1);
+  }
+
+  /** On a secret condition both branches run. */
+  private static List<Tensor> choose(Call call) {
+    Tensor condition = call.input(0).reshape();
+    if (!condition.isSecret()) {
+      return call.runSubgraph(
+          condition.plain().item() != 0 ? "then_branch" : "else_branch", List.of());
+    }
+    List<Tensor> then = call.runSubgraph("then_branch", List.of());
+    List<Tensor> otherwise = call.runSubgraph("else_branch", List.of());
+    if (!then.stream()
+        .map(Tensor::shape)
+        .toList()
+        .equals(otherwise.stream().map(Tensor::shape).toList())) {
+      throw new IllegalArgumentException(
+          "its condition is secret, so both branches must give the same shapes");
+    }
+    return IntStream.range(0, then.size())
+        .mapToObj(i -> Tensor.where(condition, then.get(i), otherwise.get(i)))
+        .toList();
+  }
+
+  private static List<Tensor> loop(Call call) {
+    long trips = call.hasInput(0) ? Arguments.integer(call, 0) : Long.MAX_VALUE;
+    boolean going = !call.hasInput(1) || Arguments.integer(call, 1) != 0;
+    Tensor condition = call.hasInput(1) ? call.input(1) : Tensor.scalar(1).to(DType.BOOL);
+    List<Tensor> carried = IntStream.range(2, call.inputCount()).mapToObj(call::input).toList();
+    List<List<Tensor>> scanned = new ArrayList<>();
+    for (long trip = 0; trip < trips && going; trip++) {
+      if (trip == MAX_ITERATIONS) {
+        throw new IllegalArgumentException(
+            "it has not ended after " + MAX_ITERATIONS + " iterations");
+      }
+      Stream<Tensor> counters = Stream.of(Tensor.ofLongs(trip).reshape(), condition);
+      List<Tensor> results =
+          call.runSubgraph("body", Stream.concat(counters, carried.stream()).toList());
+      condition = results.get(0);
+      going = !call.hasInput(1) || isTrue(condition);
+      scanned.add(List.copyOf(results.subList(1 + carried.size(), results.size())));
+      carried = results.subList(1, 1 + carried.size());
+    }
+    List<Tensor> outputs = new ArrayList<>(carried);
+    for (int i = 0; outputs.size() < call.outputCount(); i++) {
+      int position = i;
+      outputs.add(
+          scanned.isEmpty()
+              ? Tensor.zeros(0)
+              : Tensor.stack(0, scanned.stream().map(each -> each.get(position)).toList()));
+    }
+    return outputs;
+  }
+
+  private static boolean isTrue(Tensor condition) {
+    if (condition.isSecret()) {
+      throw new IllegalArgumentException(
+          "its condition depends on a secret, which the number of iterations would disclose");
+    }
+    return condition.plain().item() != 0;
+  }
+}

@@ -1,0 +1,48 @@
+package io.crypten4j.nn.onnx.internal.ops;
+
+import io.crypten4j.autograd.Tensor;
+import io.crypten4j.nn.onnx.internal.Call;
+import io.crypten4j.nn.onnx.internal.ElementType;
+
+/** Tensors that are made from shapes and settings. */
+final class Generators {
+  private Generators() {}
+
+  static void addTo(Table table) {
+    table.add("Shape", Generators::shape);
+    table.addUnary("Size", x -> Tensor.ofLongs(x.numel()).reshape());
+    table.add("ConstantOfShape", Generators::constant, 0);
+    table.add("Range", Generators::range, 0, 1, 2);
+    table.add("EyeLike", Generators::eye);
+  }
+
+  private static Tensor shape(Call call) {
+    Tensor sizes = Tensor.ofLongs(Arguments.sizes(call.input(0)));
+    return Slicing.slice(
+        sizes, 0, call.integer("start", 0), call.integer("end", Long.MAX_VALUE), 1);
+  }
+
+  private static Tensor constant(Call call) {
+    Tensor value = call.has("value") ? call.tensor("value").reshape() : Tensor.scalar(0);
+    return value.expand(Arguments.shape(call.setting(0).toLongs()));
+  }
+
+  private static Tensor range(Call call) {
+    double step = call.setting(2).item();
+    double count = Math.ceil((call.setting(1).item() - call.setting(0).item()) / step);
+    if (!Double.isFinite(count)) {
+      throw new IllegalArgumentException("its step is zero, or a bound is not finite");
+    }
+    int length = Arguments.shape((long) Math.max(0, count)).numel();
+    return Tensor.arange(length).mul(call.input(2).reshape()).add(call.input(0).reshape());
+  }
+
+  private static Tensor eye(Call call) {
+    Tensor x = call.input(0);
+    Arguments.requireRank(x, 2, 2);
+    Tensor diagonals = Tensor.arange(x.size(1)).sub(Tensor.arange(x.size(0)).unsqueeze(1));
+    return diagonals
+        .eq(Tensor.ofLongs(call.integer("k", 0)))
+        .to(call.has("dtype") ? ElementType.of(call.integer("dtype")).dtype : x.dtype());
+  }
+}

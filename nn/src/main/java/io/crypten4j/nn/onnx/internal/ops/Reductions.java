@@ -1,0 +1,86 @@
+package io.crypten4j.nn.onnx.internal.ops;
+
+import io.crypten4j.autograd.Tensor;
+import io.crypten4j.core.DType;
+import io.crypten4j.core.internal.layout.Shapes;
+import io.crypten4j.nn.onnx.internal.Call;
+import java.util.Arrays;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/** Sums, products and extremes along axes. */
+final class Reductions {
+  /** Reduces along at least one axis, and keeps each as size 1. */
+  private interface Reducer {
+    Tensor apply(Tensor x, int[] axes);
+  }
+
+  private Reductions() {}
+
+  static void addTo(Table table) {
+    double infinity = Double.POSITIVE_INFINITY;
+    add(table, "ReduceSum", 0, (x, axes) -> x.sum(axes, true));
+    add(table, "ReduceMean", Double.NaN, Reductions::mean);
+    add(table, "ReduceMax", -infinity, (x, axes) -> x.amax(axes, true));
+    add(table, "ReduceMin", infinity, (x, axes) -> x.amin(axes, true));
+    add(table, "ReduceProd", 1, (x, axes) -> asOneAxis(x, axes, rows -> rows.prod(-1)));
+    add(table, "ReduceL1", 0, (x, axes) -> x.abs().sum(axes, true));
+    add(table, "ReduceL2", 0, (x, axes) -> x.norm(2, axes, true));
+    add(table, "ReduceSumSquare", 0, (x, axes) -> x.square().sum(axes, true));
+    add(table, "ReduceLogSum", -infinity, (x, axes) -> x.sum(axes, true).log());
+    add(
+        table,
+        "ReduceLogSumExp",
+        -infinity,
+        (x, axes) -> asOneAxis(x, axes, rows -> rows.to(DType.REAL).logsumexp(-1)));
+    table.add("CumSum", Reductions::cumulative, 1);
+  }
+
+  private static void add(Table table, String name, double ofNothing, Reducer reducer) {
+    table.add(name, call -> reduce(call, ofNothing, reducer), 1);
+  }
+
+  private static Tensor reduce(Call call, double ofNothing, Reducer reducer) {
+    Tensor x = call.input(0);
+    int[] axes = Arguments.axes(Arguments.list(call, 1, "axes"), x.dim());
+    if (axes.length == 0 && !Arguments.flag(call, "noop_with_empty_axes", false)) {
+      axes = Arguments.span(0, x.dim());
+    }
+    if (axes.length == 0) {
+      // What happens to each element, such as squaring it, still does.
+      return reducer.apply(x.unsqueeze(0), new int[] {0}).to(x.dtype()).squeeze(0);
+    }
+    Arrays.sort(axes);
+    Tensor result =
+        x.numel() > 0
+            ? reducer.apply(x, axes)
+            : Tensor.full(
+                Shapes.collapsed(x.shape(), axes),
+                x.dtype() == DType.BOOL ? Math.max(0, ofNothing) : ofNothing);
+    return (Arguments.flag(call, "keepdims", true) ? result : result.squeeze(axes)).to(x.dtype());
+  }
+
+  private static Tensor mean(Tensor x, int[] axes) {
+    return x.dtype() == DType.REAL
+        ? x.mean(axes, true)
+        : Quotients.divide(x.sum(axes, true), Tensor.ofLongs(Shapes.count(x.shape(), axes)));
+  }
+
+  private static Tensor asOneAxis(Tensor x, int[] axes, UnaryOperator<Tensor> alongLast) {
+    IntStream others = IntStream.range(0, x.dim()).filter(d -> Arrays.binarySearch(axes, d) < 0);
+    Tensor rows =
+        x.permute(IntStream.concat(others, IntStream.of(axes)).toArray())
+            .flatten(x.dim() - axes.length);
+    return alongLast.apply(rows).reshape(Shapes.collapsed(x.shape(), axes));
+  }
+
+  private static Tensor cumulative(Call call) {
+    Tensor x = call.input(0);
+    int axis = Arguments.axis(Arguments.integer(call, 1), x.dim());
+    Tensor sums =
+        Arguments.flag(call, "reverse", false)
+            ? x.flip(axis).cumsum(axis).flip(axis)
+            : x.cumsum(axis);
+    return Arguments.flag(call, "exclusive", false) ? sums.sub(x) : sums;
+  }
+}

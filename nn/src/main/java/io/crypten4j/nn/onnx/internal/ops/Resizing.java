@@ -1,0 +1,92 @@
+package io.crypten4j.nn.onnx.internal.ops;
+
+import io.crypten4j.autograd.Tensor;
+import io.crypten4j.core.DType;
+import io.crypten4j.core.Shape;
+import io.crypten4j.nn.onnx.internal.Call;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/** Resize and Upsample, one axis at a time. Only the weights of an interpolation cost anything. */
+final class Resizing {
+  private Resizing() {}
+
+  static void addTo(Table table) {
+    table.add("Resize", Resizing::resize, 1, 2, 3);
+    table.add("Upsample", Resizing::resize, 1);
+  }
+
+  private static Tensor resize(Call call) {
+    Tensor x = call.input(0);
+    int[] axes =
+        Arguments.axes(call.integers("axes", LongStream.range(0, x.dim()).toArray()), x.dim());
+    List<Resampling> plans = plans(call, IntStream.of(axes).map(x::size).toArray());
+    long[] sizes = Arguments.sizes(x);
+    IntStream.range(0, axes.length).forEach(i -> sizes[axes[i]] = plans.get(i).length());
+    Shape shape = Arguments.shape(sizes);
+    Tensor result = x;
+    Tensor inside = Tensor.scalar(1).to(DType.BOOL);
+    for (int i = 0; i < axes.length; i++) {
+      result = plans.get(i).apply(result, axes[i]);
+      inside = inside.logicalAnd(Arguments.alignedAt(plans.get(i).inside(), axes[i], x.dim()));
+    }
+    if (inside.all().plain().item() == 0) {
+      result = result.maskedFill(inside.logicalNot(), call.real("extrapolation_value", 0));
+    }
+    return result.to(x.dtype()).reshape(shape);
+  }
+
+  private static List<Resampling> plans(Call call, int[] given) {
+    int count = given.length;
+    double[] scales = call.opset() < 11 ? call.reals("scales", reals(call, 1)) : reals(call, 2);
+    double[] sizes = reals(call, 3);
+    if (scales.length > 0 == sizes.length > 0) {
+      throw new IllegalArgumentException("expected either scales or sizes");
+    }
+    Arguments.requireLength("input of scales or sizes", scales.length + sizes.length, count);
+    String policy =
+        Arguments.choice(call, "keep_aspect_ratio_policy", "stretch", "not_larger", "not_smaller");
+    List<Resampling> plans = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      double width;
+      long length;
+      if (scales.length > 0) {
+        width = given[i] * scales[i];
+        // In floats, as the scale is one: 0.7f of 10 is 7.
+        length = (long) (float) width;
+      } else {
+        width = policy.equals("stretch") ? sizes[i] : given[i] * commonScale(policy, given, sizes);
+        length = Math.round(width);
+      }
+      plans.add(
+          new Resampling(
+              call, given[i], width, Arguments.shape(length).numel(), region(call, i, count)));
+    }
+    return plans;
+  }
+
+  private static double commonScale(String policy, int[] given, double[] sizes) {
+    DoubleStream scales = IntStream.range(0, given.length).mapToDouble(i -> sizes[i] / given[i]);
+    return (policy.equals("not_larger") ? scales.min() : scales.max()).orElseThrow();
+  }
+
+  /** The start and end of what is cropped along one axis, as fractions. */
+  private static double[] region(Call call, int index, int count) {
+    double[] roi =
+        call.text("coordinate_transformation_mode", "").equals(Resampling.CROP)
+            ? reals(call, 1)
+            : new double[0];
+    if (roi.length == 0) {
+      return new double[] {0, 1};
+    }
+    Arguments.requireLength("roi", roi.length, 2 * count);
+    return new double[] {roi[index], roi[count + index]};
+  }
+
+  private static double[] reals(Call call, int position) {
+    return call.hasInput(position) ? call.setting(position).toDoubles() : new double[0];
+  }
+}
