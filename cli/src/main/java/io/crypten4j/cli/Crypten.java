@@ -14,6 +14,7 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       DemoCommand.class,
       TrainCommand.class,
+      PredictCommand.class,
       InferCommand.class,
       InitCommand.class,
       DealerCommand.class,

@@ -14,17 +14,27 @@ final class Progress implements TrainingListener, AutoCloseable {
 
   private static final int UPDATE_MILLIS = 200;
 
+  private final boolean leads;
   private final boolean showsBar;
   private @Nullable ProgressBar bar;
 
   /** The launcher says whether there is a terminal, which Java cannot tell for standard error. */
-  Progress(boolean wantsBar) {
-    this.showsBar = wantsBar && Boolean.getBoolean("crypten.terminal");
+  Progress(boolean leads) {
+    this.leads = leads;
+    this.showsBar = leads && Boolean.getBoolean("crypten.terminal");
   }
 
   @Override
   public void note(String note) {
     System.err.println("note: " + note);
+  }
+
+  /** Of the parties that share a terminal, one speaks for all. */
+  @Override
+  public void announce(String news) {
+    if (leads) {
+      note(news);
+    }
   }
 
   @Override

@@ -1,28 +1,13 @@
 package io.crypten4j.cli;
 
 import io.crypten4j.data.TrainingOptions;
-import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The flags that describe a training. Picocli requires none, since the dealer needs none. */
-final class TrainFlags {
-  @Option(
-      names = "--data",
-      paramLabel = "NAME=FILE",
-      description = "An owner and its CSV file. Repeat for each owner.")
-  List<String> data = new ArrayList<>();
-
-  @Option(
-      names = "--id",
-      paramLabel = "COLUMN",
-      description = "The column that identifies a row in every file.")
-  @Nullable String id;
-
+/** The flags that describe a training. */
+final class TrainFlags extends TableFlags {
   @Option(
       names = "--label",
       paramLabel = "COLUMN",
@@ -55,39 +40,26 @@ final class TrainFlags {
   @Nullable Long seed;
 
   @Option(
-      names = "--out",
-      paramLabel = "DIR",
-      description = "The folder for summary.json and each owner's preprocessing.")
-  @Nullable Path out;
+      names = "--resume",
+      description = "Go on from the newest checkpoint in --out that all parties hold.")
+  boolean resume;
 
-  /** Each owner's file, in the order given. */
-  Map<String, Path> files() {
-    Map<String, Path> files = new LinkedHashMap<>();
-    for (String entry : data) {
-      int equals = entry.indexOf('=');
-      if (equals < 1 || equals == entry.length() - 1) {
-        throw new IllegalArgumentException(
-            "--data is '" + entry + "'; expected NAME=FILE, such as clinic=clinic.csv");
-      }
-      String name = entry.substring(0, equals);
-      if (files.put(name, Path.of(entry.substring(equals + 1))) != null) {
-        throw new IllegalArgumentException(
-            "--data names " + name + " twice; each owner has one file");
-      }
-    }
-    return files;
-  }
+  @Option(
+      names = "--reveal-model-to",
+      paramLabel = "NAME",
+      description =
+          "Write model.onnx for this party, which discloses the others' means and scales to it."
+              + " Every party must name the same.")
+  @Nullable String modelRecipient;
 
-  String id() {
-    return required(id, "--id COLUMN");
-  }
-
-  Path out() {
-    return required(out, "--out DIR");
+  TrainFlags() {
+    super("train");
   }
 
   TrainingOptions options() {
     TrainingOptions options = TrainingOptions.of(id(), required(label, "--label COLUMN"));
+    options = resume ? options.resumingIn(out()) : options.savingTo(out());
+    options = modelRecipient == null ? options : options.revealingModelTo(modelRecipient);
     if (!hidden.isEmpty()) {
       options = options.withHidden(hidden.equals(List.of(0)) ? List.of() : hidden);
     }
@@ -96,30 +68,25 @@ final class TrainFlags {
     return seed == null ? options : options.withSeed(seed);
   }
 
-  /** These flags as one owner's process gets them: with no other owner's file. */
-  List<String> forOwner(String name) {
-    List<String> arguments = new ArrayList<>();
-    add(arguments, "--data", name + "=" + files().get(name));
-    add(arguments, "--id", id);
+  @Override
+  void check(List<String> parties, List<String> runningHere) {
+    options();
+    if (modelRecipient != null) {
+      requireParty("--reveal-model-to", modelRecipient, parties);
+    }
+    requireWritableOut();
+  }
+
+  @Override
+  void forward(List<String> arguments) {
     add(arguments, "--label", label);
     hidden.forEach(size -> add(arguments, "--hidden", size));
     add(arguments, "--epochs", epochs);
     add(arguments, "--holdout", holdout);
     add(arguments, "--seed", seed);
-    add(arguments, "--out", out);
-    return arguments;
-  }
-
-  private static void add(List<String> arguments, String flag, @Nullable Object value) {
-    if (value != null) {
-      arguments.add(flag + "=" + value);
+    add(arguments, "--reveal-model-to", modelRecipient);
+    if (resume) {
+      arguments.add("--resume");
     }
-  }
-
-  private static <T> T required(@Nullable T value, String flag) {
-    if (value == null) {
-      throw new IllegalArgumentException("train needs " + flag + "; see 'crypten train --help'");
-    }
-    return value;
   }
 }

@@ -7,6 +7,7 @@ import com.google.gson.JsonParser;
 import io.crypten4j.cli.internal.Commands;
 import io.crypten4j.comm.LoopbackCluster;
 import io.crypten4j.data.Summary;
+import io.crypten4j.data.Table;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -16,6 +17,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -23,7 +25,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Tests train, and demo and dealer with it. In a command line, @ stands for the folder. */
+/**
+ * Tests train, and predict, demo and dealer with it. In a command line, @ stands for the folder.
+ */
 @Timeout(180)
 class TrainCommandTest {
   private static final String COLUMNS = " --id id --label diagnosis";
@@ -33,6 +37,8 @@ class TrainCommandTest {
   private static final String CLINIC =
       MEMBER + "clinic --data clinic=@/clinic.csv --out @/at-clinic" + COLUMNS;
   private static final String LAB = MEMBER + "lab --data lab=@/lab.csv --out @/at-lab" + COLUMNS;
+  private static final String PREDICT =
+      "predict --data clinic=@/clinic.csv --data lab=@/lab.csv --id id";
 
   @TempDir Path folder;
 
@@ -48,7 +54,7 @@ class TrainCommandTest {
 
   @Test
   void trainsAsThreeProcesses() throws IOException {
-    Output output = run(LOCAL + " --epochs 4 --hidden 16");
+    Output output = run(LOCAL + " --epochs 4 --hidden 16 --resume --reveal-model-to lab");
     assertThat(output.status()).as(output.err()).isZero();
     assertThat(output.out()).containsOnlyOnce("on 114 held-out rows");
     JsonObject summary =
@@ -63,6 +69,12 @@ class TrainCommandTest {
         .content()
         .contains("mean_radius")
         .doesNotContain("malignant");
+    assertThat(output.err()).containsOnlyOnce("starts afresh").containsOnlyOnce("means and scales");
+    assertThat(folder.resolve("out/model.onnx")).isNotEmptyFile();
+
+    output = run(PREDICT + " --model @/out --reveal-to clinic --out @/new");
+    assertThat(output.status()).as(output.err()).isZero();
+    assertRight(folder.resolve("new/predictions.csv"));
   }
 
   @Test
@@ -94,6 +106,28 @@ class TrainCommandTest {
         .isEqualTo(Summary.readFrom(folder.resolve("at-clinic")).score());
     assertThat(folder.resolve("at-lab").toFile().list())
         .containsExactlyInAnyOrder("lab", "summary.json");
+
+    String member = PREDICT + " --cluster @/cluster.conf --as ";
+    String clinic = member + "clinic --model @/at-clinic --out @/at-clinic --reveal-to ";
+    String lab = member + "lab --model @/at-lab --out @/at-lab --reveal-to lab";
+    assertThat(together(clinic + "clinic", lab, member + "dealer")).startsWith(2, 2);
+    assertThat(folder.resolve("at-lab/predictions.csv")).doesNotExist();
+    assertThat(together(clinic + "lab", lab, member + "dealer")).containsExactly(0, 0, 0);
+    assertThat(folder.resolve("at-clinic/predictions.csv")).doesNotExist();
+    assertRight(folder.resolve("at-lab/predictions.csv"));
+  }
+
+  @Test
+  void onePartyAloneCannotRevealTheModel() {
+    assertThat(together(CLINIC + " --reveal-model-to clinic", LAB, MEMBER + "dealer"))
+        .startsWith(2, 2);
+    assertThat(folder.resolve("at-clinic")).isEmptyDirectory();
+  }
+
+  @Test
+  @Timeout(60)
+  void aBadFlagEndsEveryMember() {
+    assertThat(together(CLINIC, LAB + " --holdout 2", MEMBER + "dealer")).containsExactly(3, 2, 3);
   }
 
   @Test
@@ -134,7 +168,14 @@ class TrainCommandTest {
         LOCAL + " --holdout 1|holdout is 1.0",
         LOCAL + " --protocol magic|--protocol",
         "train --data a=a.csv --data b=b.csv --out @/lab.csv" + COLUMNS + "|expected a folder",
-        MEMBER + "lab --data clinic=@/clinic.csv --out @/out" + COLUMNS + "|needs --data lab=FILE",
+        LOCAL + " --reveal-model-to bank|the parties are clinic, lab",
+        PREDICT + " --model @/none --reveal-to lab --out @/out|--model is",
+        PREDICT + " --model @ --out @/out|needs --reveal-to",
+        PREDICT + " --model @ --reveal-to bank --out @/out|--reveal-to names bank",
+        MEMBER
+            + "lab --timeout 0.2 --data clinic=@/clinic.csv --out @/out"
+            + COLUMNS
+            + "|needs --data lab=FILE",
         LAB + " --protocol simulate|leave out --cluster",
         "dealer --cluster @/cluster.conf --key @/lab.key|is the key of lab"
       })
@@ -143,6 +184,17 @@ class TrainCommandTest {
     assertThat(output.status()).isEqualTo(2);
     assertThat(output.err()).contains(message);
     assertThat(output.err().lines()).hasSizeLessThanOrEqualTo(2);
+  }
+
+  private void assertRight(Path file) {
+    Table truth = Table.read(folder.resolve("clinic.csv"), "id");
+    Table predicted = Table.read(file, "id");
+    assertThat(predicted.text("id")).isEqualTo(truth.text("id"));
+    List<String> expected = truth.text("diagnosis");
+    List<String> found = predicted.text("prediction");
+    assertThat(
+            IntStream.range(0, 569).filter(row -> found.get(row).equals(expected.get(row))).count())
+        .isGreaterThan(520);
   }
 
   private Output run(String line) {

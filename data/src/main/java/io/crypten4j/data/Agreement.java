@@ -1,15 +1,10 @@
 package io.crypten4j.data;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Session;
 import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -24,11 +19,10 @@ final class Agreement {
   /** Shows each party's options to all, and refuses the first that differs. */
   static void requireSameOptions(Session mpc, Map<String, String> options) {
     List<String> names = List.copyOf(options.keySet());
-    byte[] own = String.join("\n", options.values()).getBytes(UTF_8);
-    List<List<String>> all = new ArrayList<>();
-    for (Party party : mpc.parties()) {
-      all.add(new String(mpc.revealFrom(party, () -> own), UTF_8).lines().toList());
-    }
+    List<List<String>> all =
+        Exchange.revealToAll(mpc, String.join("\n", options.values())).stream()
+            .map(text -> text.lines().toList())
+            .toList();
     for (int i = 0; i < names.size(); i++) {
       String first = valueAt(all.get(0), i);
       for (Party party : mpc.parties()) {
@@ -74,15 +68,7 @@ final class Agreement {
   }
 
   private static PlainTensor hash(List<String> ids) {
-    MessageDigest digest;
-    try {
-      digest = MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every JVM has SHA-256", e);
-    }
-    // A table's cells hold no line breaks, so no two lists give the same bytes.
-    ids.forEach(id -> digest.update((id + "\n").getBytes(UTF_8)));
-    ByteBuffer bytes = ByteBuffer.wrap(digest.digest());
+    ByteBuffer bytes = ByteBuffer.wrap(Hashes.ofCells(ids));
     return PlainTensor.ofLongs(
         IntStream.range(0, HASH_WORDS).mapToLong(i -> bytes.getInt()).toArray());
   }

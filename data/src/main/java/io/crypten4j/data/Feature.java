@@ -21,6 +21,9 @@ record Feature(String column, @Nullable Scale scale, List<Category> categories) 
   /** A stray value must stay far inside the range of fixed point. */
   static final double MAX_DEVIATIONS = 100;
 
+  /** Doubled, an even split has deviation 1. Standardising would magnify rare categories. */
+  static final double CATEGORY_FACTOR = 2;
+
   /** A value of a text column, and the share of the training rows that hold it. */
   record Category(String value, double share) {
     @Override
@@ -45,6 +48,11 @@ record Feature(String column, @Nullable Scale scale, List<Category> categories) 
       note.accept("left out, since it is constant in the training rows");
       return Optional.empty();
     }
+    noteRepairs(values, scale, note);
+    return Optional.of(new Feature(column, scale, List.of()));
+  }
+
+  private static void noteRepairs(double[] values, Scale scale, Consumer<String> note) {
     long missing = Arrays.stream(values).filter(Double::isNaN).count();
     if (missing > 0) {
       note.accept(
@@ -56,7 +64,6 @@ record Feature(String column, @Nullable Scale scale, List<Category> categories) 
       note.accept(
           "capped " + Text.count(far, "value") + " at 100 standard deviations from the mean");
     }
-    return Optional.of(new Feature(column, scale, List.of()));
   }
 
   private static Optional<Feature> fitText(
@@ -90,6 +97,23 @@ record Feature(String column, @Nullable Scale scale, List<Category> categories) 
         new Feature(column, null, categories.stream().limit(MAX_CATEGORIES).toList()));
   }
 
+  /** Tells what {@link #encode} makes of the odd cells in new rows. */
+  void review(Table table, Consumer<String> notes) {
+    Consumer<String> note = remark -> notes.accept(table.about(column, remark));
+    if (scale != null) {
+      noteRepairs(table.numbers(column), scale, note);
+      return;
+    }
+    List<String> known = categories.stream().map(Category::value).toList();
+    long unseen = table.text(column).stream().filter(cell -> !known.contains(key(cell))).count();
+    if (unseen > 0) {
+      note.accept(
+          "counted "
+              + Text.count(unseen, "cell")
+              + " as none of the categories that the model knows");
+    }
+  }
+
   int width() {
     return scale != null ? 1 : categories.size();
   }
@@ -108,10 +132,9 @@ record Feature(String column, @Nullable Scale scale, List<Category> categories) 
     for (int row = 0; row < cells.size(); row++) {
       String key = key(cells.get(row));
       for (int i = 0; i < categories.size(); i++) {
-        // Doubled, an even split has deviation 1. Standardising would magnify rare categories.
         Category category = categories.get(i);
         matrix[row * stride + first + i] =
-            2 * ((category.value().equals(key) ? 1 : 0) - category.share());
+            CATEGORY_FACTOR * ((category.value().equals(key) ? 1 : 0) - category.share());
       }
     }
   }

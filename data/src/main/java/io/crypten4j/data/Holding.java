@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * One owner's table, checked and encoded. Whatever is wrong with a file shows while this is made.
  */
 record Holding(
+    Table table,
     List<String> ids,
     Split split,
     Preprocessing preprocessing,
@@ -20,6 +21,10 @@ record Holding(
    * @param outputs 0 without the label, 1 for regression, or else the number of classes
    */
   record Outline(int inputs, int outputs) {
+    static Outline of(Preprocessing fitted) {
+      return new Outline(fitted.width(), fitted.hasLabel() ? fitted.label().width() : 0);
+    }
+
     static Outline decode(byte[] bytes) {
       ByteBuffer buffer = ByteBuffer.wrap(bytes);
       return new Outline(buffer.getInt(), buffer.getInt());
@@ -37,6 +42,7 @@ record Holding(
     Preprocessing fitted =
         Preprocessing.fit(table, options.id(), options.label(), split.training(), listener::note);
     return new Holding(
+        table,
         ids,
         split,
         fitted,
@@ -45,7 +51,7 @@ record Holding(
   }
 
   Outline outline() {
-    return new Outline(preprocessing.width(), targets == null ? 0 : preprocessing.label().width());
+    return Outline.of(preprocessing);
   }
 
   @Override

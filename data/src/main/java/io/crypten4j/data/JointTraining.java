@@ -7,6 +7,7 @@ import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Session;
 import io.crypten4j.data.Holding.Outline;
 import io.crypten4j.nn.Layer;
+import io.crypten4j.nn.Optimizer;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -21,8 +22,8 @@ import java.util.function.Function;
  * Trains one model on tables that hold different columns of the same rows, one of them the label.
  *
  * <p>The parties learn each other's options, whether their ids line up, the number of rows, of each
- * owner's inputs and of classes, who holds the label, and the score on the held-out rows. The
- * model, the loss and each row's result stay secret.
+ * owner's inputs and of classes, who holds the label, and the score on the held-out rows. The loss
+ * and each row's result stay secret, and so does the model unless all ask to reveal it.
  */
 public final class JointTraining {
   private final Session mpc;
@@ -58,9 +59,10 @@ public final class JointTraining {
       TrainingListener listener) {
     JointTraining training = new JointTraining(mpc, options, listener);
     Agreement.requireSameOptions(mpc, options.shared());
-    training.prepare(tables);
+    Optional<Party> recipient = options.modelRecipient().map(mpc::party);
+    Exchange.locally(mpc, () -> training.prepare(tables));
     Agreement.requireSameIds(mpc, party -> training.holding(party).ids());
-    return training.run();
+    return training.run(recipient);
   }
 
   /**
@@ -80,7 +82,13 @@ public final class JointTraining {
     Tensor x = Tensor.of(holding.features());
     Tensor y = Tensor.of(targets);
     Layer model = recipe.newModel(holding.outline().inputs());
-    recipe.fit(model, x, y, done -> listener.epochsDone(done, recipe.epochs()));
+    recipe.fit(
+        model,
+        recipe.newOptimizer(model),
+        x,
+        y,
+        0,
+        done -> listener.epochsDone(done, recipe.epochs()));
     double total = recipe.heldOutTotal(model, x, y).plain().item();
     return recipe.isRegression()
         ? new Score(
@@ -91,19 +99,14 @@ public final class JointTraining {
   }
 
   private void prepare(Function<Party, Table> tables) {
-    try {
-      for (Party party : mpc.parties()) {
-        if (party.isSelf()) {
-          holdings.put(party.name(), Holding.of(tables.apply(party), options, listener));
-        }
+    for (Party party : mpc.parties()) {
+      if (party.isSelf()) {
+        holdings.put(party.name(), Holding.of(tables.apply(party), options, listener));
       }
-    } catch (RuntimeException | OutOfMemoryError e) {
-      mpc.abort();
-      throw e;
     }
   }
 
-  private TrainingResult run() {
+  private TrainingResult run(Optional<Party> recipient) {
     List<Outline> outlines = new ArrayList<>();
     for (Party party : mpc.parties()) {
       outlines.add(Outline.decode(mpc.revealFrom(party, () -> holding(party).outline().encode())));
@@ -116,18 +119,15 @@ public final class JointTraining {
     Holding own = holding(mpc.self());
     Recipe recipe = new Recipe(options, own.split(), outlines.get(labelOwner.rank()).outputs());
     Layer model = recipe.newModel(x.shape().size(1)).secret(labelOwner);
-    recipe.fit(
-        model,
-        x,
-        y,
-        done -> {
-          mpc.sync();
-          listener.epochsDone(done, recipe.epochs());
-        });
+    Optional<SavedTraining> saved =
+        options.folder().map(folder -> new SavedTraining(mpc, folder, options, holdings, listener));
+    fit(recipe, model, x, y, saved);
     Score score = reveal(recipe, recipe.heldOutTotal(model, x, y), labelOwner);
 
     Map<String, Preprocessing> fitted = new LinkedHashMap<>();
     holdings.forEach((name, holding) -> fitted.put(name, holding.preprocessing()));
+    saved.ifPresent(files -> files.saveModel(model, fitted));
+    Optional<RevealedModel> revealed = recipient.flatMap(party -> revealModel(model, party));
     Cost cost = mpc.cost();
     Summary summary =
         new Summary(
@@ -138,7 +138,56 @@ public final class JointTraining {
             cost.bytes(),
             cost.dealerBytes(),
             cost.elapsed().toMillis() / 1000.0);
-    return new TrainingResult(model, Collections.unmodifiableMap(fitted), summary);
+    options
+        .folder()
+        .ifPresent(folder -> Exchange.locally(mpc, () -> write(folder, revealed, summary)));
+    return new TrainingResult(
+        model, Collections.unmodifiableMap(fitted), summary, revealed.map(RevealedModel::layer));
+  }
+
+  private void fit(Recipe recipe, Layer model, Tensor x, Tensor y, Optional<SavedTraining> saved) {
+    Optimizer sgd = recipe.newOptimizer(model);
+    int start = saved.map(files -> files.restore(model, sgd)).orElse(0);
+    if (options.resumes()) {
+      listener.announce(
+          start == 0
+              ? "there is no checkpoint that all parties hold, so the training starts afresh"
+              : "resuming from the checkpoint after epoch " + start + " of " + recipe.epochs());
+    }
+    recipe.fit(
+        model,
+        sgd,
+        x,
+        y,
+        start,
+        done -> {
+          mpc.sync();
+          if (done > start && recipe.isCheckpoint(done)) {
+            saved.ifPresent(files -> files.checkpoint(model, sgd, done));
+          }
+          listener.epochsDone(done, recipe.epochs());
+        });
+  }
+
+  private Optional<RevealedModel> revealModel(Layer model, Party recipient) {
+    listener.announce(
+        "revealing the model to "
+            + recipient.name()
+            + "; this also discloses to it the other owners' means and scales");
+    return RevealedModel.revealTo(recipient, model, party -> rawColumns(holding(party)));
+  }
+
+  private RawColumns rawColumns(Holding holding) {
+    return new RawColumns(holding.table(), holding.preprocessing(), options);
+  }
+
+  /** The summary comes last, and so marks a finished run. */
+  private void write(ModelFolder folder, Optional<RevealedModel> revealed, Summary summary) {
+    if (options.modelRecipient().isPresent()) {
+      holdings.forEach((name, holding) -> rawColumns(holding).write(folder.columns(name)));
+    }
+    revealed.ifPresent(model -> model.writeOnnx(folder.onnx(), listener::note));
+    summary.writeTo(folder.path());
   }
 
   private Party labelOwner(List<Outline> outlines) {

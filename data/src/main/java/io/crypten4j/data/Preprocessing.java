@@ -23,6 +23,7 @@ public final class Preprocessing {
   static final long MAX_VALUES = 100_000_000;
   private static final String FORMAT = "crypten4j-preprocessing";
   private static final int VERSION = 1;
+  private static final int MAX_NAMED = 8;
   private static final long MAX_FILE_BYTES = 256 << 20;
 
   private record Stored(
@@ -100,6 +101,21 @@ public final class Preprocessing {
 
   /** The inputs for every row of a table with the fitted columns, in any order. */
   public PlainTensor features(Table table) {
+    List<String> missing =
+        features.stream()
+            .map(Feature::column)
+            .filter(column -> !table.has(column))
+            .map(Text::quote)
+            .toList();
+    if (!missing.isEmpty()) {
+      throw new DataException(
+          table.file()
+              + " lacks "
+              + Text.count(missing.size(), "column")
+              + " that the model was trained on: "
+              + String.join(", ", missing.subList(0, Math.min(missing.size(), MAX_NAMED)))
+              + (missing.size() > MAX_NAMED ? ", ..." : ""));
+    }
     return PlainTensor.of(encode(table), Shape.of(table.rows(), width()));
   }
 
@@ -118,6 +134,18 @@ public final class Preprocessing {
   @Override
   public String toString() {
     return "Preprocessing[" + width() + " inputs]";
+  }
+
+  List<Feature> fittedColumns() {
+    return features;
+  }
+
+  double damping() {
+    return damping;
+  }
+
+  boolean hasLabel() {
+    return label != null;
   }
 
   Label label() {

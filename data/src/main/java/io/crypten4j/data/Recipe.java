@@ -1,14 +1,15 @@
 package io.crypten4j.data;
 
-import io.crypten4j.autograd.Parameter;
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.nn.Layer;
 import io.crypten4j.nn.Linear;
+import io.crypten4j.nn.Optimizer;
 import io.crypten4j.nn.Sequential;
 import io.crypten4j.nn.Sgd;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.function.IntConsumer;
@@ -19,6 +20,7 @@ import java.util.function.IntConsumer;
  */
 final class Recipe {
   private static final int STEPS = 500;
+  private static final int CHECKPOINT_STEPS = 50;
   private static final int MIN_EPOCHS = 8;
   private static final int MAX_EPOCHS = 100;
   private static final int MIN_BATCH = 64;
@@ -54,25 +56,52 @@ final class Recipe {
         .orElse(Math.max(MIN_EPOCHS, Math.min(MAX_EPOCHS, ceilDiv(STEPS, batches))));
   }
 
+  /** Whole epochs, but enough steps to dwarf the cost of saving; and the end. */
+  boolean isCheckpoint(int epochsDone) {
+    return epochsDone == epochs() || epochsDone % ceilDiv(CHECKPOINT_STEPS, batches) == 0;
+  }
+
   Layer newModel(int inputs) {
+    List<Integer> widths = new ArrayList<>(options.hidden());
+    widths.add(outputs);
+    return perceptron(inputs, widths, new Random(options.seed() + 1));
+  }
+
+  /** The model that had this state. */
+  static Layer modelOf(Map<String, Tensor> state) {
+    List<Tensor> weights = state.values().stream().filter(tensor -> tensor.dim() == 2).toList();
+    List<Integer> widths = weights.stream().map(weight -> weight.size(0)).toList();
+    Layer model = perceptron(weights.get(0).size(1), widths, new Random(0));
+    model.loadState(state);
+    return model;
+  }
+
+  private static Layer perceptron(int inputs, List<Integer> widths, Random random) {
     List<Layer> layers = new ArrayList<>();
-    Random random = new Random(options.seed() + 1);
     int width = inputs;
-    for (int units : options.hidden()) {
+    for (int units : widths) {
+      if (!layers.isEmpty()) {
+        layers.add(Tensor::relu);
+      }
       layers.add(new Linear(width, units, random));
-      layers.add(Tensor::relu);
       width = units;
     }
-    layers.add(new Linear(width, outputs, random));
     return Sequential.of(layers);
   }
 
-  void fit(Layer model, Tensor x, Tensor y, IntConsumer epochsDone) {
-    Sgd sgd = Sgd.of(model.parameters(), learningRate(), MOMENTUM);
+  Optimizer newOptimizer(Layer model) {
+    return Sgd.of(model.parameters(), learningRate(), MOMENTUM).withWeightDecay(weightDecay());
+  }
+
+  void fit(Layer model, Optimizer sgd, Tensor x, Tensor y, int start, IntConsumer epochsDone) {
     Random random = new Random(~options.seed());
-    epochsDone.accept(0);
+    epochsDone.accept(start);
     for (int epoch = 0; epoch < epochs(); epoch++) {
+      // Drawn for past epochs too, so that a resumed run gets the same batches.
       int[] order = Split.shuffled(split.training(), random);
+      if (epoch < start) {
+        continue;
+      }
       for (int batch = 0; batch < batches; batch++) {
         // Batches of equal size: a short last one would take a full step on a few rows.
         int[] rows =
@@ -81,7 +110,6 @@ final class Recipe {
         sgd.zeroGrad();
         Tensor output = model.forward(select(x, rows));
         output.backward(lossGradient(output.detach(), select(y, rows)));
-        model.parameters().forEach(this::addWeightDecay);
         sgd.step();
       }
       epochsDone.accept(epoch + 1);
@@ -132,9 +160,8 @@ final class Recipe {
   }
 
   /** A fixed prior on the weights, which counts for less as the rows grow. */
-  private void addWeightDecay(Parameter parameter) {
-    double decay = Math.min(0.02, (isRegression() ? 2.0 : 5.0) / split.training().length);
-    parameter.setGrad(parameter.grad().orElseThrow().add(parameter.get().detach().mul(decay)));
+  private double weightDecay() {
+    return Math.min(0.02, (isRegression() ? 2.0 : 5.0) / split.training().length);
   }
 
   private int part(int rows, int batch) {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Summary(
     int rows, int epochs, Score score, long rounds, long bytes, long dealerBytes, double seconds) {
-  private static final String FILE_NAME = "summary.json";
+  static final String FILE_NAME = "summary.json";
   private static final int VERSION = 1;
 
   private record Stored(

@@ -12,6 +12,11 @@ public interface TrainingListener {
     LoggerFactory.getLogger(TrainingListener.class).info("{}", note);
   }
 
-  /** Called with 0 before the first epoch, and then after each. */
+  /** Something about the run that every party is told alike. */
+  default void announce(String news) {
+    note(news);
+  }
+
+  /** Called before the first epoch of this run, and then after each. */
   default void epochsDone(int done, int total) {}
 }

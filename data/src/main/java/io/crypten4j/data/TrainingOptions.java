@@ -2,15 +2,17 @@ package io.crypten4j.data;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Collectors;
 
 /**
- * The immutable choices of a {@link JointTraining}. All but the id column must be equal at all
- * parties.
+ * The immutable choices of a {@link JointTraining}. All but the id column and the folder's path
+ * must be equal at all parties.
  */
 public final class TrainingOptions {
   private static final int MAX_LAYERS = 8;
@@ -23,6 +25,10 @@ public final class TrainingOptions {
   private final OptionalInt epochs;
   private final double holdout;
   private final long seed;
+  private final Results results;
+
+  /** What becomes of the model, which has no effect on how it is trained. */
+  private record Results(Optional<Path> folder, boolean resume, Optional<String> recipient) {}
 
   private TrainingOptions(
       String id,
@@ -30,13 +36,15 @@ public final class TrainingOptions {
       List<Integer> hidden,
       OptionalInt epochs,
       double holdout,
-      long seed) {
+      long seed,
+      Results results) {
     this.id = id;
     this.label = label;
     this.hidden = List.copyOf(hidden);
     this.epochs = epochs;
     this.holdout = holdout;
     this.seed = seed;
+    this.results = results;
   }
 
   /** One hidden layer of 32, a fifth of the rows held out, seed 0, and epochs to suit the rows. */
@@ -51,7 +59,14 @@ public final class TrainingOptions {
               + Text.quote(labelColumn)
               + "; expected two different column names");
     }
-    return new TrainingOptions(idColumn, labelColumn, List.of(32), OptionalInt.empty(), 0.2, 0);
+    return new TrainingOptions(
+        idColumn,
+        labelColumn,
+        List.of(32),
+        OptionalInt.empty(),
+        0.2,
+        0,
+        new Results(Optional.empty(), false, Optional.empty()));
   }
 
   /** Sets the sizes of the hidden layers. With none, the model is linear. */
@@ -67,7 +82,7 @@ public final class TrainingOptions {
               + MAX_UNITS
               + " units");
     }
-    return new TrainingOptions(id, label, sizes, epochs, holdout, seed);
+    return new TrainingOptions(id, label, sizes, epochs, holdout, seed, results);
   }
 
   /** Sets the number of passes over the training rows. */
@@ -75,7 +90,7 @@ public final class TrainingOptions {
     if (count < 1 || count > MAX_EPOCHS) {
       throw new IllegalArgumentException("epochs is " + count + "; expected 1 to " + MAX_EPOCHS);
     }
-    return new TrainingOptions(id, label, hidden, OptionalInt.of(count), holdout, seed);
+    return new TrainingOptions(id, label, hidden, OptionalInt.of(count), holdout, seed, results);
   }
 
   /** Sets the share of the rows that the model is scored on and not trained on. */
@@ -84,14 +99,59 @@ public final class TrainingOptions {
       throw new IllegalArgumentException(
           "holdout is " + share + "; expected a share above 0 and at most 0.9");
     }
-    return new TrainingOptions(id, label, hidden, epochs, share, seed);
+    return new TrainingOptions(id, label, hidden, epochs, share, seed, results);
   }
 
   /**
    * Sets the seed of the public choices: held-out rows, batches and initial weights. Never masks.
    */
   public TrainingOptions withSeed(long value) {
-    return new TrainingOptions(id, label, hidden, epochs, holdout, value);
+    return new TrainingOptions(id, label, hidden, epochs, holdout, value, results);
+  }
+
+  /**
+   * Starts afresh, and writes checkpoints, this party's shares of the model, its preprocessing and
+   * the summary into the folder. An earlier run's files move to {@code earlier-N} within it.
+   */
+  public TrainingOptions savingTo(Path folder) {
+    return with(new Results(Optional.of(folder), false, results.recipient()));
+  }
+
+  /**
+   * Like {@link #savingTo}, but goes on from the newest checkpoint that all parties hold, if there
+   * is one. The tables and the options that shape the model must be those of the saved run.
+   */
+  public TrainingOptions resumingIn(Path folder) {
+    return with(new Results(Optional.of(folder), true, results.recipient()));
+  }
+
+  /**
+   * Reveals the trained model to one party, and with it every owner's means, scales and shares of
+   * categories. With a folder, that party writes {@code model.onnx}.
+   */
+  public TrainingOptions revealingModelTo(String party) {
+    return with(new Results(results.folder(), results.resume(), Optional.of(party)));
+  }
+
+  private TrainingOptions with(Results changed) {
+    return new TrainingOptions(id, label, hidden, epochs, holdout, seed, changed);
+  }
+
+  Optional<ModelFolder> folder() {
+    return results.folder().map(ModelFolder::new);
+  }
+
+  boolean resumes() {
+    return results.resume();
+  }
+
+  Optional<String> modelRecipient() {
+    return results.recipient();
+  }
+
+  /** Whether the column is the id or the label. */
+  boolean reserves(String column) {
+    return List.of(Text.columnKey(id), Text.columnKey(label)).contains(Text.columnKey(column));
   }
 
   String id() {
@@ -120,6 +180,15 @@ public final class TrainingOptions {
 
   /** What the parties must agree on, by name. */
   Map<String, String> shared() {
+    Map<String, String> shared = recipe();
+    shared.put("folder", results.folder().isPresent() ? "given" : "not given");
+    shared.put("resume", results.resume() ? "given" : "not given");
+    shared.put("reveal-model-to", results.recipient().orElse("not given"));
+    return shared;
+  }
+
+  /** The choices that shape the model, by name. */
+  Map<String, String> recipe() {
     Map<String, String> shared = new LinkedHashMap<>();
     shared.put("label", Text.columnKey(label));
     shared.put(

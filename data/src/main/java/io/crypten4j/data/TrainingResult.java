@@ -1,8 +1,8 @@
 package io.crypten4j.data;
 
 import io.crypten4j.nn.Layer;
-import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * What one party has after a {@link JointTraining}.
@@ -10,13 +10,11 @@ import java.util.Map;
  * @param model secret, and usable while the session is open. Its inputs are the owners' features,
  *     side by side in the order of the parties
  * @param preprocessing this party's own, by its name; in a simulation, every party's
+ * @param revealedModel at the party named by {@link TrainingOptions#revealingModelTo}: a plain
+ *     model that takes raw columns, and gives the classes' scores or the label in its units
  */
 public record TrainingResult(
-    Layer model, Map<String, Preprocessing> preprocessing, Summary summary) {
-  /** Writes {@code NAME/preprocessing.json} and then {@code summary.json}, each in one step. */
-  public void writeTo(Path folder) {
-    preprocessing.forEach(
-        (name, own) -> own.write(folder.resolve(name).resolve("preprocessing.json")));
-    summary.writeTo(folder);
-  }
-}
+    Layer model,
+    Map<String, Preprocessing> preprocessing,
+    Summary summary,
+    Optional<Layer> revealedModel) {}

@@ -1,0 +1,86 @@
+package io.crypten4j.cli;
+
+import io.crypten4j.data.JointPrediction;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code crypten predict}. */
+@Command(
+    name = "predict",
+    sortOptions = false,
+    customSynopsis = {
+      "crypten predict --model DIR --data NAME=FILE --data NAME=FILE...",
+      "                       --id COLUMN --reveal-to NAME --out DIR [OPTION]..."
+    },
+    description = "Score new rows with a trained model's shares, for one party's eyes.")
+final class PredictCommand implements Callable<Integer> {
+  @Mixin Flags flags = new Flags();
+
+  @Mixin TableJob job = new TableJob();
+
+  @Override
+  public Integer call() {
+    return job.run(
+        flags,
+        (mpc, tables, progress) ->
+            JointPrediction.revealTo(
+                    mpc, flags.recipient(), flags.model(), tables, flags.id(), progress::note)
+                .ifPresent(predictions -> predictions.writeTo(flags.out())),
+        this::report);
+  }
+
+  private void report() {
+    boolean here = !job.member.isMember() || job.member.name().equals(flags.recipient());
+    System.out.println(
+        "the predictions were revealed to "
+            + flags.recipient()
+            + (here ? ", and are in " + flags.out().resolve("predictions.csv") : ""));
+  }
+
+  static final class Flags extends TableFlags {
+    @Option(names = "--model", paramLabel = "DIR", description = "The --out of 'crypten train'.")
+    @Nullable Path model;
+
+    @Option(
+        names = "--reveal-to",
+        paramLabel = "NAME",
+        description = "The party that gets predictions.csv. Every party must name the same.")
+    @Nullable String recipient;
+
+    Flags() {
+      super("predict");
+    }
+
+    Path model() {
+      return required(model, "--model DIR");
+    }
+
+    String recipient() {
+      return required(recipient, "--reveal-to NAME");
+    }
+
+    @Override
+    void check(List<String> parties, List<String> runningHere) {
+      if (!Files.isDirectory(model())) {
+        throw new IllegalArgumentException(
+            "--model is " + model() + "; expected the folder that 'crypten train' wrote");
+      }
+      requireParty("--reveal-to", recipient(), parties);
+      if (runningHere.contains(recipient())) {
+        requireWritableOut();
+      }
+    }
+
+    @Override
+    void forward(List<String> arguments) {
+      add(arguments, "--model", model);
+      add(arguments, "--reveal-to", recipient);
+    }
+  }
+}

@@ -1,0 +1,112 @@
+package io.crypten4j.cli;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags of a command on owners' tables. Picocli requires none, since the dealer needs none. */
+abstract class TableFlags {
+  final String command;
+
+  @Option(
+      names = "--data",
+      paramLabel = "NAME=FILE",
+      description = "An owner and its CSV file. Repeat for each owner.")
+  List<String> data = new ArrayList<>();
+
+  @Option(
+      names = "--id",
+      paramLabel = "COLUMN",
+      description = "The column that identifies a row in every file.")
+  @Nullable String id;
+
+  @Option(names = "--out", paramLabel = "DIR", description = "The folder for the results.")
+  @Nullable Path out;
+
+  TableFlags(String command) {
+    this.command = command;
+  }
+
+  /** Refuses what is wrong with the flags, before any work is done. */
+  abstract void check(List<String> parties, List<String> runningHere);
+
+  /** Adds the command's own flags to those of an owner's process. */
+  abstract void forward(List<String> arguments);
+
+  /** Each owner's file, in the order given. */
+  final Map<String, Path> files() {
+    Map<String, Path> files = new LinkedHashMap<>();
+    for (String entry : data) {
+      int equals = entry.indexOf('=');
+      if (equals < 1 || equals == entry.length() - 1) {
+        throw new IllegalArgumentException(
+            "--data is '" + entry + "'; expected NAME=FILE, such as clinic=clinic.csv");
+      }
+      String name = entry.substring(0, equals);
+      if (files.put(name, Path.of(entry.substring(equals + 1))) != null) {
+        throw new IllegalArgumentException(
+            "--data names " + name + " twice; each owner has one file");
+      }
+    }
+    return files;
+  }
+
+  final String id() {
+    return required(id, "--id COLUMN");
+  }
+
+  final Path out() {
+    return required(out, "--out DIR");
+  }
+
+  /** These flags as one owner's process gets them: with no other owner's file. */
+  final List<String> forOwner(String name) {
+    List<String> arguments = new ArrayList<>();
+    add(arguments, "--data", name + "=" + files().get(name));
+    add(arguments, "--id", id);
+    add(arguments, "--out", out);
+    forward(arguments);
+    return arguments;
+  }
+
+  /** Found out now, and not after the work. */
+  final void requireWritableOut() {
+    Path folder = out();
+    try {
+      if (!Files.isDirectory(folder)) {
+        Files.createDirectories(folder);
+      }
+      Files.delete(Files.createTempFile(folder, ".", ".tmp"));
+    } catch (IOException e) {
+      throw new IllegalArgumentException(
+          "--out is " + folder + "; expected a folder that can be made and written to", e);
+    }
+  }
+
+  final <T> T required(@Nullable T value, String flag) {
+    if (value == null) {
+      throw new IllegalArgumentException(
+          command + " needs " + flag + "; see 'crypten " + command + " --help'");
+    }
+    return value;
+  }
+
+  static void requireParty(String flag, String name, List<String> parties) {
+    if (!parties.contains(name)) {
+      throw new IllegalArgumentException(
+          flag + " names " + name + ", but the parties are " + String.join(", ", parties));
+    }
+  }
+
+  static void add(List<String> arguments, String flag, @Nullable Object value) {
+    if (value != null) {
+      arguments.add(flag + "=" + value);
+    }
+  }
+}

@@ -1,0 +1,200 @@
+package io.crypten4j.cli;
+
+import io.crypten4j.cli.internal.ClusterOptions;
+import io.crypten4j.cli.internal.ExitStatus;
+import io.crypten4j.cli.internal.LocalMembers;
+import io.crypten4j.comm.LoopbackCluster;
+import io.crypten4j.comm.MemberKey;
+import io.crypten4j.comm.NetworkOptions;
+import io.crypten4j.comm.PeerException;
+import io.crypten4j.core.Dealer;
+import io.crypten4j.core.Party;
+import io.crypten4j.core.Protocol;
+import io.crypten4j.core.Session;
+import io.crypten4j.core.Settings;
+import io.crypten4j.data.Table;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Runs a program on owners' tables: all members on this machine, or one member of a cluster. */
+final class TableJob {
+  /** What each party runs. */
+  interface Program {
+    void run(Session mpc, Function<Party, Table> tables, Progress progress);
+  }
+
+  /** Long enough to reach members that are waiting, and short enough to correct a slip. */
+  private static final Duration AFTER_BAD_FLAG = Duration.ofSeconds(10);
+
+  @Option(
+      names = "--protocol",
+      paramLabel = "NAME",
+      description = "One of ${COMPLETION-CANDIDATES} (default: dealer). simulate is never private.")
+  Protocol protocol = Protocol.DEALER;
+
+  @Mixin ClusterOptions member = new ClusterOptions();
+
+  /** The parent reports the result, and the first party the progress. */
+  @Option(names = "--child", hidden = true)
+  boolean child;
+
+  /** Gives the exit status. After a success, the report runs once, unless this is a dealer. */
+  int run(TableFlags flags, Program program, Runnable report) {
+    int status;
+    if (member.isMember()) {
+      if (protocol == Protocol.SIMULATE) {
+        throw new IllegalArgumentException(
+            "--protocol simulate runs in one process; leave out --cluster");
+      }
+      MemberKey key = member.key();
+      if (member.cluster().member(key.name()).dealer()) {
+        serveOneJob(key);
+        return ExitStatus.OK;
+      }
+      status = runParty(key, flags, program);
+    } else {
+      status = runAll(flags, program);
+    }
+    if (status == ExitStatus.OK && !child) {
+      report.run();
+    }
+    return status;
+  }
+
+  private int runAll(TableFlags flags, Program program) {
+    String id = flags.id();
+    Map<String, Path> files = flags.files();
+    if (files.size() < 2) {
+      throw new IllegalArgumentException(
+          flags.command
+              + " needs --data NAME=FILE for two or more owners, or --cluster FILE --as NAME");
+    }
+    List<String> parties = List.copyOf(files.keySet());
+    String dealer = "dealer";
+    while (parties.contains(dealer)) {
+      dealer += "_";
+    }
+    // Made in any case, since it checks that the names can name folders.
+    LoopbackCluster cluster = LoopbackCluster.create(parties, dealer);
+    flags.check(parties, parties);
+    if (protocol == Protocol.SIMULATE) {
+      System.err.println(
+          "note: simulate computes in the clear, in one process; nothing is private");
+      Function<Party, Table> tables =
+          party -> Table.read(Objects.requireNonNull(files.get(party.name())), id);
+      try (Progress progress = new Progress(true)) {
+        Session.local(
+            parties,
+            Settings.defaults().withProtocol(protocol),
+            mpc -> program.run(mpc, tables, progress));
+      }
+      return ExitStatus.OK;
+    }
+    return LocalMembers.run(
+        cluster,
+        Crypten.class,
+        name -> {
+          List<String> arguments =
+              new ArrayList<>(List.of(flags.command, "--child", "--protocol=" + protocol));
+          arguments.addAll(member.forwarded());
+          if (parties.contains(name)) {
+            arguments.addAll(flags.forOwner(name));
+          }
+          return arguments;
+        });
+  }
+
+  private int runParty(MemberKey key, TableFlags flags, Program program) {
+    List<String> parties = member.cluster().parties();
+    NetworkOptions network = member.network();
+    String id;
+    Path file;
+    try {
+      id = flags.id();
+      file = ownFile(flags);
+      flags.check(parties, List.of(key.name()));
+    } catch (IllegalArgumentException e) {
+      boolean shorter = network.connectTimeout().compareTo(AFTER_BAD_FLAG) < 0;
+      return fail(e, key, shorter ? network : network.withConnectTimeout(AFTER_BAD_FLAG));
+    }
+    Table table;
+    try {
+      table = Table.read(file, id);
+    } catch (IllegalArgumentException e) {
+      return fail(e, key, network);
+    }
+    if (!child) {
+      System.err.println("waiting for the other members of job '" + member.jobId() + "'");
+    }
+    try (Session mpc = connect(key, network);
+        Progress progress = new Progress(!child || parties.get(0).equals(key.name()))) {
+      program.run(mpc, self -> table, progress);
+    }
+    return ExitStatus.OK;
+  }
+
+  @SuppressWarnings("UnusedException") // The cancellation is only how the time-out arrives.
+  private void serveOneJob(MemberKey key) {
+    Duration patience = member.network().connectTimeout();
+    try (Dealer dealer = Dealer.listen(member.cluster(), key, member.network())) {
+      // Closing only stops the listening: a job that has begun runs on.
+      CompletableFuture.delayedExecutor(patience.toMillis(), TimeUnit.MILLISECONDS)
+          .execute(dealer::close);
+      dealer.serveOne();
+    } catch (CancellationException e) {
+      List<String> parties = member.cluster().parties();
+      throw new PeerException(
+          parties.get(0),
+          String.join(" and ", parties)
+              + " did not all connect within "
+              + patience.toMillis() / 1000.0
+              + " s; see --timeout");
+    }
+  }
+
+  /**
+   * The other owners' entries are allowed, so that all can share one command line, but not read.
+   */
+  private Path ownFile(TableFlags flags) {
+    Map<String, Path> files = flags.files();
+    for (String name : files.keySet()) {
+      TableFlags.requireParty("--data", name, member.cluster().parties());
+    }
+    Path file = files.get(member.name());
+    if (file == null) {
+      throw new IllegalArgumentException(
+          flags.command + " needs --data " + member.name() + "=FILE, this member's table");
+    }
+    return file;
+  }
+
+  private Session connect(MemberKey key, NetworkOptions network) {
+    Settings settings = Settings.defaults().withProtocol(protocol).withNetwork(network);
+    return Session.connect(member.cluster(), key, member.jobId(), settings);
+  }
+
+  /** Tells the others too, who would otherwise wait for this member until their time-out. */
+  private int fail(IllegalArgumentException error, MemberKey key, NetworkOptions network) {
+    int status = ExitStatus.report(error);
+    if (!child) {
+      System.err.println(
+          "the other members will be told that this one failed, but not why; Ctrl-C skips that");
+    }
+    try (Session mpc = connect(key, network)) {
+      mpc.abort();
+    } catch (PeerException e) {
+      // They have gone or never came, and the bad input is the error that counts.
+    }
+    return status;
+  }
+}

@@ -1,0 +1,69 @@
+package io.crypten4j.data;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One owner's inputs to a revealed model, which takes them as they stand in the table. */
+final class RawColumns {
+  private static final int VERSION = 1;
+
+  /** The trained model saw {@code (raw - offset) * factor}. A factor of 0 marks an unused input. */
+  record Coding(double offset, double factor) {
+    @Override
+    public String toString() {
+      return "Coding";
+    }
+  }
+
+  /** All that the model's recipient learns of an owner's columns. */
+  record Disclosed(List<Coding> inputs, @Nullable Scale label) {}
+
+  private record Input(String column, @Nullable String category) {}
+
+  private record Stored(int version, List<Input> inputs, List<String> classes) {}
+
+  private final Preprocessing fitted;
+  private final List<Input> inputs = new ArrayList<>();
+  private final List<Coding> codings = new ArrayList<>();
+
+  RawColumns(Table table, Preprocessing fitted, TrainingOptions options) {
+    this.fitted = fitted;
+    Map<String, Feature> features =
+        fitted.fittedColumns().stream().collect(Collectors.toMap(Feature::column, f -> f));
+    for (String column : table.columns()) {
+      Feature feature = features.get(column);
+      if (feature != null) {
+        add(feature);
+      } else if (!options.reserves(column) && table.isNumeric(column)) {
+        // Kept, so that a table of numbers fits the model as it is.
+        inputs.add(new Input(column, null));
+        codings.add(new Coding(0, 0));
+      }
+    }
+  }
+
+  private void add(Feature feature) {
+    Scale scale = feature.scale();
+    if (scale != null) {
+      inputs.add(new Input(feature.column(), null));
+      codings.add(new Coding(scale.mean(), fitted.damping() / scale.deviation()));
+    }
+    for (Feature.Category category : feature.categories()) {
+      inputs.add(new Input(feature.column(), category.value()));
+      codings.add(new Coding(category.share(), Feature.CATEGORY_FACTOR * fitted.damping()));
+    }
+  }
+
+  Disclosed disclosed() {
+    return new Disclosed(List.copyOf(codings), fitted.hasLabel() ? fitted.label().scale() : null);
+  }
+
+  /** The names, which stay with the owner. */
+  void write(Path file) {
+    JsonFile.write(file, new Stored(VERSION, inputs, fitted.classes()));
+  }
+}

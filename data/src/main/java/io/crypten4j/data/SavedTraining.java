@@ -1,0 +1,95 @@
+package io.crypten4j.data;
+
+import io.crypten4j.core.Party;
+import io.crypten4j.core.Session;
+import io.crypten4j.nn.Checkpoints;
+import io.crypten4j.nn.Layer;
+import io.crypten4j.nn.Optimizer;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** One party's checkpoints and final shares of a training, and the rules for going on from them. */
+final class SavedTraining {
+  private static final String TABLE = "table of ";
+
+  private final Session mpc;
+  private final ModelFolder folder;
+  private final Checkpoints checkpoints;
+
+  /** What must not change between a run and its resumption. It holds private hashes. */
+  private final Map<String, String> job;
+
+  SavedTraining(
+      Session mpc,
+      ModelFolder folder,
+      TrainingOptions options,
+      Map<String, Holding> holdings,
+      TrainingListener listener) {
+    this.mpc = mpc;
+    this.folder = folder;
+    job = new LinkedHashMap<>(options.recipe());
+    job.put(
+        "order of the parties",
+        mpc.parties().stream().map(Party::name).collect(Collectors.joining(",")));
+    holdings.forEach(
+        (name, holding) ->
+            job.put(TABLE + name, Text.columnKey(options.id()) + " " + Hashes.of(holding.table())));
+    if (!options.resumes()) {
+      folder.setEarlierRunAside(mpc, listener::note);
+    }
+    checkpoints = Checkpoints.open(mpc, folder.checkpoints(mpc.self().name()));
+    if (options.resumes()) {
+      requireSameJob();
+    }
+  }
+
+  /** The number of epochs that the restored model has done. */
+  int restore(Layer model, Optimizer optimizer) {
+    return Math.toIntExact(checkpoints.restore(model, optimizer));
+  }
+
+  void checkpoint(Layer model, Optimizer optimizer, int epochsDone) {
+    checkpoints.save(model, optimizer, epochsDone, job);
+  }
+
+  void saveModel(Layer model, Map<String, Preprocessing> fitted) {
+    folder.save(mpc, model, fitted, job);
+  }
+
+  private void requireSameJob() {
+    String own =
+        Stream.of(
+                checkpoints.newest().map(Checkpoints.Info::notes),
+                folder.savedJob(mpc.self().name()))
+            .flatMap(saved -> saved.flatMap(this::difference).stream())
+            .findFirst()
+            .orElse("");
+    for (String difference : Exchange.revealToAll(mpc, own)) {
+      if (!difference.isEmpty()) {
+        throw new DataException(
+            "cannot resume: "
+                + difference
+                + "; give what that run had, or start afresh without resuming");
+      }
+    }
+  }
+
+  /** In words that all parties may read. */
+  private Optional<String> difference(Map<String, String> saved) {
+    for (Map.Entry<String, String> now : job.entrySet()) {
+      String name = now.getKey();
+      String before = saved.getOrDefault(name, "");
+      if (!before.equals(now.getValue())) {
+        return Optional.of(
+            name.startsWith(TABLE)
+                ? "the " + name + " or its id column is not that of the saved run"
+                : "%s is %s, but was %s in the saved run"
+                    .formatted(name, Text.quote(now.getValue()), Text.quote(before)));
+      }
+    }
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,205 @@
+package io.crypten4j.nn;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.crypten4j.autograd.Tensor;
+import io.crypten4j.core.Party;
+import io.crypten4j.core.Session;
+import io.crypten4j.core.TensorValue;
+import io.crypten4j.core.io.LoadedShares;
+import io.crypten4j.core.io.SaveInfo;
+import io.crypten4j.core.io.Shares;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/**
+ * Saves a model, its optimiser and a position, so that training survives the death of any member at
+ * any moment. Every party makes the same calls, with a folder of its own.
+ *
+ * <pre>{@code
+ * Checkpoints checkpoints = Checkpoints.open(mpc, myFolder);
+ * for (long epoch = checkpoints.restore(model, sgd); epoch < 10; epoch++) {
+ *   train(epoch);
+ *   checkpoints.save(model, sgd, epoch + 1);
+ * }
+ * }</pre>
+ *
+ * <p>A checkpoint is deleted only when all parties hold two newer ones. It holds fresh shares and
+ * no key or mask, so a session that restores it repeats none.
+ */
+public final class Checkpoints {
+  private static final String VERSION = "1";
+  private static final String VERSION_KEY = "checkpoint-version";
+  private static final String POSITION_KEY = "position";
+  private static final String NOTE = "note.";
+  private static final String MODEL = "model.";
+  private static final String OPTIMIZER = "optimizer.";
+  private static final int KEPT = 2;
+
+  /**
+   * What a checkpoint says of itself.
+   *
+   * @param notes this party's own
+   */
+  public record Info(long position, Map<String, String> notes) {
+    /** Copies the notes. */
+    public Info {
+      notes = Collections.unmodifiableMap(new TreeMap<>(notes));
+    }
+
+    /** Leaves out the notes, which may be private. */
+    @Override
+    public String toString() {
+      return "Checkpoint[" + position + "]";
+    }
+  }
+
+  private final Session mpc;
+  private final CheckpointFolder folder;
+
+  /** The checkpoints that all parties hold, by their numbers. */
+  private final NavigableMap<Long, Info> common = new TreeMap<>();
+
+  /** No party has a file with a higher number, so a save never replaces one. */
+  private long lastNumber;
+
+  private Checkpoints(Session mpc, CheckpointFolder folder) {
+    this.mpc = mpc;
+    this.folder = folder;
+  }
+
+  /**
+   * Makes the folder if need be, and finds the checkpoints that all parties hold intact. The
+   * parties learn the numbers and the random ids of each other's files.
+   */
+  public static Checkpoints open(Session mpc, Path folder) {
+    Checkpoints checkpoints = new Checkpoints(mpc, new CheckpointFolder(folder));
+    checkpoints.findCommon();
+    return checkpoints;
+  }
+
+  /** The newest checkpoint that all parties hold. One party alone may call it. */
+  public Optional<Info> newest() {
+    return Optional.ofNullable(common.lastEntry()).map(Map.Entry::getValue);
+  }
+
+  /**
+   * Loads the {@link #newest} checkpoint and returns its position. With none, it changes nothing
+   * and returns 0.
+   */
+  public long restore(Layer model, Optimizer optimizer) {
+    if (common.isEmpty()) {
+      return 0;
+    }
+    LoadedShares loaded = Shares.load(mpc, folder.file(common.lastKey()));
+    model.loadState(part(loaded, MODEL));
+    optimizer.loadState(part(loaded, OPTIMIZER));
+    return common.lastEntry().getValue().position();
+  }
+
+  /** Like {@link #save(Layer, Optimizer, long, Map)}, with no notes. */
+  public void save(Layer model, Optimizer optimizer, long position) {
+    save(model, optimizer, position, Map.of());
+  }
+
+  /**
+   * Saves a checkpoint, and returns once all parties hold it.
+   *
+   * @param position such as the number of epochs done; equal at all parties
+   * @param notes this party's own, which are stored in the clear and sent to nobody
+   */
+  public void save(Layer model, Optimizer optimizer, long position, Map<String, String> notes) {
+    Map<String, TensorValue> tensors = new LinkedHashMap<>();
+    model.state().forEach((name, tensor) -> tensors.put(MODEL + name, value(tensor)));
+    optimizer.state().forEach((name, tensor) -> tensors.put(OPTIMIZER + name, value(tensor)));
+    // As a plain tensor, the position is compared between the parties.
+    tensors.put(POSITION_KEY, Tensor.ofLongs(position).plain());
+    Map<String, String> metadata = new HashMap<>();
+    notes.forEach((name, note) -> metadata.put(NOTE + name, note));
+    metadata.put(VERSION_KEY, VERSION);
+    metadata.put(POSITION_KEY, Long.toString(position));
+
+    Shares.save(mpc, tensors, metadata, folder.file(++lastNumber));
+    common.put(lastNumber, new Info(position, notes));
+    while (common.size() > KEPT) {
+      folder.delete(common.pollFirstEntry().getKey());
+    }
+  }
+
+  private void findCommon() {
+    Map<Long, Optional<SaveInfo>> own = new TreeMap<>();
+    try {
+      own.putAll(folder.scan(mpc.self().name()));
+      own.forEach((number, save) -> save.ifPresent(found -> requireVersion(number, found)));
+    } catch (RuntimeException e) {
+      mpc.abort();
+      throw e;
+    }
+    byte[] listing =
+        own.entrySet().stream()
+            .map(file -> file.getKey() + " " + file.getValue().map(SaveInfo::id).orElse("damaged"))
+            .collect(Collectors.joining("\n"))
+            .getBytes(UTF_8);
+    List<List<String>> listings = new ArrayList<>();
+    for (Party party : mpc.parties()) {
+      listings.add(new String(mpc.revealFrom(party, () -> listing), UTF_8).lines().toList());
+    }
+    lastNumber =
+        listings.stream()
+            .flatMap(List::stream)
+            .mapToLong(line -> Long.parseLong(line.substring(0, line.indexOf(' '))))
+            .max()
+            .orElse(0);
+    own.forEach(
+        (number, save) ->
+            save.filter(
+                    found -> listings.stream().allMatch(l -> l.contains(number + " " + found.id())))
+                .ifPresent(found -> common.put(number, info(found))));
+  }
+
+  private void requireVersion(long number, SaveInfo save) {
+    if (!VERSION.equals(save.metadata().get(VERSION_KEY))) {
+      throw new IllegalArgumentException(
+          folder.file(number)
+              + " is not a checkpoint of version "
+              + VERSION
+              + ", which this release reads");
+    }
+  }
+
+  private static Info info(SaveInfo save) {
+    return new Info(
+        Long.parseLong(save.metadata().getOrDefault(POSITION_KEY, "")),
+        withPrefix(save.metadata(), NOTE));
+  }
+
+  private static Map<String, Tensor> part(LoadedShares loaded, String prefix) {
+    Map<String, Tensor> part = new LinkedHashMap<>();
+    withPrefix(loaded.tensors(), prefix).forEach((name, value) -> part.put(name, Tensor.of(value)));
+    return part;
+  }
+
+  private static <T> Map<String, T> withPrefix(Map<String, T> all, String prefix) {
+    Map<String, T> part = new LinkedHashMap<>();
+    all.forEach(
+        (name, value) -> {
+          if (name.startsWith(prefix)) {
+            part.put(name.substring(prefix.length()), value);
+          }
+        });
+    return part;
+  }
+
+  private static TensorValue value(Tensor tensor) {
+    return tensor.isSecret() ? tensor.shared() : tensor.plain();
+  }
+}
