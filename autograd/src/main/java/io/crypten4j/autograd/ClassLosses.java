@@ -37,14 +37,14 @@ final class ClassLosses {
     return logs.keep(oneHot("nllLoss", logs, target)).sum(classDim("nllLoss", logs)).neg();
   }
 
-  private static int classDim(String name, Tensor scores) {
+  static int classDim(String name, Tensor scores) {
     if (scores.dim() == 0 || scores.size(Math.min(1, scores.dim() - 1)) == 0) {
       throw new IllegalArgumentException(name + ": shape " + scores.shape() + " has no classes");
     }
     return Math.min(1, scores.dim() - 1);
   }
 
-  private static Tensor oneHot(String name, Tensor scores, Tensor target) {
+  static Tensor oneHot(String name, Tensor scores, Tensor target) {
     int dim = classDim(name, scores);
     Shape expected = Shapes.without(scores.shape(), dim);
     if (!target.shape().equals(expected)) {

@@ -55,4 +55,29 @@ public final class ConvOptions {
   public int groups() {
     return groups;
   }
+
+  /** The stride in each of so many spatial dimensions. */
+  public int[] stride(int dims) {
+    return geometry.resolve("convolution", dims).stride();
+  }
+
+  /** The padding before the input in each of so many spatial dimensions. */
+  public int[] paddingBefore(int dims) {
+    return geometry.resolve("convolution", dims).before();
+  }
+
+  /** The padding after the input in each of so many spatial dimensions. */
+  public int[] paddingAfter(int dims) {
+    return geometry.resolve("convolution", dims).after();
+  }
+
+  /** The dilation in each of so many spatial dimensions. */
+  public int[] dilation(int dims) {
+    return geometry.resolve("convolution", dims).dilation();
+  }
+
+  /** The output padding in each of so many spatial dimensions. */
+  public int[] outputPadding(int dims) {
+    return Geometry.each("convolution", "output padding", outputPadding, dims);
+  }
 }

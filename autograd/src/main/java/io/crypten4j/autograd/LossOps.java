@@ -1,5 +1,6 @@
 package io.crypten4j.autograd;
 
+import io.crypten4j.core.DType;
 import io.crypten4j.core.internal.layout.Shapes;
 
 /**
@@ -93,5 +94,77 @@ public sealed interface LossOps permits Tensor {
     return reduction.apply(
         Graph.record(
             losses.data, self(), g -> g.mul(x.sigmoid().sub(y)), target, g -> g.mul(x).neg()));
+  }
+
+  /** The cross entropy with class weights, an ignored class or label smoothing. */
+  default Tensor crossEntropy(Tensor target, ClassLossOptions options) {
+    int dim = ClassLosses.classDim("crossEntropy", self());
+    return WeightedLosses.of("crossEntropy", self().logSoftmax(dim), target, options);
+  }
+
+  /** The same from log-probabilities. */
+  default Tensor nllLoss(Tensor target, ClassLossOptions options) {
+    return WeightedLosses.of("nllLoss", self(), target, options);
+  }
+
+  /** The binary cross entropy of logits, with the positive part times a weight that broadcasts. */
+  default Tensor binaryCrossEntropyWithLogits(
+      Tensor target, Tensor positiveWeight, LossReduction reduction) {
+    requireSameShape("binaryCrossEntropyWithLogits", target);
+    Tensor negative = target.neg().add(1);
+    Tensor factor = negative.add(target.mul(positiveWeight.expand(target.shape())));
+    return reduction.apply(negative.mul(self()).sub(factor.mul(self().logSigmoid())));
+  }
+
+  /** The mean of {@link #huberLoss(Tensor, double, LossReduction)} with a delta of 1. */
+  default Tensor huberLoss(Tensor target) {
+    return huberLoss(target, 1, LossReduction.MEAN);
+  }
+
+  /** Half the squared error up to delta, and a line of that slope beyond. */
+  default Tensor huberLoss(Tensor target, double delta, LossReduction reduction) {
+    requireSameShape("huberLoss", target);
+    if (!(delta > 0 && Double.isFinite(delta))) {
+      throw new IllegalArgumentException(
+          "huberLoss: delta is " + delta + "; expected a finite number above 0");
+    }
+    Tensor error = self().sub(target).to(DType.REAL);
+    Tensor slope = error.detach().clamp(-delta, delta);
+    return reduction.apply(
+        Graph.record(slope.mul(error.sub(slope.div(2))).data, error, g -> g.mul(slope)));
+  }
+
+  /** The mean of {@link #smoothL1Loss(Tensor, double, LossReduction)} with a beta of 1. */
+  default Tensor smoothL1Loss(Tensor target) {
+    return smoothL1Loss(target, 1, LossReduction.MEAN);
+  }
+
+  /** The absolute error less half of beta, and a parabola where the error is below beta. */
+  default Tensor smoothL1Loss(Tensor target, double beta, LossReduction reduction) {
+    requireSameShape("smoothL1Loss", target);
+    if (!(beta >= 0 && Double.isFinite(beta))) {
+      throw new IllegalArgumentException(
+          "smoothL1Loss: beta is " + beta + "; expected a finite number of at least 0");
+    }
+    if (beta == 0) {
+      return l1Loss(target, reduction);
+    }
+    Tensor error = self().sub(target).to(DType.REAL);
+    Tensor e = error.detach();
+    Tensor near = e.abs().lt(beta);
+    Tensor slope = e.keep(near).div(beta).where(near, e.sign());
+    return reduction.apply(
+        Graph.record(slope.mul(e.sub(slope.mul(beta / 2))).data, error, g -> g.mul(slope)));
+  }
+
+  /**
+   * The Kullback-Leibler divergence of these log-probabilities from the target's probabilities.
+   * {@link LossReduction#BATCH_MEAN} gives its mean over the examples.
+   */
+  default Tensor klDiv(Tensor target, LossReduction reduction) {
+    requireSameShape("klDiv", target);
+    // A secret logarithm of zero is finite already.
+    Tensor logs = (target.isSecret() ? target : target.maskedFill(target.eq(0), 1)).log();
+    return reduction.apply(target.mul(logs.sub(self())));
   }
 }

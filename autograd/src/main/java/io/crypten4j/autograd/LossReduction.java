@@ -7,9 +7,16 @@ public enum LossReduction {
   /** Averages them. */
   MEAN,
   /** Adds them up. */
-  SUM;
+  SUM,
+  /** Adds them up, and divides by the size of the first dimension. */
+  BATCH_MEAN;
 
   Tensor apply(Tensor losses) {
-    return this == NONE ? losses : this == MEAN ? losses.mean() : losses.sum();
+    return switch (this) {
+      case NONE -> losses;
+      case MEAN -> losses.mean();
+      case SUM -> losses.sum();
+      case BATCH_MEAN -> losses.dim() == 0 ? losses : losses.sum().div(losses.size(0));
+    };
   }
 }

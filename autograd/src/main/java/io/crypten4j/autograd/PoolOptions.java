@@ -55,4 +55,39 @@ public final class PoolOptions {
   private PoolOptions with(Geometry changed) {
     return new PoolOptions(kernel, changed, ceilMode, countIncludePad);
   }
+
+  /** The window's size in each of so many spatial dimensions. */
+  public int[] kernelSize(int dims) {
+    return Geometry.each("pool", "kernel size", kernel, dims);
+  }
+
+  /** The stride in each of so many spatial dimensions. */
+  public int[] stride(int dims) {
+    return geometry.resolve("pool", dims).stride();
+  }
+
+  /** The padding before the input in each of so many spatial dimensions. */
+  public int[] paddingBefore(int dims) {
+    return geometry.resolve("pool", dims).before();
+  }
+
+  /** The padding after the input in each of so many spatial dimensions. */
+  public int[] paddingAfter(int dims) {
+    return geometry.resolve("pool", dims).after();
+  }
+
+  /** The dilation in each of so many spatial dimensions. */
+  public int[] dilation(int dims) {
+    return geometry.resolve("pool", dims).dilation();
+  }
+
+  /** Whether a last window that runs past the end is kept. */
+  public boolean ceilMode() {
+    return ceilMode;
+  }
+
+  /** Whether padding counts in an average. */
+  public boolean countIncludePad() {
+    return countIncludePad;
+  }
 }

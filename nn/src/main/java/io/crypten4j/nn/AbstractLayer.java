@@ -5,6 +5,7 @@ import io.crypten4j.autograd.Tensor;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The base of a layer with named parts, as PyTorch's {@code Module} is.
@@ -86,5 +87,9 @@ public abstract class AbstractLayer implements Layer {
   public Layer train(boolean training) {
     this.training = training;
     return Layer.super.train(training);
+  }
+
+  static @Nullable Tensor valueOf(@Nullable Parameter optional) {
+    return optional == null ? null : optional.get();
   }
 }
