@@ -5,7 +5,6 @@ import io.crypten4j.cli.internal.ExitStatus;
 import io.crypten4j.cli.internal.LocalMembers;
 import io.crypten4j.comm.LoopbackCluster;
 import io.crypten4j.core.DType;
-import io.crypten4j.core.Dealer;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Protocol;
@@ -141,9 +140,7 @@ final class InferCommand implements Callable<Integer> {
 
   private void runMember(Settings settings) {
     if (member.cluster().member(member.name()).dealer()) {
-      try (Dealer dealer = Dealer.listen(member.cluster(), member.key(), member.network())) {
-        dealer.serveOne();
-      }
+      member.dealOneJob(member.network());
       return;
     }
     try (Session mpc = Session.connect(member.cluster(), member.key(), member.jobId(), settings)) {

@@ -7,7 +7,6 @@ import io.crypten4j.comm.LoopbackCluster;
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.NetworkOptions;
 import io.crypten4j.comm.PeerException;
-import io.crypten4j.core.Dealer;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Protocol;
 import io.crypten4j.core.Session;
@@ -19,9 +18,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -58,7 +54,7 @@ final class TableJob {
       }
       MemberKey key = member.key();
       if (member.cluster().member(key.name()).dealer()) {
-        serveOneJob(key);
+        member.dealOneJob(member.network());
         return ExitStatus.OK;
       }
       status = runParty(key, flags, program);
@@ -141,25 +137,6 @@ final class TableJob {
       program.run(mpc, self -> table, progress);
     }
     return ExitStatus.OK;
-  }
-
-  @SuppressWarnings("UnusedException") // The cancellation is only how the time-out arrives.
-  private void serveOneJob(MemberKey key) {
-    Duration patience = member.network().connectTimeout();
-    try (Dealer dealer = Dealer.listen(member.cluster(), key, member.network())) {
-      // Closing only stops the listening: a job that has begun runs on.
-      CompletableFuture.delayedExecutor(patience.toMillis(), TimeUnit.MILLISECONDS)
-          .execute(dealer::close);
-      dealer.serveOne();
-    } catch (CancellationException e) {
-      List<String> parties = member.cluster().parties();
-      throw new PeerException(
-          parties.get(0),
-          String.join(" and ", parties)
-              + " did not all connect within "
-              + patience.toMillis() / 1000.0
-              + " s; see --timeout");
-    }
   }
 
   /**

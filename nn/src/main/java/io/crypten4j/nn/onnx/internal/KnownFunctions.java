@@ -3,6 +3,8 @@ package io.crypten4j.nn.onnx.internal;
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Shape;
+import io.crypten4j.nn.Activation;
+import io.crypten4j.nn.Layer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -42,6 +44,9 @@ final class KnownFunctions {
           new Known(
               Tensor::hardsigmoid,
               (out, x) -> out.node("HardSigmoid", List.of(x), GraphWriter.real("alpha", 1.0 / 6))),
+          new Known(
+              Tensor::logSigmoid,
+              (out, x) -> out.node("Neg", out.node("Softplus", out.node("Neg", x)))),
           new Known(Tensor::square, (out, x) -> out.node("Mul", x, x)),
           new Known(Tensor::silu, (out, x) -> out.node("Mul", x, out.node("Sigmoid", x))),
           new Known(Tensor::gelu, KnownFunctions::gelu),
@@ -53,17 +58,35 @@ final class KnownFunctions {
 
   private KnownFunctions() {}
 
-  static Optional<String> write(
-      GraphWriter out, UnaryOperator<Tensor> layer, Shape shape, String input) {
+  static Optional<String> write(GraphWriter out, Layer layer, Shape shape, String input) {
+    if (layer instanceof Activation activation && !activation.settings().isEmpty()) {
+      return withSettings(out, activation, input);
+    }
     Random random = new Random(0);
     List<Known> left = new ArrayList<>(ALL);
     for (int probe = 0; probe < PROBES; probe++) {
       double size = Math.scalb(1.0, 3 * probe - 3);
       Tensor x = Tensor.of(random.doubles(shape.numel(), -size, size).toArray(), shape);
-      PlainTensor y = layer.apply(x).plain();
+      PlainTensor y = layer.forward(x).plain();
       left.removeIf(known -> !gives(known, x, y));
     }
     return left.stream().findFirst().map(known -> known.write().apply(out, input));
+  }
+
+  private static Optional<String> withSettings(GraphWriter out, Activation activation, String x) {
+    double first = activation.settings().get(0);
+    String operator =
+        Character.toUpperCase(activation.name().charAt(0)) + activation.name().substring(1);
+    return Optional.ofNullable(
+        switch (activation.name()) {
+          case "leakyRelu", "elu" ->
+              out.node(operator, List.of(x), GraphWriter.real("alpha", first));
+          case "softmax", "logSoftmax" ->
+              out.node(operator, List.of(x), GraphWriter.integer("axis", (long) first));
+          case "hardtanh" ->
+              out.node("Clip", x, out.scalar(first), out.scalar(activation.settings().get(1)));
+          default -> null;
+        });
   }
 
   private static boolean gives(Known known, Tensor x, PlainTensor y) {

@@ -1,0 +1,104 @@
+package io.crypten4j.nn.onnx.internal;
+
+import static io.crypten4j.nn.onnx.internal.GraphWriter.integer;
+import static io.crypten4j.nn.onnx.internal.GraphWriter.list;
+import static io.crypten4j.nn.onnx.internal.GraphWriter.text;
+
+import io.crypten4j.autograd.ConvOptions;
+import io.crypten4j.autograd.PadMode;
+import io.crypten4j.autograd.PoolOptions;
+import io.crypten4j.core.Shape;
+import io.crypten4j.nn.AdaptivePool;
+import io.crypten4j.nn.Conv;
+import io.crypten4j.nn.Layer;
+import io.crypten4j.nn.Pad;
+import io.crypten4j.nn.Pool;
+import io.crypten4j.nn.onnx.internal.wire.AttributeProto;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** Convolutions, pools and padding as ONNX nodes. */
+final class SpatialExport {
+  private SpatialExport() {}
+
+  static String convolution(GraphWriter out, Conv conv, List<String> inputs) {
+    ConvOptions options = conv.options();
+    int dims = conv.dims();
+    List<AttributeProto> attributes =
+        new ArrayList<>(
+            List.of(
+                list("strides", options.stride(dims)),
+                list("dilations", options.dilation(dims)),
+                pads(options.paddingBefore(dims), options.paddingAfter(dims)),
+                integer("group", options.groups())));
+    if (conv.isTransposed()) {
+      attributes.add(list("output_padding", options.outputPadding(dims)));
+    }
+    return out.node(
+        conv.isTransposed() ? "ConvTranspose" : "Conv",
+        inputs,
+        attributes.toArray(AttributeProto[]::new));
+  }
+
+  static Optional<String> withoutWeights(
+      GraphWriter out, Layer layer, String x, Shape shape, Shape result) {
+    if (layer instanceof Pool pool) {
+      return pool(out, x, pool.isMax(), pool.dims(), pool.options());
+    }
+    if (layer instanceof AdaptivePool pool) {
+      // ONNX has no adaptive pool, so its windows must tile the input.
+      int[] kernel =
+          IntStream.range(-pool.dims(), 0)
+              .map(
+                  dim ->
+                      shape.size(dim) % result.size(dim) == 0
+                          ? shape.size(dim) / result.size(dim)
+                          : 0)
+              .toArray();
+      return IntStream.of(kernel).anyMatch(size -> size == 0)
+          ? Optional.empty()
+          : pool(out, x, pool.isMax(), pool.dims(), PoolOptions.kernel(kernel));
+    }
+    return layer instanceof Pad pad ? pad(out, x, pad, shape.rank()) : Optional.empty();
+  }
+
+  private static Optional<String> pool(
+      GraphWriter out, String x, boolean max, int dims, PoolOptions options) {
+    if (!max && IntStream.of(options.dilation(dims)).anyMatch(step -> step != 1)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        out.node(
+            max ? "MaxPool" : "AveragePool",
+            List.of(x),
+            list("kernel_shape", options.kernelSize(dims)),
+            list("strides", options.stride(dims)),
+            pads(options.paddingBefore(dims), options.paddingAfter(dims)),
+            integer("ceil_mode", options.ceilMode() ? 1 : 0),
+            max
+                ? list("dilations", options.dilation(dims))
+                : integer("count_include_pad", options.countIncludePad() ? 1 : 0)));
+  }
+
+  private static Optional<String> pad(GraphWriter out, String x, Pad pad, int rank) {
+    if (pad.mode().equals(Optional.of(PadMode.CIRCULAR))) {
+      return Optional.empty();
+    }
+    int[] amounts = pad.amounts();
+    int[] pads = new int[2 * rank];
+    for (int i = 0; i < amounts.length; i++) {
+      pads[(i % 2 + 1) * rank - 1 - i / 2] = amounts[i];
+    }
+    String mode =
+        pad.mode().map(each -> each == PadMode.REFLECT ? "reflect" : "edge").orElse("constant");
+    return Optional.of(
+        out.node(
+            "Pad", List.of(x, out.integers(pads), out.scalar(pad.value())), text("mode", mode)));
+  }
+
+  private static AttributeProto pads(int[] before, int[] after) {
+    return list("pads", IntStream.concat(IntStream.of(before), IntStream.of(after)).toArray());
+  }
+}
