@@ -46,6 +46,7 @@ final class Fusions {
     return switch (node.getOpType()) {
       case "Div" -> layerNorm(node);
       case "Mul" -> gatedUnit(node);
+      case "Log" -> logSumExp(node);
       case "MaxPool" -> poolFirst(node);
       default -> Optional.empty();
     };
@@ -137,6 +138,19 @@ final class Fusions {
       }
     }
     return "";
+  }
+
+  /** {@code log(sum(exp(x)))}, whose exponentials may be far out of range. */
+  private Optional<Instruction> logSumExp(NodeProto log) {
+    NodeProto sum = input(log, 0, "ReduceSum");
+    NodeProto exp = input(sum, 0, "Exp");
+    if (sum == null || exp == null) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Instruction(
+            sum.toBuilder().setInput(0, name(exp, 0)).setOutput(0, log.getOutput(0)).build(),
+            Operators.find("ReduceLogSumExp").orElseThrow().apply()));
   }
 
   /** ReLU and the maximum commute, and there are fewer elements after the pool. */

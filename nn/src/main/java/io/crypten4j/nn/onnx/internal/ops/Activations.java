@@ -121,6 +121,9 @@ final class Activations {
   /** Before opset 13, the axis and all that follow it count as one. */
   private static Tensor alongAxis(Call call, BiFunction<Tensor, Integer, Tensor> function) {
     Tensor x = call.input(0);
+    if (x.numel() == 0) {
+      return x;
+    }
     if (call.opset() >= 13) {
       return function.apply(x, Arguments.axis(call, x.dim(), -1));
     }

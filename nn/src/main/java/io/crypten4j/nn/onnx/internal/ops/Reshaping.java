@@ -98,9 +98,11 @@ final class Reshaping {
   private static Tensor spaceToDepth(Call call) {
     Tensor x = call.input(0);
     int block = blockSize(call);
-    return x.reshape(x.size(0), x.size(1), x.size(2) / block, block, x.size(3) / block, block)
-        .permute(0, 3, 5, 1, 2, 4)
-        .flatten(1, 3);
+    Tensor blocks =
+        x.reshape(x.size(0), x.size(1), x.size(2) / block, block, x.size(3) / block, block);
+    return Arguments.choice(call, "mode", "DCR", "CRD").equals("DCR")
+        ? blocks.permute(0, 3, 5, 1, 2, 4).flatten(1, 3)
+        : blocks.permute(0, 1, 3, 5, 2, 4).flatten(1, 3);
   }
 
   private static int blockSize(Call call) {
