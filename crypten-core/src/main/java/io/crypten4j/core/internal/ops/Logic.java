@@ -12,6 +12,7 @@ import io.crypten4j.core.internal.value.Types;
 import io.crypten4j.core.internal.value.Value;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.LongBinaryOperator;
 
 /** Comparisons, booleans and choices. All are exact. */
 public final class Logic {
@@ -19,19 +20,9 @@ public final class Logic {
 
   public static Value less(Value a, Value b) {
     Shape shape = Shapes.broadcast("compare", a.shape(), b.shape());
-    DType type = Types.widest(DType.INT, a.dtype(), b.dtype());
     return Operation.of("less", a, b)
         .run(
-            in ->
-                in[0]
-                    .as(type)
-                    .zipWords(
-                        in[1].as(type),
-                        shape,
-                        DType.BOOL,
-                        type == DType.REAL
-                            ? (x, y) -> real(x) < real(y) ? 1 : 0
-                            : (x, y) -> x < y ? 1 : 0),
+            in -> compared(in, shape, (x, y) -> x < y ? 1 : 0, (x, y) -> real(x) < real(y) ? 1 : 0),
             call -> {
               if (a instanceof Plain) {
                 return bits(
@@ -45,19 +36,10 @@ public final class Logic {
 
   public static Value equal(Value a, Value b) {
     Shape shape = Shapes.broadcast("compare", a.shape(), b.shape());
-    DType type = Types.widest(DType.INT, a.dtype(), b.dtype());
     return Operation.of("equal", a, b)
         .run(
             in ->
-                in[0]
-                    .as(type)
-                    .zipWords(
-                        in[1].as(type),
-                        shape,
-                        DType.BOOL,
-                        type == DType.REAL
-                            ? (x, y) -> real(x) == real(y) ? 1 : 0
-                            : (x, y) -> x == y ? 1 : 0),
+                compared(in, shape, (x, y) -> x == y ? 1 : 0, (x, y) -> real(x) == real(y) ? 1 : 0),
             call -> {
               // The sign of g and of g - 1 also differ at -2^63, which the contract leaves out.
               List<Bits> below =
@@ -66,6 +48,14 @@ public final class Logic {
                       : gapBelow(call, a, b, shape, 0, 1);
               return bits(call, call.machine().linear().xor(below.get(0), below.get(1)), shape);
             });
+  }
+
+  private static Plain compared(
+      Plain[] in, Shape shape, LongBinaryOperator integers, LongBinaryOperator reals) {
+    DType type = Types.widest(DType.INT, in[0].dtype(), in[1].dtype());
+    return in[0]
+        .as(type)
+        .zipWords(in[1].as(type), shape, DType.BOOL, type == DType.REAL ? reals : integers);
   }
 
   /** Where the secret less the other is below each raw gap. */

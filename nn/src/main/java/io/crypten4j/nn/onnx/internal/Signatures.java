@@ -116,15 +116,15 @@ public final class Signatures {
   private static void requireBelow(String name, Tensor index, long size) {
     long[] values = index.plain().toLongs();
     for (int i = 0; i < values.length; i++) {
-      if (values[i] < 0 || values[i] >= size) {
+      if (values[i] < -size || values[i] >= size) {
         throw new IllegalArgumentException(
             "element "
                 + i
                 + " of the input '"
                 + name
-                + "' is outside 0 to "
-                + (size - 1)
-                + ", the rows of the table that it indexes");
+                + "' is outside the "
+                + size
+                + " rows of the table that it indexes");
       }
     }
   }
