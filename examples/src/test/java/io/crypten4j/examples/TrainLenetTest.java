@@ -1,0 +1,18 @@
+package io.crypten4j.examples;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.nio.file.Files;
+import org.junit.jupiter.api.Test;
+
+class TrainLenetTest {
+  @Test
+  void aShortSecretRunLearnsAsAPlainOneDoes() {
+    assumeTrue(
+        Files.isDirectory(FashionMnist.DEBIAN_FOLDER), "dataset-fashion-mnist is not installed");
+    TrainLenet.Run run = new TrainLenet.Run(FashionMnist.DEBIAN_FOLDER, 32, 14, 1);
+    assertThat(run.secret()).isGreaterThan(0.15).isCloseTo(run.plain(), within(0.07));
+  }
+}
