@@ -4,7 +4,6 @@ import io.crypten4j.cli.internal.ClusterOptions;
 import io.crypten4j.cli.internal.Commands;
 import io.crypten4j.cli.internal.LocalMembers;
 import io.crypten4j.comm.LoopbackCluster;
-import io.crypten4j.core.Dealer;
 import io.crypten4j.core.Protocol;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Settings;
@@ -60,6 +59,12 @@ public final class Bench implements Callable<Integer> {
   @Option(names = "--protocol", paramLabel = "NAME", description = "dealer (default) or simulate.")
   Protocol protocol = Protocol.DEALER;
 
+  @Option(
+      names = "--same-processes",
+      description =
+          "Run all workloads in one session. It is quicker, but only the first starts cold.")
+  boolean sameProcesses;
+
   @Parameters(paramLabel = "WORKLOAD", description = "The workloads to run (default: all).")
   List<String> names = new ArrayList<>();
 
@@ -92,15 +97,17 @@ public final class Bench implements Callable<Integer> {
             .withProtocol(protocol)
             .withNetwork(member.network().withShaping(rttMillis, megabits));
     List<String> partyNames = IntStream.range(0, parties).mapToObj(rank -> "party" + rank).toList();
-    for (String name : names.isEmpty() ? known : names) {
-      if (member.isMember()) {
-        runAsMember(name, settings);
-      } else if (protocol == Protocol.SIMULATE) {
-        Session.local(partyNames, settings, mpc -> measure(mpc, name));
-      } else {
+    List<String> chosen = List.copyOf(names.isEmpty() ? known : names);
+    if (member.isMember()) {
+      runAsMember(chosen, settings);
+    } else if (protocol == Protocol.SIMULATE) {
+      Session.local(partyNames, settings, mpc -> chosen.forEach(name -> measure(mpc, name)));
+    } else {
+      for (List<String> group :
+          sameProcesses ? List.of(chosen) : chosen.stream().map(List::of).toList()) {
         int status =
             LocalMembers.run(
-                LoopbackCluster.create(partyNames, "dealer"), Bench.class, who -> arguments(name));
+                LoopbackCluster.create(partyNames, "dealer"), Bench.class, who -> arguments(group));
         if (status != 0) {
           return status;
         }
@@ -109,25 +116,20 @@ public final class Bench implements Callable<Integer> {
     return 0;
   }
 
-  private List<String> arguments(String workload) {
-    List<String> arguments =
-        new ArrayList<>(
-            List.of(workload, "--rtt-ms=" + rttMillis, "--mbit=" + megabits, "--times=" + times));
+  private List<String> arguments(List<String> workloads) {
+    List<String> arguments = new ArrayList<>(workloads);
+    arguments.addAll(List.of("--rtt-ms=" + rttMillis, "--mbit=" + megabits, "--times=" + times));
     arguments.addAll(member.forwarded());
     return arguments;
   }
 
-  private void runAsMember(String workload, Settings settings) {
+  private void runAsMember(List<String> workloads, Settings settings) {
     if (!member.cluster().parties().contains(member.name())) {
-      try (Dealer dealer = Dealer.listen(member.cluster(), member.key(), settings.network())) {
-        dealer.serveOne();
-      }
+      member.dealOneJob(settings.network());
       return;
     }
-    try (Session mpc =
-        Session.connect(
-            member.cluster(), member.key(), member.jobId() + "-" + workload, settings)) {
-      measure(mpc, workload);
+    try (Session mpc = Session.connect(member.cluster(), member.key(), member.jobId(), settings)) {
+      workloads.forEach(name -> measure(mpc, name));
     }
   }
 

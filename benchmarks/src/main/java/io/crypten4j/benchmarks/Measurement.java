@@ -18,10 +18,10 @@ import java.util.stream.IntStream;
 /** One party's side of timing a workload. A run's time is that of the slowest party. */
 final class Measurement {
   private static final double WARM_UP_SLICE_SECONDS = 1.5;
-  private static final double MAX_WARM_UP_SECONDS = 30;
+  private static final double MAX_WARM_UP_SECONDS = 20;
   private static final double QUIET_COMPILER_SHARE = 0.04;
   private static final double TIMED_SECONDS = 2;
-  private static final int MIN_TIMED_RUNS = 5;
+  private static final int MIN_TIMED_RUNS = 3;
 
   /** The counts are those of a warm run, and the error is measured at the first party only. */
   record Result(double seconds, double firstSeconds, Cost cost, double maxError) {}

@@ -1,5 +1,6 @@
 package io.crypten4j.benchmarks;
 
+import io.crypten4j.autograd.ConvOptions;
 import io.crypten4j.autograd.Ranked;
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.benchmarks.Workload.Input;
@@ -29,6 +30,14 @@ final class Workloads {
                 100 * ULP));
     all.put(
         "matmul", n -> binary(Tensor::matmul, new int[] {n * 512, 512}, new int[] {512, 512}, ULP));
+    all.put(
+        "conv",
+        n ->
+            binary(
+                (x, w) -> x.conv2d(w, null, ConvOptions.defaults().withPadding(1)),
+                new int[] {n, 64, 56, 56},
+                new int[] {64, 64, 3, 3},
+                ULP));
     all.put("relu", n -> unary(Tensor::relu, Input.uniform(-4, 4, n * 1_000_000), 0));
     all.put(
         "max", n -> new Workload(List.of(Input.uniform(-4, 4, n * 128, 1000)), Workloads::max, 0));
@@ -39,6 +48,15 @@ final class Workloads {
     all.put("sigmoid", n -> unary(Tensor::sigmoid, Input.uniform(-4, 4, n * 100_000), 0x1p-13));
     all.put("softmax", n -> unary(x -> x.softmax(1), Input.uniform(-4, 4, n * 1536, 128), 0x1p-13));
     all.put("mlp-train", n -> Models.mlp().training(Input.uniform(0, 1, n * 128, 784)));
+    all.put(
+        "lenet-infer",
+        n -> Models.lenet().inference(Input.uniform(0, 1, n * 128, 1, 28, 28), 1e-3));
+    all.put("lenet-train", n -> Models.lenet().training(Input.uniform(0, 1, n * 128, 1, 28, 28)));
+    all.put(
+        "resnet18-infer",
+        n -> ResNet.eighteen().inference(Input.uniform(0, 1, n, 3, 224, 224), 5e-3));
+    all.put(
+        "bert-layer", n -> Models.bertLayer().inference(Input.uniform(-1, 1, n, 128, 768), 2e-3));
     return all;
   }
 

@@ -23,7 +23,10 @@ class WorkloadCostTest {
     "reciprocal, 12, 28",
     "sigmoid, 4, 5",
     "softmax, 28, 20",
-    "mlp-train, 45, 7"
+    "mlp-train, 45, 7",
+    "conv, 2, 4",
+    "lenet-infer, 36, 70",
+    "lenet-train, 75, 130"
   })
   void staysWithinItsRoundsAndMegabytes(String name, int rounds, double megabytes) {
     Workload workload = Workloads.all().get(name).apply(1);

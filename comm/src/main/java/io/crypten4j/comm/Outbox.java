@@ -14,6 +14,7 @@ final class Outbox {
 
   private final SendQueue queue;
   private final Runnable check;
+  private final FrameBuffers buffers = new FrameBuffers();
   private @Nullable ByteBuf frame;
   private ByteBuffer view = NONE;
 
@@ -59,7 +60,7 @@ final class Outbox {
       full = Endpoint.ALLOCATOR.directBuffer(size, size).writeBytes(full, 0, size);
       view.position(Frames.HEADER_BYTES);
     } else {
-      full.writerIndex(size);
+      buffers.lend(full.writerIndex(size));
       frame = null;
       view = NONE;
     }
@@ -68,6 +69,7 @@ final class Outbox {
 
   /** Called once the job's check throws, so nothing is staged afterwards. */
   synchronized void discard() {
+    buffers.release();
     if (frame != null) {
       frame.release();
       frame = null;
@@ -79,7 +81,7 @@ final class Outbox {
     check.run();
     if (view.remaining() < bytes) {
       flush();
-      frame = Endpoint.ALLOCATOR.directBuffer(Frames.MAX_BYTES, Frames.MAX_BYTES);
+      frame = buffers.take();
       view = frame.nioBuffer(0, Frames.MAX_BYTES).order(ByteOrder.LITTLE_ENDIAN);
       view.position(Frames.HEADER_BYTES);
     }

@@ -116,10 +116,12 @@ class SessionTest {
                 Runs.each(
                     3,
                     mpc -> {
-                      if (mpc.self().rank() == 1) {
-                        throw new IllegalStateException("salary 123");
-                      }
                       try {
+                        // Once this returns anywhere, every party is inside its program.
+                        Runs.share(mpc, 0, 1).reveal();
+                        if (mpc.self().rank() == 1) {
+                          throw new IllegalStateException("salary 123");
+                        }
                         Runs.share(mpc, 0, 1).reveal();
                       } catch (PeerException e) {
                         heard.add(e.getMessage());

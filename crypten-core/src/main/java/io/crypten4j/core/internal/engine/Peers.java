@@ -4,6 +4,7 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import io.crypten4j.comm.Link;
 import io.crypten4j.comm.PeerException;
 import io.crypten4j.core.internal.layout.Addition;
+import io.crypten4j.core.internal.layout.WordSource;
 import io.crypten4j.core.internal.wire.Plan;
 import java.util.ArrayDeque;
 import java.util.List;
@@ -61,6 +62,21 @@ public final class Peers {
     for (int peer = 0; peer < links.size(); peer++) {
       send(peer, words);
     }
+  }
+
+  /** Masks a share and sends each piece while it is still in the cache. Returns what was sent. */
+  long[] sendMasked(long[] share, WordSource mask, Addition addition) {
+    long[] masked = new long[share.length];
+    for (int at = 0; at < share.length; at += MESSAGE_WORDS) {
+      int count = Math.min(MESSAGE_WORDS, share.length - at);
+      mask.next(buffer, count);
+      addition.addRun(share, at, buffer, 0, 1, count);
+      for (Link link : links) {
+        link.send(buffer, 0, count);
+      }
+      System.arraycopy(buffer, 0, masked, at, count);
+    }
+    return masked;
   }
 
   public void sendToAll(byte[] message) {

@@ -1,6 +1,7 @@
 package io.crypten4j.core.internal.engine;
 
 import io.crypten4j.core.internal.layout.Addition;
+import io.crypten4j.core.internal.layout.WordSource;
 import io.crypten4j.core.internal.wire.Plan;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -100,20 +101,17 @@ public final class Schedule {
     return result;
   }
 
-  /** Sends this party's masked words to all, and gives the sum a round later, in the same array. */
-  public Cell open(Cell masked, Addition addition) {
-    long round = after(masked);
-    Cell sum = new Cell(round + 1, masked.length());
-    add(round, 0, null, () -> peers.sendToAll(masked.words()));
+  /** Sends this party's share plus its mask to all, and gives everyone's sum a round later. */
+  public Cell open(Cell share, Supplier<WordSource> mask, Addition addition) {
+    long round = after(share);
+    Cell sum = new Cell(round + 1, share.length());
     add(
-        round + 1,
-        0,
+        round,
+        share.length(),
         null,
-        () -> {
-          peers.addFromAll(masked.words(), addition);
-          sum.set(masked.words());
-        });
-    countBytes((long) parties * (parties - 1) * masked.length() * Long.BYTES);
+        () -> sum.set(peers.sendMasked(share.words(), mask.get(), addition)));
+    add(round + 1, 0, null, () -> peers.addFromAll(sum.words(), addition));
+    countBytes((long) parties * (parties - 1) * share.length() * Long.BYTES);
     return sum;
   }
 

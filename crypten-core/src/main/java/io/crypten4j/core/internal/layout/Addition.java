@@ -1,5 +1,7 @@
 package io.crypten4j.core.internal.layout;
 
+import io.crypten4j.core.internal.ring.Loops;
+
 /** How two words add up. Plain reals are stored as the bits of doubles, so all data moves alike. */
 public enum Addition {
   RING,
@@ -18,9 +20,9 @@ public enum Addition {
   /** Adds {@code count} consecutive values to every {@code stride}-th word of the target. */
   public void addRun(long[] values, int from, long[] target, int at, int stride, int count) {
     if (this == RING && stride == 1) {
-      for (int i = 0; i < count; i++) {
-        target[at + i] += values[from + i];
-      }
+      Loops.BEST.add(values, from, target, at, count);
+    } else if (this == XOR && stride == 1) {
+      Loops.BEST.xor(values, from, target, at, count);
     } else if (stride == 0) {
       long sum = target[at];
       for (int i = 0; i < count; i++) {

@@ -8,11 +8,13 @@ import io.crypten4j.core.internal.protocol.Shared;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A secret number as {@code u * 2^e}, with {@code u} in [1, 4) and {@code e} even. It is compared
@@ -43,7 +45,7 @@ final class Magnitude {
 
   private static final Map<Of, Series> SERIES = new ConcurrentHashMap<>();
   private static final int MANTISSA_SCALE = 60;
-  private static final int PERIOD = 16;
+  private static final int PERIOD = 8;
 
   private final Fixed x;
   private final int lowestExponent;
@@ -51,20 +53,12 @@ final class Magnitude {
   /** For each exponent from the lowest, where it is that of x. Empty if there is only one. */
   private final List<Bits> hot;
 
-  private final Shared mantissa;
+  private @Nullable Shared mantissa;
 
   private Magnitude(Fixed x, int lowestExponent, List<Bits> hot) {
     this.x = x;
     this.lowestExponent = lowestExponent;
     this.hot = hot;
-    IntToLongFunction shift = e -> 1L << (MANTISSA_SCALE - x.scale() - e);
-    this.mantissa =
-        hot.isEmpty()
-            ? x.affine(shift.applyAsLong(lowestExponent), 0).flat()
-            : x.machine()
-                .primitives()
-                .piecewise(hot, x.flat(), List.of(Pieces.slopes(table(shift))))
-                .get(0);
   }
 
   /**
@@ -126,9 +120,14 @@ final class Magnitude {
    * A function of the mantissa times a gain of about 1, with {@link Series#SCALE} fractional bits.
    */
   Fixed ofMantissa(Of function, double gain) {
+    if (mantissa == null) {
+      ofExponent(0, List.of());
+    }
     long multiplier = (1L << (Long.SIZE - MANTISSA_SCALE)) / PERIOD;
     return x.with(
-        x.machine().primitives().series(mantissa, multiplier, function.series().times(gain)),
+        x.machine()
+            .primitives()
+            .series(Objects.requireNonNull(mantissa), multiplier, function.series().times(gain)),
         Series.SCALE);
   }
 
@@ -138,15 +137,25 @@ final class Magnitude {
   }
 
   List<Fixed> ofExponent(int scale, List<IntToLongFunction> functions) {
+    IntToLongFunction shift = e -> 1L << (MANTISSA_SCALE - x.scale() - e);
     if (hot.isEmpty()) {
+      mantissa =
+          mantissa != null ? mantissa : x.affine(shift.applyAsLong(lowestExponent), 0).flat();
       return functions.stream()
           .map(raw -> x.affine(0, raw.applyAsLong(lowestExponent)).relabelled(scale))
           .toList();
     }
-    List<Pieces> tables = functions.stream().map(raw -> Pieces.offsets(table(raw))).toList();
-    return x.machine().primitives().piecewise(hot, null, tables).stream()
-        .map(words -> x.with(words, scale))
-        .toList();
+    // The mantissa comes with the first functions of the exponent, since both need the same dealt
+    // bits.
+    boolean first = mantissa == null;
+    List<Pieces> tables =
+        new ArrayList<>(functions.stream().map(raw -> Pieces.offsets(table(raw))).toList());
+    if (first) {
+      tables.add(Pieces.slopes(table(shift)));
+    }
+    List<Shared> results = x.machine().primitives().piecewise(hot, first ? x.flat() : null, tables);
+    mantissa = first ? results.get(functions.size()) : mantissa;
+    return results.stream().limit(functions.size()).map(words -> x.with(words, scale)).toList();
   }
 
   private long[] table(IntToLongFunction raw) {

@@ -7,16 +7,16 @@ import io.crypten4j.core.internal.protocol.Shared;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.DoubleUnaryOperator;
 
 /** Functions that one series gives: curves between their two tails, and the sine and cosine. */
 public final class Smooth {
   private static final long TURNS_PER_RADIAN_TIMES_2_64 = 0x28BE60DB9391054AL;
-  private static final double PERIOD_PER_HALF_WIDTH = 2.5;
   private static final int MAX_ACCURATE_BITS = 23;
 
   private record Key(Curve curve, int bits) {}
 
-  private record Core(double halfWidth, Series series) {}
+  private record Core(double halfWidth, double period, Series series) {}
 
   private static final Map<Key, Core> CORES = new ConcurrentHashMap<>();
 
@@ -27,12 +27,14 @@ public final class Smooth {
     int scale = x.scale();
     Core core =
         CORES.computeIfAbsent(new Key(curve, Math.min(scale, MAX_ACCURATE_BITS)), Smooth::fit);
-    long multiplier =
-        Math.round(Math.scalb(1 / (PERIOD_PER_HALF_WIDTH * core.halfWidth()), Long.SIZE - scale));
+    long multiplier = Math.round(Math.scalb(1 / core.period(), Long.SIZE - scale));
     List<Bits> below = x.below(x.raw(-core.halfWidth()), x.raw(core.halfWidth()));
     long left = x.raw(curve.left);
+    Fixed fine = series(x, multiplier, core.series());
+    Fixed whole = curve.rightSlope == 0 ? fine : fine.plus(x.relabelled(scale + 1));
     Fixed inside =
-        series(x, multiplier, core.series())
+        whole
+            .withScale(scale)
             .affine(1, -left)
             .keptWhere(machine.linear().xor(below.get(0), below.get(1)));
     Pieces tail = new Pieces(new long[] {curve.rightSlope}, new long[] {x.raw(curve.right) - left});
@@ -46,11 +48,13 @@ public final class Smooth {
   }
 
   public static Fixed sin(Fixed x) {
-    return series(x, turnsPerUnit(x), new Series(0, new double[] {0}, new double[] {1}));
+    return series(x, turnsPerUnit(x), new Series(0, new double[] {0}, new double[] {1}))
+        .withScale(x.scale());
   }
 
   public static Fixed cos(Fixed x) {
-    return series(x, turnsPerUnit(x), new Series(0, new double[] {1}, new double[] {0}));
+    return series(x, turnsPerUnit(x), new Series(0, new double[] {1}, new double[] {0}))
+        .withScale(x.scale());
   }
 
   private static long turnsPerUnit(Fixed x) {
@@ -58,8 +62,7 @@ public final class Smooth {
   }
 
   private static Fixed series(Fixed x, long multiplier, Series series) {
-    return x.with(x.machine().primitives().series(x.flat(), multiplier, series), Series.SCALE)
-        .withScale(x.scale());
+    return x.with(x.machine().primitives().series(x.flat(), multiplier, series), Series.SCALE);
   }
 
   private static Core fit(Key key) {
@@ -70,14 +73,15 @@ public final class Smooth {
       halfWidth -= 0.125;
     }
     double margin = 1.0 / 128;
+    // These ratios need the fewest harmonics: bell-shaped tails bear a longer period than sigmoid
+    // ones.
+    double period = (halfWidth < 0.35 * key.bits() ? 3 : 2.7) * halfWidth;
+    // Less x / 2, a curve that ends as the identity is even, and its two ends meet.
+    DoubleUnaryOperator levelled = x -> curve.at(x) - curve.rightSlope * x / 2;
     return new Core(
         halfWidth,
-        SeriesFit.fit(
-            curve::at,
-            -halfWidth - margin,
-            halfWidth + margin,
-            PERIOD_PER_HALF_WIDTH * halfWidth,
-            tolerance));
+        period,
+        SeriesFit.fit(levelled, -halfWidth - margin, halfWidth + margin, period, tolerance));
   }
 
   private static double tailError(Curve curve, double x) {

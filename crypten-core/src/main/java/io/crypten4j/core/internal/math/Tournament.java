@@ -26,6 +26,9 @@ public final class Tournament implements Choice {
   /** A level of this many comparisons costs about as much as its five rounds. */
   private static final long CHEAP_COMPARISONS = 1 << 16;
 
+  /** Above this, halving the comparisons is worth three more rounds. */
+  private static final int MANY_ELEMENTS = 1 << 18;
+
   /**
    * One level.
    *
@@ -50,6 +53,9 @@ public final class Tournament implements Choice {
   }
 
   private static int arity(int size, int elements) {
+    if (elements > MANY_ELEMENTS) {
+      return 2;
+    }
     long affordable =
         Math.max(MIN_ARITY, Math.min(MAX_ARITY, 2 * CHEAP_COMPARISONS / Math.max(1, elements) + 1));
     int levels = levelsFor(size, affordable);

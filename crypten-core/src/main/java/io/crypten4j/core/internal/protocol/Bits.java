@@ -1,6 +1,7 @@
 package io.crypten4j.core.internal.protocol;
 
 import io.crypten4j.core.internal.engine.Cell;
+import io.crypten4j.core.internal.ring.Loops;
 import org.jspecify.annotations.Nullable;
 
 /** Bits that the parties' shares XOR to, 64 to a word. Those past the length mean nothing. */
@@ -31,14 +32,7 @@ public final class Bits {
 
   /** Writes -1 for each set bit and 0 for each clear one, starting from a multiple of 64. */
   public static void unpack(long[] packed, int firstBit, long[] into, int count) {
-    for (int done = 0; done < count; done += 64) {
-      long word = packed[(firstBit + done) >>> 6];
-      int end = Math.min(count, done + 64);
-      for (int i = done; i < end; i++) {
-        into[i] = -(word & 1);
-        word >>>= 1;
-      }
-    }
+    Loops.BEST.unpack(packed, firstBit >>> 6, into, 0, count);
   }
 
   /** Packs the lowest bit of each word. */

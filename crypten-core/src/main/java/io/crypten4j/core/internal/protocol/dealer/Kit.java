@@ -5,7 +5,6 @@ import io.crypten4j.core.internal.engine.Schedule;
 import io.crypten4j.core.internal.layout.Addition;
 import io.crypten4j.core.internal.layout.WordSource;
 import io.crypten4j.core.internal.protocol.Bits;
-import io.crypten4j.core.internal.protocol.Exchange;
 import io.crypten4j.core.internal.protocol.Linear;
 import io.crypten4j.core.internal.protocol.Masked;
 import io.crypten4j.core.internal.protocol.Masked.Mask;
@@ -43,9 +42,7 @@ record Kit(Schedule schedule, Linear linear, Prg prg, WordSource corrections) {
   Masked masked(Shared x) {
     Masked masked = x.masked();
     if (masked == null) {
-      Cell share = x.share();
-      masked =
-          open(schedule.compute(share.length(), () -> share.words().clone(), share), Addition.RING);
+      masked = open(x.share(), Addition.RING);
       x.remember(masked);
     }
     return masked;
@@ -55,29 +52,18 @@ record Kit(Schedule schedule, Linear linear, Prg prg, WordSource corrections) {
     Masked masked = bits.masked();
     if (masked == null) {
       Bits original = bits.negationOf();
-      Cell share = bits.share();
       masked =
           original == null
-              ? open(
-                  schedule.compute(share.length(), () -> share.words().clone(), share),
-                  Addition.XOR)
+              ? open(bits.share(), Addition.XOR)
               : new Masked(linear.flip(masked(original).opened(), true), masked(original).mask());
       bits.remember(masked);
     }
     return masked;
   }
 
-  /**
-   * The only way that a primitive opens anything: under a fresh mask as wide as the words. It
-   * overwrites them.
-   */
-  Masked open(Cell scratch, Addition addition) {
+  /** The only way that a primitive opens anything: under a fresh mask as wide as the words. */
+  Masked open(Cell share, Addition addition) {
     long id = schedule.freshId();
-    schedule.add(
-        schedule.after(scratch),
-        0,
-        null,
-        () -> Exchange.mix(scratch.words(), prg.stream(id), 1, addition));
-    return new Masked(schedule.open(scratch, addition), new Mask(id, 0));
+    return new Masked(schedule.open(share, () -> prg.stream(id), addition), new Mask(id, 0));
   }
 }

@@ -8,6 +8,7 @@ import io.crypten4j.core.internal.protocol.Bits;
 import io.crypten4j.core.internal.protocol.Factors;
 import io.crypten4j.core.internal.protocol.Masked;
 import io.crypten4j.core.internal.protocol.Shared;
+import io.crypten4j.core.internal.ring.Loops;
 import java.util.function.Supplier;
 
 /**
@@ -19,10 +20,12 @@ import java.util.function.Supplier;
 final class PairRounding {
   private static final long OFFSET = 1L << 62;
 
-  /** Adds a party's part of the result for {@code count} elements from {@code at}. */
+  /**
+   * Replaces a party's shares of {@code count} elements, from element {@code at}, by the result's.
+   */
   @FunctionalInterface
   private interface Rounding {
-    void addTo(long[] out, int at, int count, boolean first, long[] share, long[] wrap);
+    void apply(int at, int count, boolean first, long[] share, long[] wrap);
   }
 
   private PairRounding() {}
@@ -32,14 +35,19 @@ final class PairRounding {
         kit,
         x,
         Lanes.atLeast(bits),
-        (out, at, count, first, share, wrap) -> {
+        (at, count, first, share, wrap) -> {
           long low = first ? (1L << bits) - 1 : 0;
           long offset = first ? OFFSET >>> bits : 0;
-          for (int i = 0; i < count; i++) {
-            out[at + i] +=
-                (share[i] >>> bits) + (-(share[i] & low) >>> 63) - offset - (wrap[i] << -bits);
-          }
+          shift(share, wrap, bits, low, offset, count);
         });
+  }
+
+  private static void shift(long[] share, long[] wrap, int bits, long low, long offset, int count) {
+    int left = Long.SIZE - bits;
+    for (int i = 0; i < count; i++) {
+      share[i] =
+          (share[i] >>> bits) + (((share[i] & low) + low) >>> bits) - offset - (wrap[i] << left);
+    }
   }
 
   static Shared scale(Kit kit, Shared x, Factors factors) {
@@ -48,7 +56,7 @@ final class PairRounding {
         kit,
         x,
         Lanes.atLeast(Long.SIZE),
-        (out, at, count, first, share, wrap) -> {
+        (at, count, first, share, wrap) -> {
           for (int i = 0; i < count; i++) {
             long fraction = factors.fraction()[(at + i) & indexMask];
             long whole = factors.whole()[(at + i) & indexMask] + (fraction >> 63);
@@ -57,7 +65,7 @@ final class PairRounding {
             if (first) {
               product += (fraction * share[i] != 0 ? 1 : 0) - whole * OFFSET - (fraction >>> 2);
             }
-            out[at + i] += product;
+            share[i] = product;
           }
         });
   }
@@ -83,11 +91,8 @@ final class PairRounding {
     long offset = first ? OFFSET : 0;
     long[] packed = new long[Bits.wordsFor(share.length)];
     for (int word = 0; word < packed.length; word++) {
-      long bits = 0;
-      for (int i = Math.min(share.length, 64 * word + 64) - 1; i >= 64 * word; i--) {
-        bits = bits << 1 | ~(share[i] + offset) >>> 63;
-      }
-      packed[word] = bits;
+      packed[word] =
+          ~Loops.BEST.topBits(share, 64 * word, Math.min(64, share.length - 64 * word), offset);
     }
     return packed;
   }
@@ -113,7 +118,8 @@ final class PairRounding {
       Bits.unpack(opened, at, both, count);
       Bits.unpack(masks, at, mask, count);
       wrapShares(share, wrap, both, mask, first, count);
-      rounding.addTo(out, at, count, first != 0, share, wrap);
+      rounding.apply(at, count, first != 0, share, wrap);
+      System.arraycopy(share, 0, out, at, count);
     }
     return out;
   }
@@ -142,10 +148,10 @@ final class PairRounding {
       first[i] = values[i] + OFFSET - second[i];
       wrap[i] = (first[i] | second[i]) >>> 63;
     }
-    long[] out = new long[values.length];
-    rounding.addTo(out, 0, out.length, true, first, wrap);
-    rounding.addTo(out, 0, out.length, false, second, new long[out.length]);
-    return out;
+    rounding.apply(0, values.length, true, first, wrap);
+    rounding.apply(0, values.length, false, second, new long[values.length]);
+    Addition.RING.addRun(second, 0, first, 0, 1, first.length);
+    return first;
   }
 
   static void deal(Dealing dealing, Arguments.Reader in) {
