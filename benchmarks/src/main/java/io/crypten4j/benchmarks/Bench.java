@@ -3,7 +3,7 @@ package io.crypten4j.benchmarks;
 import io.crypten4j.cli.internal.ClusterOptions;
 import io.crypten4j.cli.internal.Commands;
 import io.crypten4j.cli.internal.LocalMembers;
-import io.crypten4j.comm.LoopbackCluster;
+import io.crypten4j.cli.internal.ProtocolOptions;
 import io.crypten4j.core.Protocol;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Settings;
@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -47,8 +48,8 @@ public final class Bench implements Callable<Integer> {
   @Option(
       names = "--parties",
       paramLabel = "N",
-      description = "The number of parties (default: 2).")
-  int parties = 2;
+      description = "The number of parties (default: 2, or 3 under three-party).")
+  @Nullable Integer partyCount;
 
   @Option(
       names = "--times",
@@ -56,8 +57,7 @@ public final class Bench implements Callable<Integer> {
       description = "Multiply each workload's size or batch by this.")
   int times = 1;
 
-  @Option(names = "--protocol", paramLabel = "NAME", description = "dealer (default) or simulate.")
-  Protocol protocol = Protocol.DEALER;
+  @Mixin ProtocolOptions chosenProtocol = new ProtocolOptions();
 
   @Option(
       names = "--same-processes",
@@ -84,6 +84,7 @@ public final class Bench implements Callable<Integer> {
             "there is no workload '" + name + "'; the workloads are " + String.join(", ", known));
       }
     }
+    int parties = Objects.requireNonNullElse(partyCount, chosenProtocol.usualParties());
     if (parties < 2 || parties > 32 || times < 1 || times > 100) {
       throw new IllegalArgumentException(
           "--parties is "
@@ -93,21 +94,19 @@ public final class Bench implements Callable<Integer> {
               + "; expected 2 to 32, and 1 to 100");
     }
     Settings settings =
-        Settings.defaults()
-            .withProtocol(protocol)
-            .withNetwork(member.network().withShaping(rttMillis, megabits));
+        chosenProtocol.settings().withNetwork(member.network().withShaping(rttMillis, megabits));
     List<String> partyNames = IntStream.range(0, parties).mapToObj(rank -> "party" + rank).toList();
     List<String> chosen = List.copyOf(names.isEmpty() ? known : names);
     if (member.isMember()) {
       runAsMember(chosen, settings);
-    } else if (protocol == Protocol.SIMULATE) {
+    } else if (chosenProtocol.protocol() == Protocol.SIMULATE) {
       Session.local(partyNames, settings, mpc -> chosen.forEach(name -> measure(mpc, name)));
     } else {
       for (List<String> group :
           sameProcesses ? List.of(chosen) : chosen.stream().map(List::of).toList()) {
         int status =
             LocalMembers.run(
-                LoopbackCluster.create(partyNames, "dealer"), Bench.class, who -> arguments(group));
+                chosenProtocol.localCluster(partyNames), Bench.class, who -> arguments(group));
         if (status != 0) {
           return status;
         }
@@ -120,6 +119,7 @@ public final class Bench implements Callable<Integer> {
     List<String> arguments = new ArrayList<>(workloads);
     arguments.addAll(List.of("--rtt-ms=" + rttMillis, "--mbit=" + megabits, "--times=" + times));
     arguments.addAll(member.forwarded());
+    arguments.addAll(chosenProtocol.forwarded());
     return arguments;
   }
 
@@ -153,7 +153,7 @@ public final class Bench implements Callable<Integer> {
         "{\"workload\": \"%s\", \"system\": \"crypten4j-%s\", \"seconds\": %.5f, \"first_seconds\": %.4f, \"rounds\": %d,"
             + " \"bytes\": %d, \"dealer_bytes\": %d, \"max_error\": %.2e}%n",
         name,
-        protocol,
+        chosenProtocol.protocol(),
         result.seconds(),
         result.firstSeconds(),
         result.cost().rounds(),

@@ -3,7 +3,7 @@ package io.crypten4j.cli;
 import io.crypten4j.cli.internal.ClusterOptions;
 import io.crypten4j.cli.internal.ExitStatus;
 import io.crypten4j.cli.internal.LocalMembers;
-import io.crypten4j.comm.LoopbackCluster;
+import io.crypten4j.cli.internal.ProtocolOptions;
 import io.crypten4j.core.DType;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
@@ -19,6 +19,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -63,8 +64,8 @@ final class InferCommand implements Callable<Integer> {
   @Option(
       names = "--parties",
       paramLabel = "N",
-      description = "How many local parties compute (default: 2).")
-  int parties = 2;
+      description = "How many local parties compute (default: 2, or 3 under three-party).")
+  @Nullable Integer partyCount;
 
   @Option(
       names = "--fractional-bits",
@@ -72,11 +73,7 @@ final class InferCommand implements Callable<Integer> {
       description = "The precision, from 8 to 24 (default: 16).")
   int fractionalBits = Settings.defaults().fractionalBits();
 
-  @Option(
-      names = "--protocol",
-      paramLabel = "NAME",
-      description = "One of ${COMPLETION-CANDIDATES} (default: dealer). simulate is never private.")
-  Protocol protocol = Protocol.DEALER;
+  @Mixin ProtocolOptions chosenProtocol = new ProtocolOptions();
 
   @Mixin ClusterOptions member = new ClusterOptions();
 
@@ -89,16 +86,14 @@ final class InferCommand implements Callable<Integer> {
       return ExitStatus.OK;
     }
     Settings settings =
-        Settings.defaults()
-            .withProtocol(protocol)
-            .withFractionalBits(fractionalBits)
-            .withNetwork(member.network());
+        chosenProtocol.settings().withFractionalBits(fractionalBits).withNetwork(member.network());
     if (member.isMember()) {
       runMember(settings);
       return ExitStatus.OK;
     }
     Path modelFile = required(model, "--model FILE");
     Path folder = required(out, "--out DIR");
+    int parties = Objects.requireNonNullElse(partyCount, chosenProtocol.usualParties());
     if (parties < 2 || parties > MAX_PARTIES) {
       throw new IllegalArgumentException(
           "--parties is " + parties + "; expected 2 to " + MAX_PARTIES);
@@ -107,14 +102,14 @@ final class InferCommand implements Callable<Integer> {
         IntStream.range(0, parties)
             .mapToObj(rank -> rank == 0 ? OWNER : rank == 1 ? CLIENT : "party" + rank)
             .toList();
-    if (protocol == Protocol.SIMULATE) {
+    if (chosenProtocol.protocol() == Protocol.SIMULATE) {
       System.err.println(
           "note: simulate computes in the clear, in one process; nothing is private");
       Session.local(names, settings, mpc -> infer(mpc.party(OWNER), mpc.party(CLIENT)));
       return ExitStatus.OK;
     }
     return LocalMembers.run(
-        LoopbackCluster.create(names, "dealer"),
+        chosenProtocol.localCluster(names),
         Crypten.class,
         name -> arguments(name, modelFile, folder));
   }
@@ -124,10 +119,7 @@ final class InferCommand implements Callable<Integer> {
     List<String> arguments =
         new ArrayList<>(
             List.of(
-                "infer",
-                "--protocol=" + protocol,
-                "--fractional-bits=" + fractionalBits,
-                "--public-model=" + publicModel));
+                "infer", "--fractional-bits=" + fractionalBits, "--public-model=" + publicModel));
     if (name.equals(OWNER)) {
       arguments.add("--model=" + modelFile);
     } else if (name.equals(CLIENT)) {
@@ -135,6 +127,7 @@ final class InferCommand implements Callable<Integer> {
       arguments.add("--out=" + folder);
     }
     arguments.addAll(member.forwarded());
+    arguments.addAll(chosenProtocol.forwarded());
     return arguments;
   }
 

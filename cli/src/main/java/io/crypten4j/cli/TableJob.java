@@ -3,6 +3,7 @@ package io.crypten4j.cli;
 import io.crypten4j.cli.internal.ClusterOptions;
 import io.crypten4j.cli.internal.ExitStatus;
 import io.crypten4j.cli.internal.LocalMembers;
+import io.crypten4j.cli.internal.ProtocolOptions;
 import io.crypten4j.comm.LoopbackCluster;
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.NetworkOptions;
@@ -32,11 +33,7 @@ final class TableJob {
   /** Long enough to reach members that are waiting, and short enough to correct a slip. */
   private static final Duration AFTER_BAD_FLAG = Duration.ofSeconds(10);
 
-  @Option(
-      names = "--protocol",
-      paramLabel = "NAME",
-      description = "One of ${COMPLETION-CANDIDATES} (default: dealer). simulate is never private.")
-  Protocol protocol = Protocol.DEALER;
+  @Mixin ProtocolOptions chosenProtocol = new ProtocolOptions();
 
   @Mixin ClusterOptions member = new ClusterOptions();
 
@@ -48,7 +45,7 @@ final class TableJob {
   int run(TableFlags flags, Program program, Runnable report) {
     int status;
     if (member.isMember()) {
-      if (protocol == Protocol.SIMULATE) {
+      if (chosenProtocol.protocol() == Protocol.SIMULATE) {
         throw new IllegalArgumentException(
             "--protocol simulate runs in one process; leave out --cluster");
       }
@@ -76,23 +73,17 @@ final class TableJob {
               + " needs --data NAME=FILE for two or more owners, or --cluster FILE --as NAME");
     }
     List<String> parties = List.copyOf(files.keySet());
-    String dealer = "dealer";
-    while (parties.contains(dealer)) {
-      dealer += "_";
-    }
     // Made in any case, since it checks that the names can name folders.
-    LoopbackCluster cluster = LoopbackCluster.create(parties, dealer);
+    LoopbackCluster cluster = chosenProtocol.localCluster(parties);
     flags.check(parties, parties);
-    if (protocol == Protocol.SIMULATE) {
+    if (chosenProtocol.protocol() == Protocol.SIMULATE) {
       System.err.println(
           "note: simulate computes in the clear, in one process; nothing is private");
       Function<Party, Table> tables =
           party -> Table.read(Objects.requireNonNull(files.get(party.name())), id);
       try (Progress progress = new Progress(true)) {
         Session.local(
-            parties,
-            Settings.defaults().withProtocol(protocol),
-            mpc -> program.run(mpc, tables, progress));
+            parties, chosenProtocol.settings(), mpc -> program.run(mpc, tables, progress));
       }
       return ExitStatus.OK;
     }
@@ -100,9 +91,9 @@ final class TableJob {
         cluster,
         Crypten.class,
         name -> {
-          List<String> arguments =
-              new ArrayList<>(List.of(flags.command, "--child", "--protocol=" + protocol));
+          List<String> arguments = new ArrayList<>(List.of(flags.command, "--child"));
           arguments.addAll(member.forwarded());
+          arguments.addAll(chosenProtocol.forwarded());
           if (parties.contains(name)) {
             arguments.addAll(flags.forOwner(name));
           }
@@ -156,7 +147,7 @@ final class TableJob {
   }
 
   private Session connect(MemberKey key, NetworkOptions network) {
-    Settings settings = Settings.defaults().withProtocol(protocol).withNetwork(network);
+    Settings settings = chosenProtocol.settings().withNetwork(network);
     return Session.connect(member.cluster(), key, member.jobId(), settings);
   }
 

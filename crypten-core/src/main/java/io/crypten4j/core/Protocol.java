@@ -10,10 +10,27 @@ public enum Protocol {
   DEALER,
 
   /**
+   * Exactly three parties and no outsider, of whom no two collude. The third deals for the first
+   * two, who hold the shares. All three give inputs and receive outputs.
+   */
+  THREE_PARTY,
+
+  /**
+   * Exactly two parties and nobody else, by oblivious transfer. It sends about a hundred times as
+   * much as {@link #DEALER}, so it suits statistics and small models.
+   */
+  TWO_PARTY,
+
+  /**
    * One thread plays every party, in the clear: never private. It uses the fixed point of {@link
    * #DEALER} and counts its cost, and throws {@link OverflowException} at the first overflow.
    */
   SIMULATE;
+
+  /** Whether a member apart from the parties takes part. */
+  public boolean hasDealer() {
+    return this == DEALER;
+  }
 
   /** The name on the command line. */
   @Override

@@ -53,8 +53,9 @@ public interface Session extends AutoCloseable {
   }
 
   /**
-   * Opens a session on any transport, which must be private and authenticated. The last member is
-   * the dealer, and runs {@link Dealer#serve}. The session closes the communicator.
+   * Opens a session on any transport, which must be private and authenticated. If the protocol has
+   * a dealer, it is the last member, and runs {@link Dealer#serve}. The session closes the
+   * communicator.
    */
   static Session over(Communicator communicator, Settings settings) {
     return Sessions.over(communicator, settings);

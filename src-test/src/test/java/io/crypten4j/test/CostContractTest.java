@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.crypten4j.core.ArithmeticSharedTensor;
 import io.crypten4j.core.Cost;
 import io.crypten4j.core.PlainTensor;
+import io.crypten4j.core.Protocol;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Shape;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiConsumer;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -41,20 +43,49 @@ class CostContractTest {
           new Price("lt", (x, y) -> x.lt(y), 3, 64 + 27 + 6, 64 + 27 + 6),
           new Price("relu", (x, y) -> x.relu(), 4, 64 + 27 + 6 + 1, 64 + 27 + 6 + 1));
 
+  /** An oblivious transfer costs 128 bits and its message, of which a word is the least. */
+  private static final int TRANSFER = 128 + 64;
+
+  /** Under two-party: the rounds, and the bits for one element in both directions together. */
+  private static final Map<String, List<Integer>> BY_TRANSFERS =
+      Map.of(
+          "reveal", List.of(2, 2 * 64),
+          "mul", List.of(4, (2 * 64 + 1) * TRANSFER),
+          "square", List.of(4, (2 * 64 + 1) * TRANSFER),
+          // Its transfers carry a whole row, and fill more than one round.
+          "matmul", List.of(12, 2 * 64 * (128 + 64 * 64) + TRANSFER),
+          // One transfer for each of 63 leaves, and two for each of 63 nodes.
+          "lt", List.of(14, 3 * 63 * TRANSFER),
+          "relu", List.of(16, (3 * 63 + 2) * TRANSFER));
+
+  /** The rounds, and the bits for one element between all parties. */
+  private static List<Integer> expected(Setup setup, Price price) {
+    if (setup.protocol() == Protocol.TWO_PARTY) {
+      return BY_TRANSFERS.getOrDefault(price.name, List.of(0, 0));
+    }
+    int holders = setup.protocol() == Protocol.THREE_PARTY ? 2 : setup.parties();
+    int receivers = price.name.equals("reveal") ? setup.parties() : holders;
+    return List.of(
+        price.rounds,
+        holders * (receivers - 1) * (holders == 2 ? price.bitsOfTwoParties : price.bitsOfMore));
+  }
+
   @ParameterizedTest
   @MethodSource(Setup.ALL)
   void operationsCostExactlyTheirPrice(Setup setup) {
-    int links = setup.parties() * (setup.parties() - 1);
     SoftAssertions softly = new SoftAssertions();
     for (List<Cost> costs : setup.run(CostContractTest::payEveryPrice)) {
       for (int i = 0; i < PRICES.size(); i++) {
         Price price = PRICES.get(i);
-        long bits = setup.parties() == 2 ? price.bitsOfTwoParties : price.bitsOfMore;
-        softly.assertThat(costs.get(i).rounds()).as(price.name + " rounds").isEqualTo(price.rounds);
+        List<Integer> expected = expected(setup, price);
+        softly
+            .assertThat(costs.get(i).rounds())
+            .as(price.name + " rounds")
+            .isEqualTo((long) expected.get(0));
         softly
             .assertThat(costs.get(i).bytes())
             .as(price.name + " bytes")
-            .isEqualTo(links * bits * SHAPE.numel() / 8);
+            .isEqualTo((long) expected.get(1) * SHAPE.numel() / 8);
       }
     }
     softly.assertAll();
@@ -80,6 +111,13 @@ class CostContractTest {
     // to the dealer only says that the session is over.
     long digests = (tap.toDealer.size() - 1L) * setup.parties();
     for (Cost cost : costs) {
+      if (!setup.protocol().hasDealer()) {
+        // Under three-party, the corrections come from a party.
+        assertThat(cost.bytes() + cost.dealerBytes())
+            .isEqualTo(tap.wordsBetweenParties.get() * Long.BYTES)
+            .isPositive();
+        continue;
+      }
       assertThat(cost.bytes()).isEqualTo(tap.wordsBetweenParties.get() * Long.BYTES).isPositive();
       assertThat(cost.dealerBytes())
           .isEqualTo((tap.wordsFromDealer.get() - digests) * Long.BYTES)

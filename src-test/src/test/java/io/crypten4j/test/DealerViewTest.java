@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** The dealer learns operations and shapes: nothing of secrets, and nothing of public numbers. */
 class DealerViewTest {
   @ParameterizedTest
-  @MethodSource("io.crypten4j.test.Setup#networked")
+  @MethodSource("io.crypten4j.test.Setup#withDealer")
   void isTheSameWhateverTheData(Setup setup) {
     List<String> view = view(setup, 8, 1, 0.3);
     assertThat(view(setup, 8, 2, 0.3)).as("other secrets and order").isEqualTo(view);

@@ -40,11 +40,19 @@ record Setup(Protocol protocol, int parties, Transport transport) {
       all.add(new Setup(Protocol.DEALER, parties, Transport.MEMORY));
       all.add(new Setup(Protocol.DEALER, parties, Transport.TLS));
     }
+    for (Transport transport : List.of(Transport.MEMORY, Transport.TLS)) {
+      all.add(new Setup(Protocol.THREE_PARTY, 3, transport));
+      all.add(new Setup(Protocol.TWO_PARTY, 2, transport));
+    }
     return all;
   }
 
   static List<Setup> networked() {
     return all().stream().filter(setup -> setup.transport != Transport.NONE).toList();
+  }
+
+  static List<Setup> withDealer() {
+    return all().stream().filter(setup -> setup.protocol.hasDealer()).toList();
   }
 
   /** Runs the program at every party, in threads, and returns their results by rank. */
@@ -60,7 +68,10 @@ record Setup(Protocol protocol, int parties, Transport transport) {
       return List.copyOf(Session.localResults(names, settings, program).values());
     }
     Function<String, Communicator> connect = network(names).andThen(wrapper);
-    var dealer = CompletableFuture.runAsync(() -> Dealer.serve(connect.apply(DEALER)), NEW_THREAD);
+    var dealer =
+        CompletableFuture.runAsync(
+            protocol.hasDealer() ? () -> Dealer.serve(connect.apply(DEALER)) : () -> {},
+            NEW_THREAD);
     List<CompletableFuture<T>> results = new ArrayList<>();
     for (String name : names) {
       results.add(
@@ -83,12 +94,14 @@ record Setup(Protocol protocol, int parties, Transport transport) {
 
   private Function<String, Communicator> network(List<String> names) {
     List<String> members = new ArrayList<>(names);
-    members.add(DEALER);
+    if (protocol.hasDealer()) {
+      members.add(DEALER);
+    }
     if (transport == Transport.MEMORY) {
       List<Communicator> all = InMemoryNetwork.connect(members);
       return name -> all.get(members.indexOf(name));
     }
-    LoopbackCluster local = LoopbackCluster.create(names, DEALER);
+    LoopbackCluster local = LoopbackCluster.create(names, protocol.hasDealer() ? DEALER : null);
     Job job = new Job("contract", members, new TreeMap<>());
     return name ->
         TlsNetwork.connect(local.cluster(), local.key(name), job, NetworkOptions.defaults());

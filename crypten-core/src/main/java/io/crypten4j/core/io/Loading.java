@@ -5,7 +5,6 @@ import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.TensorValue;
-import io.crypten4j.core.internal.engine.Schedule;
 import io.crypten4j.core.internal.math.Fixed;
 import io.crypten4j.core.internal.protocol.Shared;
 import io.crypten4j.core.internal.value.Context;
@@ -104,8 +103,7 @@ record Loading(Context context, String name) {
     if (!saved.getSecret()) {
       return Plain.wrap(type, shape, words);
     }
-    Schedule schedule = context.machine().schedule();
-    Shared share = Shared.of(schedule, schedule.compute(words.length, () -> words));
+    Shared share = context.exchange().adopt(words);
     Fixed fixed = Fixed.of(context.machine(), share, shape, saved.getScale());
     // Results inherit their operands' scale, so the old one would bring the old session's range.
     boolean ordinary = type == DType.REAL && saved.getScale() == savedPrecision;

@@ -85,7 +85,12 @@ final class Saving {
                 Cell share = secret.fixed().operand().base().share();
                 parts.add(
                     out ->
-                        Words.write(secret.layout(), share.words(), Long.BYTES, rerandomise, out));
+                        Words.write(
+                            secret.layout(),
+                            context.exchange().held(share),
+                            Long.BYTES,
+                            rerandomise,
+                            out));
               } else {
                 parts.add(out -> Words.write((Plain) value, Long.BYTES, out));
               }

@@ -26,6 +26,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 
 /** PyTorch's values and gradients. {@code -Dcases=DIR} runs another folder of cases. */
@@ -44,6 +45,17 @@ class ReferenceCasesTest {
   @TestFactory
   Stream<DynamicTest> threeParties() throws IOException {
     return cases(List.of("a", "b", "c"), Protocol.DEALER);
+  }
+
+  @TestFactory
+  Stream<DynamicTest> threePartyProtocol() throws IOException {
+    return cases(List.of("a", "b", "c"), Protocol.THREE_PARTY);
+  }
+
+  @TestFactory
+  @Tag("long")
+  Stream<DynamicTest> twoPartyProtocol() throws IOException {
+    return cases(List.of("a", "b"), Protocol.TWO_PARTY);
   }
 
   @TestFactory

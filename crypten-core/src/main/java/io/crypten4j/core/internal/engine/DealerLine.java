@@ -5,6 +5,8 @@ import io.crypten4j.comm.PeerException;
 import io.crypten4j.core.internal.layout.WordSource;
 import io.crypten4j.core.internal.wire.Requests;
 import java.util.ArrayDeque;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A party's line to the dealer. The first party announces each window's requests. The dealer starts
@@ -13,13 +15,14 @@ import java.util.ArrayDeque;
 public final class DealerLine implements WordSource {
   private static final long NO_REQUESTS = 0;
 
-  private final Link link;
+  private final @Nullable Link dealer;
   private final Peers peers;
   private long expected = NO_REQUESTS;
   private volatile long waitNanos;
 
-  public DealerLine(Link link, Peers peers) {
-    this.link = link;
+  /** Without a dealer apart from the parties, the line stays silent. */
+  public DealerLine(@Nullable Link dealer, Peers peers) {
+    this.dealer = dealer;
     this.peers = peers;
   }
 
@@ -35,6 +38,9 @@ public final class DealerLine implements WordSource {
   }
 
   long announce(Window window) {
+    if (dealer == null) {
+      return NO_REQUESTS;
+    }
     Requests.Builder batch = Requests.newBuilder();
     for (ArrayDeque<Step> round : window.rounds()) {
       for (Step step : round) {
@@ -62,9 +68,9 @@ public final class DealerLine implements WordSource {
   }
 
   private void send(Requests requests) {
-    if (peers.isFirst()) {
-      link.send(requests.toByteArray());
-      link.flush();
+    if (dealer != null && peers.isFirst()) {
+      dealer.send(requests.toByteArray());
+      dealer.flush();
     }
   }
 
@@ -81,7 +87,7 @@ public final class DealerLine implements WordSource {
   public void next(long[] into, int count) {
     long start = System.nanoTime();
     confirm();
-    link.receive(into, 0, count);
+    Objects.requireNonNull(dealer).receive(into, 0, count);
     waitNanos += System.nanoTime() - start;
   }
 
@@ -89,6 +95,7 @@ public final class DealerLine implements WordSource {
     if (expected == NO_REQUESTS) {
       return;
     }
+    Link link = Objects.requireNonNull(dealer);
     long[] answered = new long[1];
     link.receive(answered, 0, 1);
     if (answered[0] != expected) {

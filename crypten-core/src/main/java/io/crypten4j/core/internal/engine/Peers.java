@@ -21,12 +21,20 @@ public final class Peers {
   private final String name;
   private final int rank;
   private final List<Link> links;
+  private final int holders;
+  private final List<Link> otherHolders;
   private final List<ArrayDeque<Plan>> unconfirmed;
   private final long[] buffer = new long[MESSAGE_WORDS];
   private volatile long waitNanos;
 
-  /** The links go to the other parties in the order of their ranks. A simulation has none. */
-  public Peers(String name, int rank, List<Link> links) {
+  /**
+   * The links go to the other parties in the order of their ranks. A simulation has none.
+   *
+   * @param holders how many parties, from the first, hold shares. Words are opened among them alone
+   */
+  public Peers(String name, int rank, List<Link> links, int holders) {
+    this.holders = holders;
+    this.otherHolders = links.subList(0, rank < holders ? holders - 1 : holders);
     this.name = name;
     this.rank = rank;
     this.links = links;
@@ -44,7 +52,24 @@ public final class Peers {
 
   /** How many parties hold shares: 1 in a simulation. */
   public int holders() {
+    return holders;
+  }
+
+  /** How many parties this process talks to, and itself. */
+  public int parties() {
     return links.size() + 1;
+  }
+
+  public boolean holdsShares() {
+    return rank < holders;
+  }
+
+  /** The words that one peer sends, in the pieces in which it sends them. */
+  public WordSource source(int peer) {
+    return (into, count) -> {
+      confirm(peer);
+      links.get(peer).receive(into, 0, count);
+    };
   }
 
   /** Where another party's rank falls in a list that leaves this party out. */
@@ -58,8 +83,9 @@ public final class Peers {
     }
   }
 
+  /** Sends to every other party that holds shares. */
   public void sendToAll(long[] words) {
-    for (int peer = 0; peer < links.size(); peer++) {
+    for (int peer = 0; peer < otherHolders.size(); peer++) {
       send(peer, words);
     }
   }
@@ -71,7 +97,7 @@ public final class Peers {
       int count = Math.min(MESSAGE_WORDS, share.length - at);
       mask.next(buffer, count);
       addition.addRun(share, at, buffer, 0, 1, count);
-      for (Link link : links) {
+      for (Link link : otherHolders) {
         link.send(buffer, 0, count);
       }
       System.arraycopy(buffer, 0, masked, at, count);
@@ -83,17 +109,21 @@ public final class Peers {
     links.forEach(link -> link.send(message));
   }
 
-  /** Adds the words that each peer sent to {@code sum}. */
-  @SuppressWarnings("NonAtomicVolatileUpdate") // Only the working thread writes it.
+  /** Adds the words that each other holder of shares sent to {@code sum}. */
   public void addFromAll(long[] sum, Addition addition) {
+    for (int peer = 0; peer < otherHolders.size(); peer++) {
+      addFrom(peer, sum, addition);
+    }
+  }
+
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Only the working thread writes it.
+  public void addFrom(int peer, long[] sum, Addition addition) {
     long start = System.nanoTime();
-    for (int peer = 0; peer < links.size(); peer++) {
-      confirm(peer);
-      for (int at = 0; at < sum.length; at += MESSAGE_WORDS) {
-        int count = Math.min(MESSAGE_WORDS, sum.length - at);
-        links.get(peer).receive(buffer, 0, count);
-        addition.addRun(buffer, 0, sum, at, 1, count);
-      }
+    confirm(peer);
+    for (int at = 0; at < sum.length; at += MESSAGE_WORDS) {
+      int count = Math.min(MESSAGE_WORDS, sum.length - at);
+      links.get(peer).receive(buffer, 0, count);
+      addition.addRun(buffer, 0, sum, at, 1, count);
     }
     waitNanos += System.nanoTime() - start;
   }

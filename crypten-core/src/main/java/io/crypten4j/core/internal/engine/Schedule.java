@@ -1,11 +1,13 @@
 package io.crypten4j.core.internal.engine;
 
+import io.crypten4j.core.TrafficLimitException;
 import io.crypten4j.core.internal.layout.Addition;
 import io.crypten4j.core.internal.layout.WordSource;
 import io.crypten4j.core.internal.wire.Plan;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,8 @@ public final class Schedule {
   private final Runner runner;
   private final Peers peers;
   private final int parties;
+  private final @Nullable Consumer<Request> deal;
+  private final long maxBytes;
 
   private Plan.Builder plan = Plan.newBuilder();
   private List<ArrayDeque<Step>> rounds = new ArrayList<>();
@@ -40,8 +44,16 @@ public final class Schedule {
   private long bytes;
   private long dealerBytes;
 
-  /** A simulation passes the number of parties whose cost it counts. */
-  public Schedule(Runner runner, Peers peers, int parties) {
+  /**
+   * Starts an empty schedule.
+   *
+   * @param parties how many hold shares. A simulation passes the number whose cost it counts
+   * @param deal at a party that deals and holds no shares, what it does in place of each step
+   */
+  public Schedule(
+      Runner runner, Peers peers, int parties, @Nullable Consumer<Request> deal, long maxBytes) {
+    this.deal = deal;
+    this.maxBytes = maxBytes;
     this.runner = runner;
     this.peers = peers;
     this.parties = parties;
@@ -73,6 +85,20 @@ public final class Schedule {
    * Plans a step that produces about this many words, and returns nothing: it sets its own cells.
    */
   public void add(long round, long words, @Nullable Request request, Runnable work) {
+    Consumer<Request> dealing = deal;
+    insert(
+        round,
+        words,
+        request,
+        dealing == null ? work : request == null ? () -> {} : () -> dealing.accept(request));
+  }
+
+  /** Plans a step that a party without shares runs too. */
+  public void addForEveryParty(long round, long words, Runnable work) {
+    insert(round, words, null, work);
+  }
+
+  private void insert(long round, long words, @Nullable Request request, Runnable work) {
     int index = (int) (round - firstRound);
     while (rounds.size() <= index) {
       rounds.add(new ArrayDeque<>());
@@ -115,8 +141,12 @@ public final class Schedule {
     return sum;
   }
 
+  /** Counts planned traffic, and stops the planning before the session would pass its limit. */
   public void countBytes(long sent) {
     bytes += sent;
+    if (bytes > maxBytes) {
+      throw new TrafficLimitException(maxBytes, "this operation would pass it");
+    }
   }
 
   /** Enters a finished operation in the plan, and closes the window if it is full. */

@@ -1,5 +1,6 @@
 package io.crypten4j.core.internal.engine;
 
+import io.crypten4j.core.TrafficLimitException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 
@@ -44,6 +45,10 @@ public final class Transcript {
       String text = description.get();
       schedule.record(text, running.add(text.hashCode()).add(schedule.freshId()).value());
       return result;
+    } catch (TrafficLimitException e) {
+      // Part of the operation is planned, and must never run.
+      schedule.runner().stop();
+      throw e;
     } catch (RuntimeException e) {
       if (schedule.stepsPlanned() == stepsBefore) {
         running = new Digest(before);

@@ -2,24 +2,21 @@ package io.crypten4j.core.internal.math;
 
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.internal.layout.Addition;
+import io.crypten4j.core.internal.layout.MergeLayer;
 import io.crypten4j.core.internal.layout.Rows;
 import io.crypten4j.core.internal.layout.Shapes;
 import io.crypten4j.core.internal.protocol.Bits;
 import io.crypten4j.core.internal.protocol.Linear;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * A stable ascending sort along a dimension, by Batcher's odd-even merges. Which pairs are compared
  * depends on the size alone, and no comparison is revealed.
  */
 public final class SortingNetwork implements Choice {
-  private record Layer(int[] low, int[] high) {}
-
   private final int dim;
-  private final List<Layer> layers;
+  private final List<MergeLayer> layers;
   private final List<Bits> swaps = new ArrayList<>();
   private Fixed values;
   private Fixed indices;
@@ -27,11 +24,11 @@ public final class SortingNetwork implements Choice {
   public SortingNetwork(Fixed x, int dim) {
     this.dim = dim;
     int size = x.shape().size(dim);
-    layers = layers(size);
+    layers = MergeLayer.network(size);
     values = x;
     indices = Tournament.positions(x.machine(), x.shape(), dim);
     Linear linear = x.machine().linear();
-    for (Layer layer : layers) {
+    for (MergeLayer layer : layers) {
       Fixed gap = gap(values, layer, dim);
       Fixed indexGap = gap(indices, layer, dim);
       List<Bits> below = gap.below(0, 1);
@@ -44,34 +41,15 @@ public final class SortingNetwork implements Choice {
     }
   }
 
-  private static List<Layer> layers(int size) {
-    List<Layer> layers = new ArrayList<>();
-    for (int sorted = 1; sorted < size; sorted *= 2) {
-      for (int distance = sorted; distance >= 1; distance /= 2) {
-        int run = 2 * sorted;
-        int step = distance;
-        int start = distance % sorted;
-        int[] low =
-            IntStream.range(start, size - step)
-                .filter(i -> (i - start) % (2 * step) < step && i / run == (i + step) / run)
-                .toArray();
-        if (low.length > 0) {
-          layers.add(new Layer(low, Arrays.stream(low).map(i -> i + step).toArray()));
-        }
-      }
-    }
-    return layers;
-  }
-
   /** The upper element of each pair less the lower. */
-  private static Fixed gap(Fixed x, Layer layer, int dim) {
+  private static Fixed gap(Fixed x, MergeLayer layer, int dim) {
     Rows rows = Shapes.rows(x.shape(), dim);
     Shape pairs = x.shape().with(dim, layer.low().length);
     return x.map(pairs, words -> rows.take(words, layer.high()))
         .minus(x.map(pairs, words -> rows.take(words, layer.low())));
   }
 
-  private static Fixed exchange(Fixed x, Fixed moved, Layer layer, int dim) {
+  private static Fixed exchange(Fixed x, Fixed moved, MergeLayer layer, int dim) {
     Rows rows = Shapes.rows(x.shape(), dim);
     int length = x.shape().numel();
     Fixed raised =

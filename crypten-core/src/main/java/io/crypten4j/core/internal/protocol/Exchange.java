@@ -6,9 +6,11 @@ import io.crypten4j.core.internal.engine.Schedule;
 import io.crypten4j.core.internal.layout.Addition;
 import io.crypten4j.core.internal.layout.WordSource;
 import io.crypten4j.core.internal.random.PartyKeys;
+import io.crypten4j.core.internal.random.Prg;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -31,24 +33,75 @@ public final class Exchange {
 
   /** Whether this process acts as the party of that rank. A simulation acts as all. */
   public boolean plays(int rank) {
-    return rank == EVERYONE || rank == peers.rank() || peers.holders() == 1;
+    return rank == EVERYONE || rank == peers.rank() || peers.parties() == 1;
   }
 
   /**
-   * Shares the owner's words without sending anything: each other party's share is a stream that it
-   * has in common with the owner. The owner's array becomes its share.
+   * Shares the owner's words without sending anything: each other holder's share is a stream that
+   * it has in common with the owner. The owner's array becomes its share.
    */
   public Shared input(int owner, int length, long @Nullable [] words) {
+    if (owner >= peers.holders() && peers.parties() > 1) {
+      return inputOfThird(owner, length, words);
+    }
     long id = schedule.freshId();
     Supplier<long[]> work =
         () -> {
           if (words == null) {
             return keys.pairs().get(peers.peerIndex(owner)).stream(id).take(length);
           }
-          keys.pairs().forEach(pair -> mix(words, pair.stream(id), -1, Addition.RING));
+          holdersKeys().forEach(pair -> mix(words, pair.stream(id), -1, Addition.RING));
           return words;
         };
     return Shared.of(schedule, schedule.compute(length, work));
+  }
+
+  /**
+   * A party that holds no shares sends what would be its own to the second. Like its corrections,
+   * all that it sends leaves in the very step in which it is read, which keeps the two in order.
+   */
+  private Shared inputOfThird(int owner, int length, long @Nullable [] words) {
+    long id = schedule.freshId();
+    Cell share = new Cell(schedule.after() + 1, length);
+    schedule.countBytes((long) length * Long.BYTES);
+    schedule.addForEveryParty(
+        share.round(),
+        length,
+        () -> {
+          if (words != null) {
+            mix(words, keys.pairs().get(0).stream(id), -1, Addition.RING);
+            peers.send(1, words);
+          } else if (peers.isFirst()) {
+            share.set(keys.pairs().get(peers.peerIndex(owner)).stream(id).take(length));
+          } else {
+            share.set(new long[length]);
+            peers.addFrom(peers.peerIndex(owner), share.words(), Addition.RING);
+          }
+        });
+    return Shared.of(schedule, share);
+  }
+
+  /**
+   * Shares that were saved, one for every party. A party that holds none hands its own to the
+   * others.
+   */
+  public Shared adopt(long[] words) {
+    Shared own = Shared.of(schedule, schedule.compute(words.length, () -> words));
+    if (peers.parties() == peers.holders()) {
+      return own;
+    }
+    Shared third = inputOfThird(peers.holders(), words.length, peers.holdsShares() ? null : words);
+    Linear linear = new Linear(schedule);
+    return Shared.of(schedule, linear.difference(own.share(), linear.affine(third, -1, 0).share()));
+  }
+
+  /** This party's words of a finished share: zeros, if it holds none. */
+  public long[] held(Cell share) {
+    return peers.holdsShares() ? share.words() : new long[share.length()];
+  }
+
+  private List<Prg> holdersKeys() {
+    return keys.pairs().subList(0, peers.holders() - 1);
   }
 
   /**
@@ -65,32 +118,38 @@ public final class Exchange {
     // The window's first round carries its plan, so this is the earliest that it can be confirmed.
     long round = Math.max(schedule.after(share), schedule.after() + 1);
     Cell sum = new Cell(round + 1, share.length());
-    schedule.add(
+    schedule.addForEveryParty(
         round,
         share.length(),
-        null,
         () -> {
           peers.confirm();
-          long[] fresh = rerandomised(share.words(), id, addition);
-          if (recipient == EVERYONE) {
-            peers.sendToAll(fresh);
-          } else if (!plays(recipient)) {
-            peers.send(peers.peerIndex(recipient), fresh);
-            return;
+          long[] fresh =
+              peers.holdsShares()
+                  ? rerandomised(share.words(), id, addition)
+                  : new long[share.length()];
+          for (int rank = 0; rank < peers.parties() && peers.holdsShares(); rank++) {
+            if (rank != peers.rank() && (recipient == EVERYONE || recipient == rank)) {
+              peers.send(peers.peerIndex(rank), fresh);
+            }
           }
-          sum.set(fresh);
+          if (plays(recipient)) {
+            sum.set(fresh);
+          }
         });
-    schedule.add(
+    schedule.addForEveryParty(
         round + 1,
         0,
-        null,
         () -> {
           if (plays(recipient)) {
             peers.addFromAll(sum.words(), addition);
           }
         });
-    long recipients = recipient == EVERYONE ? schedule.parties() : 1;
-    schedule.countBytes(recipients * (schedule.parties() - 1) * share.length() * Long.BYTES);
+    int holders = schedule.parties();
+    long messages =
+        recipient == EVERYONE
+            ? holders * (Math.max(holders, peers.parties()) - 1L)
+            : recipient < holders ? holders - 1 : holders;
+    schedule.countBytes(messages * share.length() * Long.BYTES);
     return sum;
   }
 
@@ -98,22 +157,17 @@ public final class Exchange {
   public Supplier<byte[]> announce(int owner, byte @Nullable [] message, int maxBytes) {
     AtomicReference<byte @Nullable []> heard = new AtomicReference<>(message);
     long round = confirm();
-    schedule.add(
-        round,
-        0,
-        null,
-        () -> {
-          if (message != null) {
-            peers.sendToAll(message);
-          }
-        });
-    schedule.add(
+    Runnable send = () -> Optional.ofNullable(message).ifPresent(peers::sendToAll);
+    // A party that deals sends in the step in which the others read.
+    schedule.addForEveryParty(round, 0, peers.holdsShares() ? send : () -> {});
+    schedule.addForEveryParty(
         round + 1,
         0,
-        null,
         () -> {
           if (message == null) {
             heard.set(peers.receive(peers.peerIndex(owner), maxBytes));
+          } else if (!peers.holdsShares()) {
+            send.run();
           }
         });
     return () -> Objects.requireNonNull(heard.get());
@@ -122,7 +176,7 @@ public final class Exchange {
   /** Plans a wait until all parties have shown the same program so far, and returns its round. */
   public long confirm() {
     long round = schedule.after() + 1;
-    schedule.add(round, 0, null, peers::confirm);
+    schedule.addForEveryParty(round, 0, peers::confirm);
     return round;
   }
 
@@ -133,8 +187,8 @@ public final class Exchange {
   public Consumer<long[]> rerandomiser() {
     long id = schedule.freshId();
     List<WordSource> streams = new ArrayList<>();
-    schedule.add(
-        schedule.after(), 0, null, () -> keys.pairs().forEach(key -> streams.add(key.stream(id))));
+    schedule.addForEveryParty(
+        schedule.after(), 0, () -> keys.pairs().forEach(key -> streams.add(key.stream(id))));
     return piece -> {
       for (int peer = 0; peer < streams.size(); peer++) {
         mix(piece, streams.get(peer), peer < peers.rank() ? -1 : 1, Addition.RING);
@@ -145,7 +199,7 @@ public final class Exchange {
   /** Adds a fresh sharing of zero, since a share's structure could tell how it was computed. */
   private long[] rerandomised(long[] share, long id, Addition addition) {
     long[] fresh = share.clone();
-    for (int peer = 0; peer < keys.pairs().size(); peer++) {
+    for (int peer = 0; peer < holdersKeys().size(); peer++) {
       long sign = addition == Addition.RING && peer < peers.rank() ? -1 : 1;
       mix(fresh, keys.pairs().get(peer).stream(id), sign, addition);
     }

@@ -70,14 +70,18 @@ public final class LocalRun {
     while (members.contains(dealer)) {
       dealer += "_";
     }
-    members.add(dealer);
+    if (settings.protocol().hasDealer()) {
+      members.add(dealer);
+    }
     List<Communicator> network = InMemoryNetwork.connect(members);
     for (Communicator party : network.subList(0, parties.size())) {
       start(
           party,
           () -> results.put(party.name(), runAndClose(Sessions.over(party, settings), program)));
     }
-    start(network.get(parties.size()), () -> Dealer.serve(network.get(parties.size())));
+    network.stream()
+        .skip(parties.size())
+        .forEach(member -> start(member, () -> Dealer.serve(member)));
     try {
       for (Thread thread : threads) {
         thread.join();

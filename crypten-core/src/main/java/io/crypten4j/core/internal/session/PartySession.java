@@ -176,7 +176,8 @@ final class PartySession implements Session, Context.Holder {
     }
     try {
       // A failure that the program has already been given is not thrown at it again.
-      if (!schedule.runner().hasReportedFailure()) {
+      if (!schedule.runner().hasReportedFailure()
+          && schedule.bytes() <= settings.trafficLimitBytes()) {
         context.transcript().record(() -> "close", () -> context.exchange().confirm());
         schedule.finish();
         connections.finish();

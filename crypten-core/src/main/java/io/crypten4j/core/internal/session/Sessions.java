@@ -10,8 +10,6 @@ import io.crypten4j.comm.TlsNetwork;
 import io.crypten4j.core.Protocol;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Settings;
-import io.crypten4j.core.internal.engine.BackgroundRunner;
-import io.crypten4j.core.internal.engine.DealerLine;
 import io.crypten4j.core.internal.engine.Peers;
 import io.crypten4j.core.internal.engine.Runner;
 import io.crypten4j.core.internal.engine.Schedule;
@@ -42,13 +40,15 @@ public final class Sessions {
           "the key is that of '" + key.name() + "', but the parties are " + cluster.parties());
     }
     List<String> members = new ArrayList<>(cluster.parties());
-    members.add(
-        cluster
-            .dealer()
-            .orElseThrow(
-                () ->
-                    new IllegalArgumentException(
-                        "the dealer protocol needs a dealer, and the cluster file names none")));
+    if (settings.protocol().hasDealer()) {
+      members.add(
+          cluster
+              .dealer()
+              .orElseThrow(
+                  () ->
+                      new IllegalArgumentException(
+                          "the dealer protocol needs a dealer, and the cluster file names none")));
+    }
     return over(
         TlsNetwork.connect(
             cluster, key, new Job(job, members, terms(settings)), settings.network()),
@@ -71,7 +71,8 @@ public final class Sessions {
 
   private static Session open(Communicator communicator, Settings settings) {
     List<String> members = communicator.members();
-    List<String> parties = List.copyOf(members.subList(0, members.size() - 1));
+    List<String> parties =
+        List.copyOf(members.subList(0, members.size() - (settings.protocol().hasDealer() ? 1 : 0)));
     requireParties(parties, settings);
     int rank = parties.indexOf(communicator.name());
     if (rank < 0) {
@@ -84,25 +85,26 @@ public final class Sessions {
             .map(communicator::link)
             .toList();
     confirmTerms(links, settings);
-    PartyKeys keys = PartyKeys.agree(links);
-    Link toDealer = communicator.link(members.get(parties.size()));
-    Prg withDealer = new Prg(PartyKeys.receiveKey(toDealer));
-    Peers peers = new Peers(communicator.name(), rank, links);
-    DealerLine dealer = new DealerLine(toDealer, peers);
-    Schedule schedule =
-        new Schedule(BackgroundRunner.start(communicator, peers, dealer), peers, parties.size());
-    Primitives primitives = new DealerPrimitives(schedule, withDealer, dealer, keys.common());
-    return new PartySession(
-        parties, settings, schedule, primitives, keys, new Networked(communicator, dealer));
+    Assembly assembly = new Assembly(communicator, parties, settings, links);
+    return switch (settings.protocol()) {
+      case THREE_PARTY -> assembly.ofThree();
+      case TWO_PARTY -> assembly.ofTwo();
+      default -> assembly.withDealer();
+    };
   }
 
   static Session simulate(List<String> parties, Settings settings) {
     byte[] key = Prg.freshKey();
     SimulatedDealer dealer = new SimulatedDealer(key);
     PartyKeys keys = PartyKeys.agree(List.of());
-    Peers nobody = new Peers(parties.get(0), 0, List.of());
+    Peers nobody = new Peers(parties.get(0), 0, List.of(), 1);
     Schedule schedule =
-        new Schedule(Runner.immediate(dealer::answer), nobody, Math.max(2, parties.size()));
+        new Schedule(
+            Runner.immediate(dealer::answer),
+            nobody,
+            Math.max(2, parties.size()),
+            null,
+            settings.trafficLimitBytes());
     Primitives primitives = new DealerPrimitives(schedule, new Prg(key), dealer, keys.common());
     return new PartySession(
         parties, settings, schedule, primitives, keys, new PartySession.Connections() {});
@@ -112,6 +114,19 @@ public final class Sessions {
     if (parties.size() < (settings.protocol() == Protocol.SIMULATE ? 1 : 2)) {
       throw new IllegalArgumentException(
           "a session needs at least 2 parties, since one party's share is the value itself; these are "
+              + parties);
+    }
+    int needed =
+        settings.protocol() == Protocol.THREE_PARTY
+            ? 3
+            : settings.protocol() == Protocol.TWO_PARTY ? 2 : parties.size();
+    if (parties.size() != needed) {
+      throw new IllegalArgumentException(
+          "the "
+              + settings.protocol()
+              + " protocol needs exactly "
+              + needed
+              + " parties; these are "
               + parties);
     }
     if (Set.copyOf(parties).size() < parties.size()) {
@@ -130,6 +145,11 @@ public final class Sessions {
     SortedMap<String, String> terms = new TreeMap<>();
     terms.put("protocol", settings.protocol().toString());
     terms.put("protocol version", String.valueOf(PROTOCOL_VERSION));
+    terms.put(
+        "traffic limit",
+        settings.trafficLimitBytes() == Long.MAX_VALUE
+            ? "none"
+            : settings.trafficLimitBytes() + " bytes");
     terms.put("fractional bits", String.valueOf(settings.fractionalBits()));
     return terms;
   }
@@ -148,29 +168,6 @@ public final class Sessions {
             link.peer(),
             "the settings differ: " + link.peer() + " has " + theirs + ", not " + ours);
       }
-    }
-  }
-
-  private record Networked(Communicator communicator, DealerLine dealer)
-      implements PartySession.Connections {
-    @Override
-    public long dealerWaitNanos() {
-      return dealer.waitNanos();
-    }
-
-    @Override
-    public void finish() {
-      dealer.finish();
-    }
-
-    @Override
-    public void abort(String reason) {
-      communicator.abort(reason);
-    }
-
-    @Override
-    public void close() {
-      communicator.close();
     }
   }
 }

@@ -2,6 +2,7 @@ package io.crypten4j.core.internal.protocol.dealer;
 
 import io.crypten4j.core.internal.engine.Cell;
 import io.crypten4j.core.internal.engine.Request;
+import io.crypten4j.core.internal.layout.BitPlanes;
 import io.crypten4j.core.internal.layout.WordSource;
 import io.crypten4j.core.internal.protocol.Bits;
 import io.crypten4j.core.internal.protocol.Masked;

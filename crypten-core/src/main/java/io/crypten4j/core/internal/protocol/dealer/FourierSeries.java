@@ -2,6 +2,7 @@ package io.crypten4j.core.internal.protocol.dealer;
 
 import io.crypten4j.core.internal.engine.Request;
 import io.crypten4j.core.internal.layout.WordSource;
+import io.crypten4j.core.internal.protocol.Harmonics;
 import io.crypten4j.core.internal.protocol.Masked;
 import io.crypten4j.core.internal.protocol.Series;
 import io.crypten4j.core.internal.protocol.Shared;
@@ -50,8 +51,8 @@ final class FourierSeries {
         addHarmonic(
             sum,
             shares,
-            angles.cos,
-            angles.sin,
+            angles.cosines(),
+            angles.sines(),
             series.cosines()[k] * unit,
             series.sines()[k] * unit,
             count);
@@ -85,8 +86,8 @@ final class FourierSeries {
       masks.next(values, count);
       angles.start(values, 0, count, multiplier);
       for (int k = 0; k < harmonics; k++) {
-        encode(angles.cos, values, 0, count);
-        encode(angles.sin, values, count, count);
+        encode(angles.cosines(), values, 0, count);
+        encode(angles.sines(), values, count, count);
         out.shareSum(values, 2 * count);
         angles.advance(count);
       }

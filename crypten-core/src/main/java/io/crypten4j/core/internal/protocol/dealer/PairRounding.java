@@ -7,75 +7,33 @@ import io.crypten4j.core.internal.layout.WordSource;
 import io.crypten4j.core.internal.protocol.Bits;
 import io.crypten4j.core.internal.protocol.Factors;
 import io.crypten4j.core.internal.protocol.Masked;
+import io.crypten4j.core.internal.protocol.PairRounder;
 import io.crypten4j.core.internal.protocol.Shared;
-import io.crypten4j.core.internal.ring.Loops;
 import java.util.function.Supplier;
 
 /**
- * Truncation and public scaling between two parties, for one bit each. Once the first party has
- * added 2^62, the shares wrap around exactly when either has its top bit set. With shares of that
- * OR, each party can treat its share as an integer: the first rounds up, and the second down. The
- * dealer's part does not depend on the factor.
+ * Truncation and public scaling between two parties, for one bit each: the dealer helps them to
+ * shares of the wrap that {@link PairRounder} needs. Its part does not depend on the factor.
  */
 final class PairRounding {
-  private static final long OFFSET = 1L << 62;
-
-  /**
-   * Replaces a party's shares of {@code count} elements, from element {@code at}, by the result's.
-   */
-  @FunctionalInterface
-  private interface Rounding {
-    void apply(int at, int count, boolean first, long[] share, long[] wrap);
-  }
-
   private PairRounding() {}
 
   static Shared truncate(Kit kit, Shared x, int bits) {
-    return round(
-        kit,
-        x,
-        Lanes.atLeast(bits),
-        (at, count, first, share, wrap) -> {
-          long low = first ? (1L << bits) - 1 : 0;
-          long offset = first ? OFFSET >>> bits : 0;
-          shift(share, wrap, bits, low, offset, count);
-        });
-  }
-
-  private static void shift(long[] share, long[] wrap, int bits, long low, long offset, int count) {
-    int left = Long.SIZE - bits;
-    for (int i = 0; i < count; i++) {
-      share[i] =
-          (share[i] >>> bits) + (((share[i] & low) + low) >>> bits) - offset - (wrap[i] << left);
-    }
+    return round(kit, x, Lanes.atLeast(bits), PairRounder.truncation(bits));
   }
 
   static Shared scale(Kit kit, Shared x, Factors factors) {
-    int indexMask = factors.indexMask();
-    return round(
-        kit,
-        x,
-        Lanes.atLeast(Long.SIZE),
-        (at, count, first, share, wrap) -> {
-          for (int i = 0; i < count; i++) {
-            long fraction = factors.fraction()[(at + i) & indexMask];
-            long whole = factors.whole()[(at + i) & indexMask] + (fraction >> 63);
-            long product =
-                whole * share[i] + Factors.multiplyHigh(fraction, share[i]) - fraction * wrap[i];
-            if (first) {
-              product += (fraction * share[i] != 0 ? 1 : 0) - whole * OFFSET - (fraction >>> 2);
-            }
-            share[i] = product;
-          }
-        });
+    return round(kit, x, Lanes.atLeast(Long.SIZE), PairRounder.scaling(factors));
   }
 
-  private static Shared round(Kit kit, Shared x, Lanes lanes, Rounding rounding) {
+  private static Shared round(Kit kit, Shared x, Lanes lanes, PairRounder rounding) {
     Cell share = x.share();
     int length = x.length();
     boolean first = kit.schedule().peers().isFirst();
     Cell clearTops =
-        kit.schedule().compute(Bits.wordsFor(length), () -> clearTops(share.words(), first), share);
+        kit.schedule()
+            .compute(
+                Bits.wordsFor(length), () -> PairRounder.clearTops(share.words(), first), share);
     Masked tops = kit.open(clearTops, Addition.XOR);
     long id = kit.schedule().freshId();
     Arguments arguments = new Arguments().add(id, tops.mask().id(), length, lanes.shift());
@@ -87,22 +45,12 @@ final class PairRounding {
     return kit.shared(kit.schedule().compute(length, request, work, tops.opened()));
   }
 
-  private static long[] clearTops(long[] share, boolean first) {
-    long offset = first ? OFFSET : 0;
-    long[] packed = new long[Bits.wordsFor(share.length)];
-    for (int word = 0; word < packed.length; word++) {
-      packed[word] =
-          ~Loops.BEST.topBits(share, 64 * word, Math.min(64, share.length - 64 * word), offset);
-    }
-    return packed;
-  }
-
   /**
    * Party i sent {@code e_i = n_i ^ u_i}, where {@code n_i} says that its top bit is clear. Then
    * {@code n_0 n_1 = e_1 (n_0 - e_0) + e_0 n_1 + (1 - 2 (e_0 ^ e_1)) [u_0 u_1]}.
    */
   private static long[] finish(
-      Kit kit, long[] words, Masked tops, Lanes lanes, WordSource dealt, Rounding rounding) {
+      Kit kit, long[] words, Masked tops, Lanes lanes, WordSource dealt, PairRounder rounding) {
     long first = kit.firstOnly();
     long[] opened = tops.opened().words();
     long[] masks = kit.mask(tops.mask()).take(opened.length);
@@ -126,7 +74,7 @@ final class PairRounding {
 
   private static void wrapShares(
       long[] share, long[] wrap, long[] both, long[] mask, long first, int count) {
-    long offset = first & OFFSET;
+    long offset = first & PairRounder.OFFSET;
     long one = first & 1;
     for (int i = 0; i < count; i++) {
       share[i] += offset;
@@ -140,12 +88,12 @@ final class PairRounding {
   }
 
   /** A simulation holds the whole value, and splits it afresh to round as two parties would. */
-  private static long[] simulate(WordSource random, long[] values, Rounding rounding) {
+  private static long[] simulate(WordSource random, long[] values, PairRounder rounding) {
     long[] second = random.take(values.length);
     long[] first = new long[values.length];
     long[] wrap = new long[values.length];
     for (int i = 0; i < values.length; i++) {
-      first[i] = values[i] + OFFSET - second[i];
+      first[i] = values[i] + PairRounder.OFFSET - second[i];
       wrap[i] = (first[i] | second[i]) >>> 63;
     }
     rounding.apply(0, values.length, true, first, wrap);

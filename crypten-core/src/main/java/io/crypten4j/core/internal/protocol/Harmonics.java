@@ -1,4 +1,4 @@
-package io.crypten4j.core.internal.protocol.dealer;
+package io.crypten4j.core.internal.protocol;
 
 import java.util.Arrays;
 
@@ -7,7 +7,7 @@ import java.util.Arrays;
  * one bit's difference between parties would ruin the result: only IEEE arithmetic and StrictMath
  * serve.
  */
-final class Harmonics {
+public final class Harmonics {
   private static final int TABLE_BITS = 10;
   private static final double RADIANS_PER_UNIT = Math.scalb(2 * Math.PI, -64);
   private static final double[] COSINES = new double[1 << TABLE_BITS];
@@ -18,12 +18,12 @@ final class Harmonics {
     Arrays.setAll(SINES, i -> StrictMath.sin(2 * Math.PI * i / SINES.length));
   }
 
-  final double[] cos;
-  final double[] sin;
+  private final double[] cos;
+  private final double[] sin;
   private final double[] stepCos;
   private final double[] stepSin;
 
-  Harmonics(int capacity) {
+  public Harmonics(int capacity) {
     cos = new double[capacity];
     sin = new double[capacity];
     stepCos = new double[capacity];
@@ -33,7 +33,7 @@ final class Harmonics {
   /**
    * Starts at the first multiple of each angle: a word times the multiplier, as a part of a turn.
    */
-  void start(long[] words, int from, int count, long multiplier) {
+  public void start(long[] words, int from, int count, long multiplier) {
     for (int i = 0; i < count; i++) {
       long angle = words[from + i] * multiplier;
       int nearest = (int) ((angle + (1L << (63 - TABLE_BITS))) >>> -TABLE_BITS);
@@ -48,7 +48,15 @@ final class Harmonics {
     System.arraycopy(stepSin, 0, sin, 0, count);
   }
 
-  void advance(int count) {
+  public double[] cosines() {
+    return cos;
+  }
+
+  public double[] sines() {
+    return sin;
+  }
+
+  public void advance(int count) {
     rotate(cos, sin, stepCos, stepSin, count);
   }
 
@@ -63,7 +71,7 @@ final class Harmonics {
   }
 
   /** The nearest integer to a value below 2^51, without the branches of a cast. */
-  static long round(double value) {
+  public static long round(double value) {
     return Double.doubleToRawLongBits(value + 0x1.8p52) - 0x4338000000000000L;
   }
 }

@@ -1,4 +1,4 @@
-package io.crypten4j.core.internal.protocol.dealer;
+package io.crypten4j.core.internal.layout;
 
 import java.util.Arrays;
 
@@ -6,11 +6,11 @@ import java.util.Arrays;
  * Turns 64 words into 64 planes: bit {@code e} of plane {@code b} is bit {@code b} of word {@code
  * e}.
  */
-final class BitPlanes {
+public final class BitPlanes {
   private BitPlanes() {}
 
   /** Slices the words from {@code from}, and takes those at {@code end} and beyond as zero. */
-  static void slice(long[] words, int from, int end, long[] planes) {
+  public static void slice(long[] words, int from, int end, long[] planes) {
     int count = Math.min(64, end - from);
     System.arraycopy(words, from, planes, 0, count);
     Arrays.fill(planes, count, 64, 0);
@@ -74,7 +74,7 @@ final class BitPlanes {
   }
 
   /** Subtracts one constant from all 64 sliced words, in their low {@code width} bits. */
-  static void subtract(long[] planes, long constant, int width, long[] difference) {
+  public static void subtract(long[] planes, long constant, int width, long[] difference) {
     long borrow = 0;
     for (int bit = 0; bit < width; bit++) {
       long subtracted = -(constant >>> bit & 1);

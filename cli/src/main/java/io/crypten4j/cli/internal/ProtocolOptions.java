@@ -1,0 +1,55 @@
+package io.crypten4j.cli.internal;
+
+import io.crypten4j.comm.LoopbackCluster;
+import io.crypten4j.core.Protocol;
+import io.crypten4j.core.Settings;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The picocli mixin that chooses a session's protocol. */
+public final class ProtocolOptions {
+  @Option(
+      names = "--protocol",
+      paramLabel = "NAME",
+      description = "One of ${COMPLETION-CANDIDATES} (default: dealer). simulate is never private.")
+  Protocol protocol = Protocol.DEALER;
+
+  @Option(
+      names = "--max-gigabytes",
+      paramLabel = "N",
+      description = "Stop a job that would send more (default: 50 under two-party, else no limit).")
+  @Nullable Double maxGigabytes;
+
+  /** The protocol. */
+  public Protocol protocol() {
+    return protocol;
+  }
+
+  /** The default settings with these options. */
+  public Settings settings() {
+    Settings settings = Settings.defaults().withProtocol(protocol);
+    return maxGigabytes == null ? settings : settings.withTrafficLimit(maxGigabytes);
+  }
+
+  /** The number of parties to start when the user names none. */
+  public int usualParties() {
+    return protocol == Protocol.THREE_PARTY ? 3 : 2;
+  }
+
+  /** A cluster on this machine, with a dealer only if the protocol has one. */
+  public LoopbackCluster localCluster(List<String> parties) {
+    String dealer = "dealer";
+    while (parties.contains(dealer)) {
+      dealer += "_";
+    }
+    return LoopbackCluster.create(parties, protocol.hasDealer() ? dealer : null);
+  }
+
+  /** These options as arguments, to pass on to the children of {@link LocalMembers}. */
+  public List<String> forwarded() {
+    return maxGigabytes == null
+        ? List.of("--protocol=" + protocol)
+        : List.of("--protocol=" + protocol, "--max-gigabytes=" + maxGigabytes);
+  }
+}
