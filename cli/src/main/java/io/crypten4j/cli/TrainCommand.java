@@ -1,7 +1,10 @@
 package io.crypten4j.cli;
 
+import io.crypten4j.core.Protocol;
 import io.crypten4j.data.JointTraining;
 import io.crypten4j.data.Summary;
+import io.crypten4j.data.TrainingOptions;
+import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -35,8 +38,14 @@ final class TrainCommand implements Callable<Integer> {
   private int run(Runnable report) {
     return job.run(
         flags,
-        (mpc, tables, progress) -> JointTraining.train(mpc, tables, flags.options(), progress),
+        (mpc, tables, progress) -> JointTraining.train(mpc, tables, options(), progress),
         report);
+  }
+
+  /** A hidden layer would multiply the traffic of two parties alone by about ten. */
+  private TrainingOptions options() {
+    boolean linear = flags.hidden.isEmpty() && job.chosenProtocol.protocol() == Protocol.TWO_PARTY;
+    return linear ? flags.options().withHidden(List.of()) : flags.options();
   }
 
   private void report(Summary summary) {

@@ -18,7 +18,8 @@ final class TrainFlags extends TableFlags {
       names = "--hidden",
       paramLabel = "N",
       split = ",",
-      description = "Sizes of the hidden layers, or 0 for a linear model (default: 32).")
+      description =
+          "Sizes of the hidden layers, or 0 for a linear model (default: 32; 0 under two-party).")
   List<Integer> hidden = new ArrayList<>();
 
   @Option(

@@ -1,6 +1,8 @@
 package io.crypten4j.data;
 
 import io.crypten4j.autograd.Tensor;
+import io.crypten4j.core.Session;
+import io.crypten4j.core.TrafficLimitException;
 import io.crypten4j.nn.Layer;
 import io.crypten4j.nn.Linear;
 import io.crypten4j.nn.Optimizer;
@@ -9,6 +11,7 @@ import io.crypten4j.nn.Sgd;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
@@ -107,12 +110,30 @@ final class Recipe {
         int[] rows =
             Arrays.copyOfRange(order, part(order.length, batch), part(order.length, batch + 1));
         sgd.setLearningRate(learningRate() * (1 - (epoch + (double) batch / batches) / epochs()));
+        long bytesBefore = x.session().map(mpc -> mpc.cost().bytes()).orElse(0L);
         sgd.zeroGrad();
         Tensor output = model.forward(select(x, rows));
         output.backward(lossGradient(output.detach(), select(y, rows)));
         sgd.step();
+        if (epoch == start && batch == 0) {
+          x.session()
+              .ifPresent(
+                  mpc -> requireAffordable(mpc, bytesBefore, (long) (epochs() - start) * batches));
+        }
       }
       epochsDone.accept(epoch + 1);
+    }
+  }
+
+  /** The first step is planned, and every other will cost about the same. */
+  private static void requireAffordable(Session mpc, long bytesBefore, long steps) {
+    double expected =
+        (double) bytesBefore + (double) (mpc.cost().bytes() - bytesBefore) * (double) steps;
+    long limit = mpc.settings().trafficLimitBytes();
+    if (expected > (double) limit) {
+      throw new TrafficLimitException(
+          limit,
+          String.format(Locale.ROOT, "this training would take about %.1f GB", expected / 1e9));
     }
   }
 
