@@ -1,18 +1,23 @@
 package io.crypten4j.autograd;
 
+import io.crypten4j.core.DType;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.internal.layout.Shapes;
 import io.crypten4j.core.internal.ops.Casts;
 import io.crypten4j.core.internal.ops.Sampling;
+import io.crypten4j.core.internal.ops.Sampling.Law;
 import io.crypten4j.core.internal.value.Context;
 import io.crypten4j.core.internal.value.Plain;
+import io.crypten4j.core.internal.value.Secret;
 import java.util.List;
 
 /**
  * Random secret tensors that no member knows, the dealer included: every party adds a private part.
  */
 public final class SecretRandom {
+  private static final int MAX_CLASSES = 1 << 16;
+
   private final Context context;
 
   private SecretRandom(Context context) {
@@ -31,7 +36,77 @@ public final class SecretRandom {
 
   /** Standard normal reals. The tails end at about 7.4. */
   public Tensor normal(Shape shape) {
-    return Tensor.of(Sampling.normal(context, shape));
+    return Tensor.of(Sampling.standard(context, Law.NORMAL, shape));
+  }
+
+  /** Reals with the density {@code exp(-|x|) / 2}. The tails end at about 27.7. */
+  public Tensor laplace(Shape shape) {
+    return Tensor.of(Sampling.standard(context, Law.LAPLACE, shape));
+  }
+
+  /**
+   * Adds independent normal noise to each element, as before a reveal. Prefer it to a multiple of
+   * {@link #normal}, whose gaps would let the last bits of {@code x} show through. The noise lies
+   * on a grid and its tails are cut, so it carries no formal guarantee of differential privacy.
+   *
+   * @param std the standard deviation: 2^-16 to 2^25 at 16 fractional bits
+   */
+  public Tensor addNormal(Tensor x, double std) {
+    return addNoise("addNormal", Law.NORMAL, x, std);
+  }
+
+  /**
+   * Like {@link #addNormal}, with the density {@code exp(-|noise| / scale) / (2 scale)}.
+   *
+   * @param scale the noise's mean size: 2^-16 to 2^25 at 16 fractional bits
+   */
+  public Tensor addLaplace(Tensor x, double scale) {
+    return addNoise("addLaplace", Law.LAPLACE, x, scale);
+  }
+
+  private Tensor addNoise(String name, Law law, Tensor x, double scale) {
+    int bits =
+        Math.max(
+            context.machine().fractionalBits(), x.isSecret() ? x.shared().fractionalBits() : 0);
+    double largest = Sampling.largestScale(context, bits);
+    if (!(scale >= Math.scalb(1.0, -bits) && scale <= largest)) {
+      throw new IllegalArgumentException(
+          name
+              + ": the scale is "
+              + scale
+              + "; at "
+              + bits
+              + " fractional bits, expected 2^-"
+              + bits
+              + " to 2^"
+              + Math.getExponent(largest));
+    }
+    return x.add(Tensor.of(Sampling.noise(context, law, x.shape(), scale, bits)));
+  }
+
+  /**
+   * Keeps each label with probability {@code e^epsilon / (e^epsilon + classes - 1)}, and otherwise
+   * gives one of the other classes, all equally likely. No result is more than {@code e^epsilon}
+   * times as likely under one label as under another. The cost grows with the classes.
+   *
+   * @param labels whole numbers from 0 to {@code classes - 1}. A secret one outside that range
+   *     cannot be refused, and is not protected
+   * @return secret integers
+   */
+  public Tensor randomizedResponse(Tensor labels, int classes, double epsilon) {
+    if (classes < 2 || classes > MAX_CLASSES) {
+      throw new IllegalArgumentException(
+          "randomizedResponse: there are " + classes + " classes; expected 2 to " + MAX_CLASSES);
+    }
+    if (!(epsilon > 0 && Double.isFinite(epsilon))) {
+      throw new IllegalArgumentException(
+          "randomizedResponse: epsilon is " + epsilon + "; expected a positive, finite number");
+    }
+    Tensor whole = labels.to(DType.INT);
+    if (!whole.isSecret()) {
+      Moves.indices("randomizedResponse", whole, classes, false);
+    }
+    return Tensor.of(Sampling.randomizedResponse((Secret) secret(whole).data, classes, epsilon));
   }
 
   /** Booleans that are true with a public probability, which is rounded to 31 bits. */

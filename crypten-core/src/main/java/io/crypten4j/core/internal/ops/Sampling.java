@@ -2,6 +2,7 @@ package io.crypten4j.core.internal.ops;
 
 import io.crypten4j.core.DType;
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.internal.engine.Digest;
 import io.crypten4j.core.internal.math.Fixed;
 import io.crypten4j.core.internal.math.Powers;
 import io.crypten4j.core.internal.protocol.Bits;
@@ -12,18 +13,38 @@ import io.crypten4j.core.internal.protocol.Shared;
 import io.crypten4j.core.internal.value.Context;
 import io.crypten4j.core.internal.value.Secret;
 import io.crypten4j.core.internal.value.Value;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** Secret random values. Each starts from words that every party draws in private. */
 public final class Sampling {
-  /**
-   * The bits of the uniform number under a normal's logarithm, which set how far its tails reach.
-   */
+  /** The bits of the uniform number under the logarithm, which set how far the tails reach. */
   private static final int TAIL_BITS = 40;
 
   private static final int FINE_BITS = 26;
+
+  /** Every standard sample is below {@code 2^REACH_BITS} in size. */
+  private static final int REACH_BITS = 5;
+
+  /** Noise is exactly uniform in the bits that lie this far below its scale. */
+  private static final int SMOOTH_BITS = 12;
+
+  private static final int RESPONSE_BITS = 40;
+
+  /** A distribution around zero, with scale 1. */
+  public enum Law {
+    NORMAL,
+    LAPLACE;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
 
   private Sampling() {}
 
@@ -32,19 +53,83 @@ public final class Sampling {
         .plan(call -> call.real(fraction(context, shape, call.machine().fractionalBits())));
   }
 
-  /** Box and Muller's method. A whole random word is a uniform angle as it stands. */
-  public static Secret normal(Context context, Shape shape) {
-    return Operation.in(context, "normal " + shape)
+  public static Secret standard(Context context, Law law, Shape shape) {
+    return Operation.in(context, law + " " + shape)
+        .plan(
+            call ->
+                call.real(sample(context, law, shape).withScale(call.machine().fractionalBits())));
+  }
+
+  /** The largest scale of noise that has this many fractional bits. */
+  public static double largestScale(Context context, int bits) {
+    return Math.scalb(1.0, context.machine().rawBits() - REACH_BITS - bits);
+  }
+
+  /**
+   * A sample times a scale lies on a coarse grid, and a sum with it would show the other term's
+   * remainder. Uniform low bits fill the gaps. Their number is hidden from the dealer, who would
+   * learn the scale from it.
+   */
+  public static Secret noise(Context context, Law law, Shape shape, double scale, int bits) {
+    int filled = Math.max(0, Math.getExponent(scale) + bits - SMOOTH_BITS);
+    long[] weights = new long[context.machine().rawBits() - REACH_BITS - SMOOTH_BITS];
+    Arrays.setAll(weights, bit -> bit < filled ? 1L << bit : 0);
+    return Operation.in(context, law + " noise " + shape)
+        .withArguments(() -> new Digest().add(Double.doubleToLongBits(scale)).add(bits).value())
         .plan(
             call -> {
-              Fixed logarithm =
-                  Powers.log(fraction(context, shape, TAIL_BITS).affine(1, 1), FINE_BITS);
-              Fixed radius = Powers.sqrt(logarithm.affine(-2, 0), 1, FINE_BITS);
-              Series cosine = new Series(0, new double[] {1}, new double[] {0});
-              Shared across =
-                  call.machine().primitives().series(words(context, shape).flat(), 1, cosine);
-              Fixed sample = radius.times(radius.with(across, Series.SCALE).withScale(FINE_BITS));
-              return call.real(sample.withScale(call.machine().fractionalBits()));
+              Fixed scaled = sample(context, law, shape).withScale(FINE_BITS).times(scale, bits);
+              Fixed filling = weightedBits(context, shape, weights).relabelled(bits);
+              return call.real(scaled.plus(filling).affine(1, -((1L << filled) / 2)));
+            });
+  }
+
+  /**
+   * Normals are by Box and Muller's method. A whole random word is a uniform angle as it stands.
+   */
+  private static Fixed sample(Context context, Law law, Shape shape) {
+    Fixed logarithm = Powers.log(fraction(context, shape, TAIL_BITS).affine(1, 1), FINE_BITS);
+    if (law == Law.LAPLACE) {
+      return logarithm.negatedWhere(bits(context, shape));
+    }
+    Fixed radius = Powers.sqrt(logarithm.affine(-2, 0), 1, FINE_BITS);
+    Series cosine = new Series(0, new double[] {1}, new double[] {0});
+    Shared across = context.machine().primitives().series(words(context, shape).flat(), 1, cosine);
+    return radius.times(radius.with(across, Series.SCALE).withScale(FINE_BITS));
+  }
+
+  /**
+   * One uniform number decides. Each class has an interval of the same length, rounded up so that
+   * epsilon is never exceeded, and beyond the intervals the label is kept.
+   */
+  public static Secret randomizedResponse(Secret labels, int classes, double epsilon) {
+    double exact = Math.scalb(1 + 0x1p-45, RESPONSE_BITS) / (StrictMath.expm1(epsilon) + classes);
+    long interval = (long) exact + 1;
+    if (interval * classes > 1L << RESPONSE_BITS) {
+      throw new IllegalArgumentException(
+          "randomizedResponse: epsilon is "
+              + epsilon
+              + "; with "
+              + classes
+              + " classes, expected at least "
+              + Math.scalb(2.0 * classes * classes, -RESPONSE_BITS));
+    }
+    long[] ends = LongStream.rangeClosed(1, classes).map(j -> j * interval).toArray();
+    long[] steps = new long[classes];
+    Arrays.setAll(steps, j -> j < classes - 1 ? -1 : classes - 1);
+    return Operation.of("randomizedResponse", labels)
+        .withArguments(() -> new Digest().add(ends).value())
+        .plan(
+            call -> {
+              Fixed label = labels.fixed();
+              List<Bits> below =
+                  fraction(call.context(), label.shape(), RESPONSE_BITS)
+                      .belowWithin(RESPONSE_BITS + 1, ends);
+              Primitives primitives = call.machine().primitives();
+              Shared drawn =
+                  primitives.piecewise(below, null, List.of(Pieces.offsets(steps))).get(0);
+              Fixed kept = label.keptWhere(call.machine().linear().not(below.get(classes - 1)));
+              return call.result(kept.plus(label.with(drawn, 0)), DType.INT);
             });
   }
 
@@ -145,16 +230,22 @@ public final class Sampling {
 
   /** A uniform multiple of {@code 2^-bits} in [0, 1). */
   private static Fixed fraction(Context context, Shape shape, int bits) {
-    int length = shape.numel();
-    List<Bits> digits =
-        IntStream.range(0, bits)
-            .mapToObj(bit -> new Bits(length, context.exchange().random(Bits.wordsFor(length))))
-            .toList();
-    Pieces weights = Pieces.offsets(IntStream.range(0, bits).mapToLong(bit -> 1L << bit).toArray());
+    long[] weights = IntStream.range(0, bits).mapToLong(bit -> 1L << bit).toArray();
+    return weightedBits(context, shape, weights).relabelled(bits);
+  }
+
+  /** The sum of a uniform bit times each weight. */
+  private static Fixed weightedBits(Context context, Shape shape, long[] weights) {
+    List<Bits> digits = Arrays.stream(weights).mapToObj(weight -> bits(context, shape)).toList();
+    List<Pieces> sum = List.of(Pieces.offsets(weights));
     return Fixed.of(
         context.machine(),
-        context.machine().primitives().piecewise(digits, null, List.of(weights)).get(0),
+        context.machine().primitives().piecewise(digits, null, sum).get(0),
         shape,
-        bits);
+        0);
+  }
+
+  private static Bits bits(Context context, Shape shape) {
+    return new Bits(shape.numel(), context.exchange().random(Bits.wordsFor(shape.numel())));
   }
 }

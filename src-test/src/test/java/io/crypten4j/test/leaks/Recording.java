@@ -1,0 +1,156 @@
+package io.crypten4j.test.leaks;
+
+import io.crypten4j.comm.Communicator;
+import io.crypten4j.comm.Link;
+import io.crypten4j.core.Session;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.UnaryOperator;
+
+/** All that the members of one session send, receive and say when they fail. */
+final class Recording {
+  static final String OPENING = "opening";
+
+  private final Queue<Message> sent = new ConcurrentLinkedQueue<>();
+  private final Queue<Message> received = new ConcurrentLinkedQueue<>();
+  private final Queue<String> reasons = new ConcurrentLinkedQueue<>();
+  private final Map<String, String> phases = new ConcurrentHashMap<>();
+  private final UnaryOperator<Message> damage;
+
+  Recording() {
+    this(UnaryOperator.identity());
+  }
+
+  /** Every message passes through {@code damage} as it is sent. */
+  Recording(UnaryOperator<Message> damage) {
+    this.damage = damage;
+  }
+
+  /** Finishes this party's work so far, and labels what follows. */
+  void begin(Session mpc, String phase) {
+    mpc.sync();
+    phases.put(mpc.self().name(), phase);
+  }
+
+  List<Message> sent() {
+    return List.copyOf(sent);
+  }
+
+  /** In the order of each link. */
+  List<Message> received() {
+    return List.copyOf(received);
+  }
+
+  List<Message> view(String member) {
+    return received.stream().filter(message -> message.to().equals(member)).toList();
+  }
+
+  List<Message> link(String from, String to) {
+    return view(to).stream().filter(message -> message.from().equals(from)).toList();
+  }
+
+  List<String> reasons() {
+    return List.copyOf(reasons);
+  }
+
+  Communicator wrap(Communicator inner) {
+    Map<String, Link> links = new ConcurrentHashMap<>();
+    return new Communicator() {
+      @Override
+      public String name() {
+        return inner.name();
+      }
+
+      @Override
+      public List<String> members() {
+        return inner.members();
+      }
+
+      @Override
+      public Link link(String peer) {
+        return links.computeIfAbsent(peer, to -> new RecordedLink(name(), inner.link(to)));
+      }
+
+      @Override
+      public void abort(String reason) {
+        reasons.add(reason);
+        inner.abort(reason);
+      }
+
+      @Override
+      public void close() {
+        inner.close();
+      }
+    };
+  }
+
+  private final class RecordedLink implements Link {
+    private final String self;
+    private final Link inner;
+
+    RecordedLink(String self, Link inner) {
+      this.self = self;
+      this.inner = inner;
+    }
+
+    @Override
+    public String peer() {
+      return inner.peer();
+    }
+
+    @Override
+    public void send(long[] words, int offset, int length) {
+      send(
+          new Message(
+              phase(), self, peer(), Arrays.copyOfRange(words, offset, offset + length), null));
+    }
+
+    @Override
+    public void send(byte[] message) {
+      send(new Message(phase(), self, peer(), null, message.clone()));
+    }
+
+    private void send(Message intact) {
+      Message message = damage.apply(intact);
+      sent.add(message);
+      if (message.isWords()) {
+        inner.send(message.words(), 0, message.words().length);
+      } else {
+        inner.send(message.bytes());
+      }
+    }
+
+    @Override
+    public void receive(long[] into, int offset, int length) {
+      inner.receive(into, offset, length);
+      received.add(
+          new Message(
+              phase(), peer(), self, Arrays.copyOfRange(into, offset, offset + length), null));
+    }
+
+    @Override
+    public byte[] receive(int maxBytes) {
+      byte[] message = inner.receive(maxBytes);
+      received.add(new Message(phase(), peer(), self, null, message.clone()));
+      return message;
+    }
+
+    private String phase() {
+      return phases.getOrDefault(self, OPENING);
+    }
+
+    @Override
+    public void flush() {
+      inner.flush();
+    }
+
+    @Override
+    public void awaitBacklog(long maxBytes) {
+      inner.awaitBacklog(maxBytes);
+    }
+  }
+}
