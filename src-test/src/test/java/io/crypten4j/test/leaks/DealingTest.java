@@ -6,8 +6,12 @@ import io.crypten4j.autograd.SecretRandom;
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.internal.layout.Addition;
+import io.crypten4j.core.internal.protocol.Exchange;
+import io.crypten4j.core.internal.random.Prg;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -16,6 +20,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,9 +39,29 @@ class DealingTest {
           SecretRandom random = SecretRandom.of(mpc);
           Tensor sorted =
               random.shuffle(picked.mul(row).mul(factor).clampMin(factor)).sort(1).values();
+          usePublicValues(x, factor, Tensor.ofLongs(indices));
           random.randomizedResponse(sorted.argmax(1), 4, factor);
           random.addLaplace(random.addNormal(sorted, factor), factor).revealTo(mpc.party(1));
         });
+  }
+
+  private static void usePublicValues(Tensor x, double factor, Tensor indices) {
+    Tensor marks = indices.oneHot(4);
+    Tensor rows = x.slice(0, 0, 3);
+    Stream.of(
+            x.div(factor),
+            x.mul((long) factor),
+            x.leakyRelu(factor),
+            x.polynomial(1, factor, factor - 1),
+            x.dropout(1 / (1 + factor)),
+            x.matmul(marks.t().mul(factor)),
+            rows.maskedFill(marks, factor),
+            rows.gather(1, indices.unsqueeze(1)),
+            rows.crossEntropy(indices),
+            x.indexAdd(0, indices, rows),
+            x.roll((int) factor, 0),
+            indices.embedding(x))
+        .forEach(Tensor::square);
   }
 
   /** All that the dealer received but keys and settings, by sender. */
@@ -101,6 +126,50 @@ class DealingTest {
     }
     assertThat(dealt).isNotEmpty();
     assertThat(Uniformity.repeats(Inspection.join(dealt))).isEmpty();
+  }
+
+  /**
+   * A party whose program drifts opens a value before it can know that. If the mask could be a
+   * stream that also hides a correction, its peer would get the value by adding the two.
+   */
+  @ParameterizedTest
+  @MethodSource(Cast.DEALT)
+  void noCorrectionIsHiddenByAStreamThatCouldBeAMask(Cast cast) {
+    Recording recording =
+        cast.record(
+            (mpc, tape) -> {
+              Tensor bits = Secrets.ZERO.integers(mpc.party(0), Shape.of(256)).lt(0);
+              tape.begin(mpc, "dealt");
+              bits.reveal();
+            });
+    assertThat(LongStream.range(0, 100).filter(id -> uncovers(cast, recording, id))).isEmpty();
+    assertThat(LongStream.range(-100, 0).filter(id -> uncovers(cast, recording, id))).hasSize(1);
+  }
+
+  /** Whether the other holders' streams of this number turn a correction into zeros and ones. */
+  private static boolean uncovers(Cast cast, Recording recording, long id) {
+    for (String holder : cast.holders()) {
+      for (long[] correction :
+          new Inspection(cast, recording).words(cast.dealer(), holder, "dealt")) {
+        long[] sum = correction.clone();
+        for (String other : cast.holders()) {
+          if (!other.equals(holder)) {
+            Exchange.mix(sum, dealtGenerator(cast, recording, other).stream(id), 1, Addition.RING);
+          }
+        }
+        if (Arrays.stream(sum).allMatch(word -> word >>> 1 == 0)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /** A party that deals first sends its parts of the keys of the pair and of all. */
+  private static Prg dealtGenerator(Cast cast, Recording recording, String holder) {
+    List<Message> keys =
+        recording.link(cast.dealer(), holder).stream().filter(Message::isKey).toList();
+    return new Prg(keys.get(cast.protocol().hasDealer() ? 0 : 2).bytes());
   }
 
   /**

@@ -15,7 +15,7 @@ record Inspection(Cast cast, Recording recording) {
     return recording.link(from, to).stream()
         .filter(message -> message.isWords() && message.phase().equals(phase))
         .map(Message::words)
-        .filter(words -> words.length > 1 || !from.equals(cast.dealer()))
+        .filter(words -> words.length > 1 || cast.parties().contains(from))
         .toList();
   }
 

@@ -31,9 +31,7 @@ final class Keyring {
   static Set<BigInteger> seenBy(String member, Recording recording) {
     Set<BigInteger> keys = new HashSet<>(Set.of(BigInteger.ZERO));
     for (Message message : recording.sent()) {
-      if (message.isKey()
-          && message.phase().equals(Recording.OPENING)
-          && (message.from().equals(member) || message.to().equals(member))) {
+      if (message.isKey() && (message.from().equals(member) || message.to().equals(member))) {
         BigInteger part = new BigInteger(1, message.bytes());
         keys.addAll(keys.stream().map(part::xor).toList());
       }

@@ -15,7 +15,7 @@ record Message(String phase, String from, String to, long[] words, byte[] bytes)
   }
 
   boolean isKey() {
-    return bytes != null && bytes.length == Prg.KEY_BYTES;
+    return bytes != null && bytes.length == Prg.KEY_BYTES && phase.equals(Recording.OPENING);
   }
 
   Message with(long[] otherWords) {
