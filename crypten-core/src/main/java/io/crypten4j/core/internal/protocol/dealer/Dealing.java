@@ -28,6 +28,14 @@ final class Dealing {
     return (int) (((id * 0x9E3779B97F4A7C15L) >>> 33) % parties);
   }
 
+  /**
+   * A random share of a dealt value, from a stream that is never a mask. A party whose program has
+   * drifted may use any id for a mask, and a correction must not cancel it.
+   */
+  static WordSource dealtShare(Prg prg, long id) {
+    return prg.stream(~id);
+  }
+
   static WordSource stream(Prg prg, Mask mask) {
     WordSource plus = prg.stream(mask.id());
     if (mask.minusId() == 0) {
@@ -121,7 +129,8 @@ final class Dealing {
     private Output(long id) {
       recipient = recipient(id, prgs.size());
       Prg own = prgs.get(recipient);
-      others = prgs.stream().filter(prg -> !prg.equals(own)).map(prg -> prg.stream(id)).toList();
+      others =
+          prgs.stream().filter(prg -> !prg.equals(own)).map(prg -> dealtShare(prg, id)).toList();
     }
 
     void shareSum(long[] values, int count) {

@@ -35,7 +35,7 @@ record Kit(Schedule schedule, Linear linear, Prg prg, WordSource corrections) {
   /** This party's share of a dealt value: one party receives it, and the others' are random. */
   WordSource dealt(long id) {
     boolean mine = Dealing.recipient(id, schedule.peers().holders()) == schedule.peers().rank();
-    return mine ? corrections : prg.stream(id);
+    return mine ? corrections : Dealing.dealtShare(prg, id);
   }
 
   /** Opens a vector under a fresh mask, unless that has been done. */
