@@ -19,6 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -75,6 +76,32 @@ class TrainCommandTest {
     output = run(PREDICT + " --model @/out --reveal-to clinic --out @/new");
     assertThat(output.status()).as(output.err()).isZero();
     assertRight(folder.resolve("new/predictions.csv"));
+  }
+
+  @Test
+  @Tag("long")
+  void trainsWithoutADealer() throws IOException {
+    // A third owner takes the lab's last ten columns.
+    List<String> lab = Files.readAllLines(folder.resolve("lab.csv"));
+    Files.write(
+        folder.resolve("first.csv"),
+        lab.stream().map(row -> row.replaceAll("(,[^,]*){10}$", "")).toList());
+    Files.write(
+        folder.resolve("last.csv"),
+        lab.stream().map(row -> row.replaceFirst("(,[^,]*){11}", "")).toList());
+    String three =
+        "train --data clinic=@/clinic.csv --data lab=@/first.csv --data imaging=@/last.csv --out @/out"
+            + COLUMNS;
+    for (String line :
+        List.of(three + " --protocol three-party", LOCAL + " --protocol two-party")) {
+      Output output = run(line + " --epochs 4");
+      assertThat(output.status()).as(output.err()).isZero();
+      assertThat(Summary.readFrom(folder.resolve("out")).score().value())
+          .isGreaterThanOrEqualTo(0.93);
+    }
+    Output refused = run(LOCAL + " --protocol two-party --hidden 64 --max-gigabytes 5");
+    assertThat(refused.status()).isEqualTo(2);
+    assertThat(refused.err()).contains("5 GB", "this training would take about");
   }
 
   @Test
