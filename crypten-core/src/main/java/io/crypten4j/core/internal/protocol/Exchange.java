@@ -53,7 +53,23 @@ public final class Exchange {
           holdersKeys().forEach(pair -> mix(words, pair.stream(id), -1, Addition.RING));
           return words;
         };
-    return Shared.of(schedule, schedule.compute(length, work));
+    Cell share = schedule.compute(length, work);
+    Shared values =
+        Shared.deferred(
+            schedule,
+            length,
+            () -> schedule.compute(length, () -> recalled(owner, share, id), share));
+    return Shared.of(schedule, share).ownedBy(new Shared.Owner(owner, values));
+  }
+
+  /** An input as its owner gave it. */
+  private long[] recalled(int owner, Cell share, long id) {
+    if (!plays(owner)) {
+      return new long[0];
+    }
+    long[] values = share.words().clone();
+    holdersKeys().forEach(pair -> mix(values, pair.stream(id), 1, Addition.RING));
+    return values;
   }
 
   /**

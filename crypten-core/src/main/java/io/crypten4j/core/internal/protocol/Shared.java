@@ -8,12 +8,20 @@ import org.jspecify.annotations.Nullable;
 
 /** A vector of ring elements that the parties' shares add up to. Its value never changes. */
 public final class Shared {
+  /**
+   * The party whose input a vector is, and who therefore knows it.
+   *
+   * @param values stands for the whole vector at that party, and for nothing at the others
+   */
+  public record Owner(int rank, Shared values) {}
+
   private final long id;
   private final int length;
   private final @Nullable Bits bits;
   private @Nullable Supplier<Cell> plan;
   private @Nullable Cell share;
   private @Nullable Masked masked;
+  private @Nullable Owner owner;
 
   private Shared(long id, int length, Supplier<Cell> plan, @Nullable Bits bits) {
     this.id = id;
@@ -35,6 +43,15 @@ public final class Shared {
   public static Shared ofBits(Schedule schedule, Bits bits, Primitives primitives) {
     return new Shared(
         schedule.freshId(), bits.length(), () -> primitives.toArithmetic(bits).share(), bits);
+  }
+
+  public @Nullable Owner owner() {
+    return owner;
+  }
+
+  Shared ownedBy(Owner party) {
+    owner = party;
+    return this;
   }
 
   public long id() {

@@ -5,6 +5,7 @@ import io.crypten4j.core.internal.layout.WordSource;
 import io.crypten4j.core.internal.protocol.Masked.Mask;
 import io.crypten4j.core.internal.random.Prg;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** What every primitive needs at the dealer: the parties' masks, and a way to share a value. */
 final class Dealing {
@@ -63,6 +64,16 @@ final class Dealing {
   /** A whole mask of ring elements. */
   WordSource mask(Mask mask) {
     return combined(prgs.stream().map(prg -> stream(prg, mask)).toList(), Addition.RING);
+  }
+
+  /** A mask without the part of one party. */
+  WordSource maskWithout(Mask mask, int party) {
+    return combined(
+        IntStream.range(0, prgs.size())
+            .filter(rank -> rank != party)
+            .mapToObj(rank -> stream(prgs.get(rank), mask))
+            .toList(),
+        Addition.RING);
   }
 
   /** A whole mask of bits. */

@@ -1,6 +1,7 @@
 package io.crypten4j.core.internal.protocol.dealer;
 
 import io.crypten4j.core.internal.engine.Cell;
+import io.crypten4j.core.internal.engine.Peers;
 import io.crypten4j.core.internal.engine.Request;
 import io.crypten4j.core.internal.layout.Addition;
 import io.crypten4j.core.internal.layout.Layout;
@@ -20,6 +21,7 @@ import java.util.function.Supplier;
  */
 final class Products {
   private static final int MATRIX_PRODUCT = -1;
+  private static final int NOBODY = -1;
 
   private Products() {}
 
@@ -32,7 +34,8 @@ final class Products {
     long id = kit.schedule().freshId();
     int length = leftLayout.numel();
     Request request =
-        Gadget.MULTIPLY.request(describe(id, left, leftLayout, right, rightLayout), length);
+        Gadget.MULTIPLY.request(
+            describe(new Arguments().add(id), left, leftLayout, right, rightLayout), length);
     Supplier<long[]> work =
         () -> {
           WordSource openedX = leftLayout.reader(left.opened().words());
@@ -83,42 +86,53 @@ final class Products {
     }
   }
 
+  /**
+   * Where one party knows y, as a model's owner knows its weights, each party has one product in
+   * place of two: that party {@code (X - [r]) y}, and the others {@code -[r] Y}. The dealer then
+   * leaves that party's part out of {@code r}.
+   */
   static Shared bilinear(Kit kit, Bilinear product, Operand a, Operand b) {
     Masked left = kit.masked(a.base());
     Masked right = kit.masked(b.base());
-    Cell rightShare = b.base().share();
+    Peers peers = kit.schedule().peers();
+    Shared.Owner owner = peers.holders() > 1 ? b.base().owner() : null;
+    int knower = owner == null ? NOBODY : owner.rank();
+    Cell rightWords = (owner == null ? b.base() : owner.values()).share();
     Layout leftLayout = a.layout();
     Layout rightLayout = b.layout();
     long id = kit.schedule().freshId();
     int length = product.resultShape(leftLayout.shape(), rightLayout.shape()).numel();
-    Arguments arguments = describe(id, left, leftLayout, right, rightLayout);
+    Arguments arguments =
+        describe(new Arguments().add(id, knower), left, leftLayout, right, rightLayout);
     describe(product, arguments);
     Supplier<long[]> work =
         () -> {
           long[] out = new long[length];
-          product.addTo(
-              out,
-              RingKernels.best(),
-              left.opened().words(),
-              leftLayout,
-              rightShare.words(),
-              rightLayout);
-          long[] mask = kit.mask(left.mask()).take(left.opened().length());
-          negate(mask, mask.length);
-          product.addTo(
-              out, RingKernels.best(), mask, leftLayout, right.opened().words(), rightLayout);
+          long[] opened = left.opened().words();
+          if (knower == NOBODY) {
+            product.addTo(
+                out, RingKernels.best(), opened, leftLayout, rightWords.words(), rightLayout);
+          }
+          long[] factor = kit.mask(left.mask()).take(opened.length);
+          negate(factor, factor.length);
+          if (knower == peers.rank()) {
+            Addition.RING.addRun(opened, 0, factor, 0, 1, factor.length);
+          }
+          Cell other = knower == peers.rank() ? rightWords : right.opened();
+          product.addTo(out, RingKernels.best(), factor, leftLayout, other.words(), rightLayout);
           // Last, so that the dealer computes its product while this party computes its own.
           Exchange.mix(out, kit.dealt(id), 1, Addition.RING);
           return out;
         };
     Request request = Gadget.PRODUCT.request(arguments, length);
     return kit.shared(
-        kit.schedule().compute(length, request, work, left.opened(), right.opened(), rightShare));
+        kit.schedule().compute(length, request, work, left.opened(), right.opened(), rightWords));
   }
 
   static void dealBilinear(Dealing dealing, Arguments.Reader in) {
     Dealing.Output out = dealing.output(in.word());
-    long[] left = dealing.mask(in.mask()).takeInChunks(in.length());
+    int knower = in.integer(NOBODY, dealing.prgs().size() - 1);
+    long[] left = dealing.maskWithout(in.mask(), knower).takeInChunks(in.length());
     Layout leftLayout = in.layout();
     long[] right = dealing.mask(in.mask()).takeInChunks(in.length());
     Layout rightLayout = in.layout();
@@ -133,8 +147,7 @@ final class Products {
   }
 
   private static Arguments describe(
-      long id, Masked left, Layout leftLayout, Masked right, Layout rightLayout) {
-    Arguments arguments = new Arguments().add(id);
+      Arguments arguments, Masked left, Layout leftLayout, Masked right, Layout rightLayout) {
     arguments.add(left.mask()).add(left.opened().length()).add(leftLayout);
     return arguments.add(right.mask()).add(right.opened().length()).add(rightLayout);
   }
