@@ -49,8 +49,9 @@ class FailureTest {
         cast.run(
             recording,
             mpc -> {
+              // Corrections go to one party at a time, so it takes a few for each to get one.
               Primitive.run(
-                  List.of(Primitive.PRODUCT, Primitive.REVEAL),
+                  List.of(Primitive.PRODUCT, Primitive.COMPARISON, Primitive.REVEAL),
                   cast,
                   Secrets.RANDOM,
                   mpc,
