@@ -71,7 +71,9 @@ public record ExpBlocks(int indexBits, long multiplier, double block, double low
       double factor = decay.over(position << blocks.indexBits);
       int rotation = entries - (int) (position >>> -blocks.indexBits);
       for (int entry = 0; entry < entries; entry++) {
-        tables[at + entry] = Harmonics.round(factor * powers[rotation + entry]);
+        double value = factor * powers[rotation + entry];
+        // With few fractional bits, the largest entries pass the range of the quick rounding.
+        tables[at + entry] = value < 0x1p51 ? Harmonics.round(value) : (long) value;
       }
     }
   }

@@ -76,12 +76,12 @@ final class VectorLimbTile extends VectorTile {
       int at = start + k * 2 * STRIP;
       IntVector evenLow = IntVector.fromArray(INTS, rightLimbs, at);
       IntVector oddLow = IntVector.fromArray(INTS, rightLimbs, at + 2 * STRIP);
-      low = low.sub(evenLow.mul(oddLow));
-      cross = cross.sub(evenLow.mul(IntVector.fromArray(INTS, rightLimbs, at + 3 * STRIP)));
-      cross = cross.sub(oddLow.mul(IntVector.fromArray(INTS, rightLimbs, at + STRIP)));
+      low = evenLow.mul(oddLow).add(low);
+      cross = evenLow.mul(IntVector.fromArray(INTS, rightLimbs, at + 3 * STRIP)).add(cross);
+      cross = oddLow.mul(IntVector.fromArray(INTS, rightLimbs, at + STRIP)).add(cross);
     }
-    low.intoArray(columnTerms, 2 * column);
-    cross.intoArray(columnTerms, 2 * column + STRIP);
+    IntVector.zero(INTS).sub(low).intoArray(columnTerms, 2 * column);
+    IntVector.zero(INTS).sub(cross).intoArray(columnTerms, 2 * column + STRIP);
   }
 
   @Override
@@ -150,14 +150,18 @@ final class VectorLimbTile extends VectorTile {
       first3 = first.fma(factor, first3);
       second3 = second.fma(factor, second3);
     }
-    first0.intoArray(estimates, column);
-    first1.intoArray(estimates, column + SUMS_STRIDE);
-    first2.intoArray(estimates, column + 2 * SUMS_STRIDE);
-    first3.intoArray(estimates, column + 3 * SUMS_STRIDE);
-    second0.intoArray(estimates, column + LANES);
-    second1.intoArray(estimates, column + LANES + SUMS_STRIDE);
-    second2.intoArray(estimates, column + LANES + 2 * SUMS_STRIDE);
-    second3.intoArray(estimates, column + LANES + 3 * SUMS_STRIDE);
+    putEstimate(first0, column);
+    putEstimate(first1, column + SUMS_STRIDE);
+    putEstimate(first2, column + 2 * SUMS_STRIDE);
+    putEstimate(first3, column + 3 * SUMS_STRIDE);
+    putEstimate(second0, column + LANES);
+    putEstimate(second1, column + LANES + SUMS_STRIDE);
+    putEstimate(second2, column + LANES + 2 * SUMS_STRIDE);
+    putEstimate(second3, column + LANES + 3 * SUMS_STRIDE);
+  }
+
+  private void putEstimate(DoubleVector sum, int at) {
+    DoubleVector.zero(DOUBLES).add(sum).intoArray(estimates, at);
   }
 
   /** Takes two rows, which is all that sixteen registers can hold. */
@@ -167,12 +171,10 @@ final class VectorLimbTile extends VectorTile {
     int start = 2 * column * depth;
     int upper = 2 * row * LEFT_STRIDE;
     int lower = upper + 2 * LEFT_STRIDE;
-    IntVector lowTerms = IntVector.fromArray(INTS, columnTerms, 2 * column);
-    IntVector crossTerms = IntVector.fromArray(INTS, columnTerms, 2 * column + STRIP);
-    IntVector low0 = lowTerms.add(rowTerms[2 * row]);
-    IntVector cross0 = crossTerms.add(rowTerms[2 * row + 1]);
-    IntVector low1 = lowTerms.add(rowTerms[2 * row + 2]);
-    IntVector cross1 = crossTerms.add(rowTerms[2 * row + 3]);
+    IntVector low0 = IntVector.zero(INTS);
+    IntVector cross0 = low0;
+    IntVector low1 = low0;
+    IntVector cross1 = low0;
     for (int k = 0; k < 2 * depth; k += 4) {
       IntVector evenLow = IntVector.fromArray(INTS, b, start + k * STRIP);
       IntVector evenHigh = IntVector.fromArray(INTS, b, start + k * STRIP + STRIP);
@@ -180,20 +182,22 @@ final class VectorLimbTile extends VectorTile {
       IntVector oddHigh = IntVector.fromArray(INTS, b, start + k * STRIP + 3 * STRIP);
       IntVector x = oddLow.add(a[upper + k]);
       IntVector y = evenLow.add(a[upper + k + 2]);
-      low0 = low0.add(x.mul(y));
-      cross0 = cross0.add(x.mul(evenHigh.add(a[upper + k + 3])));
-      cross0 = cross0.add(y.mul(oddHigh.add(a[upper + k + 1])));
+      low0 = x.mul(y).add(low0);
+      cross0 = x.mul(evenHigh.add(a[upper + k + 3])).add(cross0);
+      cross0 = y.mul(oddHigh.add(a[upper + k + 1])).add(cross0);
       x = oddLow.add(a[lower + k]);
       y = evenLow.add(a[lower + k + 2]);
-      low1 = low1.add(x.mul(y));
-      cross1 = cross1.add(x.mul(evenHigh.add(a[lower + k + 3])));
-      cross1 = cross1.add(y.mul(oddHigh.add(a[lower + k + 1])));
+      low1 = x.mul(y).add(low1);
+      cross1 = x.mul(evenHigh.add(a[lower + k + 3])).add(cross1);
+      cross1 = y.mul(oddHigh.add(a[lower + k + 1])).add(cross1);
     }
     int at = row * SUMS_STRIDE + column;
-    low0.intoArray(lows, at);
-    low1.intoArray(lows, at + SUMS_STRIDE);
-    cross0.intoArray(crosses, at);
-    cross1.intoArray(crosses, at + SUMS_STRIDE);
+    IntVector lowTerms = IntVector.fromArray(INTS, columnTerms, 2 * column);
+    IntVector crossTerms = IntVector.fromArray(INTS, columnTerms, 2 * column + STRIP);
+    lowTerms.add(rowTerms[2 * row]).add(low0).intoArray(lows, at);
+    crossTerms.add(rowTerms[2 * row + 1]).add(cross0).intoArray(crosses, at);
+    lowTerms.add(rowTerms[2 * row + 2]).add(low1).intoArray(lows, at + SUMS_STRIDE);
+    crossTerms.add(rowTerms[2 * row + 3]).add(cross1).intoArray(crosses, at + SUMS_STRIDE);
   }
 
   private void join(int from, int to, long[] sums) {

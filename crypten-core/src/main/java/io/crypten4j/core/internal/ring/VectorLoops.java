@@ -68,8 +68,8 @@ final class VectorLoops extends Loops {
           LongVector.fromArray(SPECIES, words, from + i)
               .add(offset)
               .lanewise(VectorOperators.LSHR, 63);
-      bits = bits.or(tops.lanewise(VectorOperators.LSHL, LongVector.fromArray(SPECIES, UP, i)));
+      bits = tops.lanewise(VectorOperators.LSHL, LongVector.fromArray(SPECIES, UP, i)).or(bits);
     }
-    return bits.reduceLanes(VectorOperators.OR);
+    return LongVector.zero(SPECIES).or(bits).reduceLanes(VectorOperators.OR);
   }
 }

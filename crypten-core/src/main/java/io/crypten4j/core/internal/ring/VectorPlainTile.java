@@ -33,26 +33,26 @@ final class VectorPlainTile extends VectorTile {
       LongVector low = LongVector.fromArray(SPECIES, b, first + k * LANES);
       LongVector high = LongVector.fromArray(SPECIES, b, second + k * LANES);
       LongVector factor = LongVector.broadcast(SPECIES, a[k]);
-      low0 = low0.add(low.mul(factor));
-      high0 = high0.add(high.mul(factor));
+      low0 = low.mul(factor).add(low0);
+      high0 = high.mul(factor).add(high0);
       factor = LongVector.broadcast(SPECIES, a[k + LEFT_STRIDE]);
-      low1 = low1.add(low.mul(factor));
-      high1 = high1.add(high.mul(factor));
+      low1 = low.mul(factor).add(low1);
+      high1 = high.mul(factor).add(high1);
       factor = LongVector.broadcast(SPECIES, a[k + 2 * LEFT_STRIDE]);
-      low2 = low2.add(low.mul(factor));
-      high2 = high2.add(high.mul(factor));
+      low2 = low.mul(factor).add(low2);
+      high2 = high.mul(factor).add(high2);
       factor = LongVector.broadcast(SPECIES, a[k + 3 * LEFT_STRIDE]);
-      low3 = low3.add(low.mul(factor));
-      high3 = high3.add(high.mul(factor));
+      low3 = low.mul(factor).add(low3);
+      high3 = high.mul(factor).add(high3);
     }
-    low0.intoArray(sums, column);
-    low1.intoArray(sums, column + SUMS_STRIDE);
-    low2.intoArray(sums, column + 2 * SUMS_STRIDE);
-    low3.intoArray(sums, column + 3 * SUMS_STRIDE);
-    high0.intoArray(sums, column + LANES);
-    high1.intoArray(sums, column + LANES + SUMS_STRIDE);
-    high2.intoArray(sums, column + LANES + 2 * SUMS_STRIDE);
-    high3.intoArray(sums, column + LANES + 3 * SUMS_STRIDE);
+    put(low0, sums, column);
+    put(low1, sums, column + SUMS_STRIDE);
+    put(low2, sums, column + 2 * SUMS_STRIDE);
+    put(low3, sums, column + 3 * SUMS_STRIDE);
+    put(high0, sums, column + LANES);
+    put(high1, sums, column + LANES + SUMS_STRIDE);
+    put(high2, sums, column + LANES + 2 * SUMS_STRIDE);
+    put(high3, sums, column + LANES + 3 * SUMS_STRIDE);
   }
 
   private static void onePanel(long[] a, long[] b, int start, int depth, long[] sums, int column) {
@@ -62,14 +62,14 @@ final class VectorPlainTile extends VectorTile {
     LongVector sum3 = sum0;
     for (int k = 0; k < depth; k++) {
       LongVector words = LongVector.fromArray(SPECIES, b, start + k * LANES);
-      sum0 = sum0.add(words.mul(a[k]));
-      sum1 = sum1.add(words.mul(a[k + LEFT_STRIDE]));
-      sum2 = sum2.add(words.mul(a[k + 2 * LEFT_STRIDE]));
-      sum3 = sum3.add(words.mul(a[k + 3 * LEFT_STRIDE]));
+      sum0 = words.mul(a[k]).add(sum0);
+      sum1 = words.mul(a[k + LEFT_STRIDE]).add(sum1);
+      sum2 = words.mul(a[k + 2 * LEFT_STRIDE]).add(sum2);
+      sum3 = words.mul(a[k + 3 * LEFT_STRIDE]).add(sum3);
     }
-    sum0.intoArray(sums, column);
-    sum1.intoArray(sums, column + SUMS_STRIDE);
-    sum2.intoArray(sums, column + 2 * SUMS_STRIDE);
-    sum3.intoArray(sums, column + 3 * SUMS_STRIDE);
+    put(sum0, sums, column);
+    put(sum1, sums, column + SUMS_STRIDE);
+    put(sum2, sums, column + 2 * SUMS_STRIDE);
+    put(sum3, sums, column + 3 * SUMS_STRIDE);
   }
 }

@@ -10,6 +10,9 @@ import jdk.incubator.vector.VectorSpecies;
  * <p>The right operand becomes panels of {@link #LANES} columns, stored step by step. The depth is
  * made even with a step of zeros. Rows and columns past the block's end hold leftovers, whose sums
  * are never stored. Every vector loop is a small method of its own, so that it is compiled early.
+ *
+ * <p>No method is called on a vector that a loop carries. The JIT does not know its class, and
+ * unless it happens to have profiled that call, it allocates the vector on every turn.
  */
 abstract class VectorTile implements Tile {
   static final VectorSpecies<Long> SPECIES = LongVector.SPECIES_PREFERRED;
@@ -38,6 +41,10 @@ abstract class VectorTile implements Tile {
   /** A spare step keeps the panels from all falling on the same cache sets. */
   static int panelStart(int panel, int depth) {
     return panel * (depth + 1) * LANES;
+  }
+
+  static void put(LongVector sum, long[] words, int at) {
+    LongVector.zero(SPECIES).add(sum).intoArray(words, at);
   }
 
   @Override
@@ -180,9 +187,9 @@ abstract class VectorTile implements Tile {
     LongVector sum = LongVector.fromArray(SPECIES, out, to);
     for (int k = 0; k < count; k++) {
       sum =
-          sum.add(LongVector.fromArray(SPECIES, right, column + steps[from + k]).mul(leftRows[k]));
+          LongVector.fromArray(SPECIES, right, column + steps[from + k]).mul(leftRows[k]).add(sum);
     }
-    sum.intoArray(out, to);
+    put(sum, out, to);
   }
 
   private static boolean isRun(int[] offsets, int from, int count) {

@@ -22,9 +22,9 @@ final class VectorWinogradTile extends VectorTile {
     LongVector terms = LongVector.zero(SPECIES);
     for (int k = 0; k < depth; k += 2) {
       LongVector even = LongVector.fromArray(SPECIES, b, start + k * LANES);
-      terms = terms.sub(even.mul(LongVector.fromArray(SPECIES, b, start + k * LANES + LANES)));
+      terms = even.mul(LongVector.fromArray(SPECIES, b, start + k * LANES + LANES)).add(terms);
     }
-    terms.intoArray(columnTerms, column);
+    LongVector.zero(SPECIES).sub(terms).intoArray(columnTerms, column);
   }
 
   @Override
@@ -54,14 +54,14 @@ final class VectorWinogradTile extends VectorTile {
     for (int k = 0; k < depth; k += 2) {
       LongVector even = LongVector.fromArray(SPECIES, b, start + k * LANES);
       LongVector odd = LongVector.fromArray(SPECIES, b, start + k * LANES + LANES);
-      sum0 = sum0.add(odd.add(a[k]).mul(even.add(a[k + 1])));
-      sum1 = sum1.add(odd.add(a[k + LEFT_STRIDE]).mul(even.add(a[k + LEFT_STRIDE + 1])));
-      sum2 = sum2.add(odd.add(a[k + 2 * LEFT_STRIDE]).mul(even.add(a[k + 2 * LEFT_STRIDE + 1])));
-      sum3 = sum3.add(odd.add(a[k + 3 * LEFT_STRIDE]).mul(even.add(a[k + 3 * LEFT_STRIDE + 1])));
+      sum0 = odd.add(a[k]).mul(even.add(a[k + 1])).add(sum0);
+      sum1 = odd.add(a[k + LEFT_STRIDE]).mul(even.add(a[k + LEFT_STRIDE + 1])).add(sum1);
+      sum2 = odd.add(a[k + 2 * LEFT_STRIDE]).mul(even.add(a[k + 2 * LEFT_STRIDE + 1])).add(sum2);
+      sum3 = odd.add(a[k + 3 * LEFT_STRIDE]).mul(even.add(a[k + 3 * LEFT_STRIDE + 1])).add(sum3);
     }
-    sum0.intoArray(sums, column);
-    sum1.intoArray(sums, column + SUMS_STRIDE);
-    sum2.intoArray(sums, column + 2 * SUMS_STRIDE);
-    sum3.intoArray(sums, column + 3 * SUMS_STRIDE);
+    put(sum0, sums, column);
+    put(sum1, sums, column + SUMS_STRIDE);
+    put(sum2, sums, column + 2 * SUMS_STRIDE);
+    put(sum3, sums, column + 3 * SUMS_STRIDE);
   }
 }
