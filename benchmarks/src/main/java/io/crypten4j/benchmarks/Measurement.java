@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 /** One party's side of timing a workload. A run's time is that of the slowest party. */
 final class Measurement {
   private static final double WARM_UP_SLICE_SECONDS = 1.5;
-  private static final double MAX_WARM_UP_SECONDS = 20;
+  private static final double MAX_WARM_UP_SECONDS = 9;
   private static final double QUIET_COMPILER_SHARE = 0.04;
   private static final double TIMED_SECONDS = 2;
   private static final int MIN_TIMED_RUNS = 3;

@@ -46,8 +46,21 @@ final class ChildJvm {
     if (chosen.stream().noneMatch(flag -> flag.matches("-XX:\\+Use\\w+GC"))) {
       flags.add("-XX:+UseParallelGC");
     }
+    if (offersHugePages()) {
+      flags.add("-XX:+UseTransparentHugePages");
+    }
     flags.addAll(chosen);
     return flags;
+  }
+
+  /** A growing heap spends up to a third of its time in faults of small pages. */
+  private static boolean offersHugePages() {
+    try {
+      return Files.readString(Path.of("/sys/kernel/mm/transparent_hugepage/enabled"))
+          .contains("[madvise]");
+    } catch (IOException e) {
+      return false;
+    }
   }
 
   @SuppressWarnings("FutureReturnValueIgnored")

@@ -42,7 +42,7 @@ public final class Linear {
   /** {@code x * factor + offset}. */
   public Shared affine(Shared x, long factor, long offset) {
     long added = first ? offset : 0;
-    return map(x, x.length(), in -> affine(in, factor, added));
+    return map(x, x.length(), in -> factor == 1 && added == 0 ? in : affine(in, factor, added));
   }
 
   private static long[] affine(long[] in, long factor, long offset) {
