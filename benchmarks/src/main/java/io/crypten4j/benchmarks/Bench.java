@@ -57,6 +57,12 @@ public final class Bench implements Callable<Integer> {
       description = "Multiply each workload's size or batch by this.")
   int times = 1;
 
+  @Option(
+      names = "--warm-up",
+      paramLabel = "SECONDS",
+      description = "The longest to wait for the JIT to go quiet (default: ${DEFAULT-VALUE}).")
+  int warmUpSeconds = 20;
+
   @Mixin ProtocolOptions chosenProtocol = new ProtocolOptions();
 
   @Option(
@@ -118,6 +124,7 @@ public final class Bench implements Callable<Integer> {
   private List<String> arguments(List<String> workloads) {
     List<String> arguments = new ArrayList<>(workloads);
     arguments.addAll(List.of("--rtt-ms=" + rttMillis, "--mbit=" + megabits, "--times=" + times));
+    arguments.add("--warm-up=" + warmUpSeconds);
     arguments.addAll(member.forwarded());
     arguments.addAll(chosenProtocol.forwarded());
     return arguments;
@@ -135,7 +142,7 @@ public final class Bench implements Callable<Integer> {
 
   private void measure(Session mpc, String name) {
     Workload workload = Objects.requireNonNull(Workloads.all().get(name)).apply(times);
-    Measurement.Result result = new Measurement(mpc, workload).measure();
+    Measurement.Result result = new Measurement(mpc, workload).measure(warmUpSeconds);
     if (!mpc.party(0).isSelf()) {
       return;
     }

@@ -18,7 +18,6 @@ import java.util.stream.IntStream;
 /** One party's side of timing a workload. A run's time is that of the slowest party. */
 final class Measurement {
   private static final double WARM_UP_SLICE_SECONDS = 1.5;
-  private static final double MAX_WARM_UP_SECONDS = 9;
   private static final double QUIET_COMPILER_SHARE = 0.04;
   private static final double TIMED_SECONDS = 2;
   private static final int MIN_TIMED_RUNS = 3;
@@ -45,9 +44,9 @@ final class Measurement {
     barrier = Tensor.secret(mpc.party(0), () -> PlainTensor.scalar(0));
   }
 
-  Result measure() {
+  Result measure(double maxWarmUpSeconds) {
     double first = run().seconds();
-    warmUp();
+    warmUp(maxWarmUpSeconds);
     List<Double> times = new ArrayList<>();
     for (double total = 0; ; ) {
       Run run = run();
@@ -63,9 +62,9 @@ final class Measurement {
   /**
    * Runs until the parties' JIT compilers have gone quiet, since they compete for the same cores.
    */
-  private void warmUp() {
+  private void warmUp(double maxSeconds) {
     CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
-    for (double total = 0; total < MAX_WARM_UP_SECONDS; ) {
+    for (double total = 0; total < maxSeconds; ) {
       long compiledBefore = compiler.getTotalCompilationTime();
       double slice = 0;
       while (slice < WARM_UP_SLICE_SECONDS) {

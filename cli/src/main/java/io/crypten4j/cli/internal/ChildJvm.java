@@ -46,6 +46,10 @@ final class ChildJvm {
     if (chosen.stream().noneMatch(flag -> flag.matches("-XX:\\+Use\\w+GC"))) {
       flags.add("-XX:+UseParallelGC");
     }
+    // Left to grow, the young generation is never done touching new memory.
+    if (chosen.stream().noneMatch(flag -> flag.matches("-Xmx\\d+[kKmM]|-XX:\\+Use\\w+GC"))) {
+      flags.add("-Xmn256m");
+    }
     if (offersHugePages()) {
       flags.add("-XX:+UseTransparentHugePages");
     }

@@ -4,6 +4,7 @@ import io.crypten4j.core.internal.engine.Cell;
 import io.crypten4j.core.internal.engine.Peers;
 import io.crypten4j.core.internal.engine.Request;
 import io.crypten4j.core.internal.layout.Addition;
+import io.crypten4j.core.internal.layout.Chunks;
 import io.crypten4j.core.internal.layout.Layout;
 import io.crypten4j.core.internal.layout.WordSource;
 import io.crypten4j.core.internal.protocol.Bilinear;
@@ -38,26 +39,21 @@ final class Products {
             describe(new Arguments().add(id), left, leftLayout, right, rightLayout), length);
     Supplier<long[]> work =
         () -> {
-          WordSource openedX = leftLayout.reader(left.opened().words());
+          Chunks openedX = new Chunks(left.opened().words(), leftLayout);
+          Chunks openedY = new Chunks(right.opened().words(), rightLayout);
+          Chunks shareOfY = new Chunks(rightShare.words(), rightLayout);
           WordSource maskOfX = view(kit.mask(left.mask()), left.opened().length(), leftLayout);
-          WordSource openedY = rightLayout.reader(right.opened().words());
-          WordSource shareOfY = rightLayout.reader(rightShare.words());
           WordSource dealt = kit.dealt(id);
           long[] out = new long[length];
-          long[] sum = WordSource.buffer(length);
-          long[] p = WordSource.buffer(length);
-          long[] q = WordSource.buffer(length);
-          for (int at = 0; at < length; at += sum.length) {
-            int count = Math.min(sum.length, length - at);
-            dealt.next(sum, count);
-            openedX.next(p, count);
-            shareOfY.next(q, count);
-            addProducts(sum, p, q, count);
-            maskOfX.next(p, count);
-            openedY.next(q, count);
-            negate(p, count);
-            addProducts(sum, p, q, count);
-            System.arraycopy(sum, 0, out, at, count);
+          long[] masks = WordSource.buffer(length);
+          long[] sums = WordSource.buffer(length);
+          for (int at = 0; at < length; at += sums.length) {
+            int count = Math.min(sums.length, length - at);
+            dealt.next(sums, count);
+            maskOfX.next(masks, count);
+            multiply(
+                openedX.next(count), openedY.next(count), shareOfY.next(count), masks, sums, count);
+            System.arraycopy(sums, 0, out, at, count);
           }
           return out;
         };
@@ -186,9 +182,15 @@ final class Products {
     return new Bilinear.Convolution(geometry, Bilinear.Unknown.values()[kind]);
   }
 
-  private static void addProducts(long[] sum, long[] a, long[] b, int count) {
+  private static void multiply(
+      Chunks openedX, Chunks openedY, Chunks shareOfY, long[] masks, long[] sums, int count) {
+    long[] x = openedX.words();
+    long[] y = openedY.words();
+    long[] share = shareOfY.words();
+    int atX = openedX.offset();
+    int atY = openedY.offset();
     for (int i = 0; i < count; i++) {
-      sum[i] += a[i] * b[i];
+      sums[i] += x[atX + i] * share[atY + i] - masks[i] * y[atY + i];
     }
   }
 
