@@ -83,6 +83,21 @@ class ArchitectureTest {
         .check(PRODUCT);
   }
 
+  @Test
+  void codeThatHandlesSharesOrKeysCannotLog() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(ROOT + "core.internal..", ROOT + "autograd..")
+        .and()
+        .doNotHaveSimpleName("KernelChoice")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.slf4j..", "java.util.logging..")
+        .orShould()
+        .accessTargetWhere(uses("java.lang.System", "out|err|getLogger"))
+        .check(PRODUCT);
+  }
+
   /** Calls and method references alike. */
   private static DescribedPredicate<JavaAccess<?>> uses(String owner, String methods) {
     return DescribedPredicate.describe(

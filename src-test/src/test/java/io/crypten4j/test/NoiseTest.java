@@ -11,11 +11,15 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.crypten4j.autograd.SecretRandom;
 import io.crypten4j.autograd.Tensor;
+import io.crypten4j.core.Protocol;
+import io.crypten4j.core.Session;
 import io.crypten4j.core.Shape;
+import io.crypten4j.junit.MultiPartyTest;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.DoubleUnaryOperator;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -80,6 +84,13 @@ class NoiseTest {
                 .isCloseTo(0.5, within(SLACK));
           }
         });
+  }
+
+  @Tag("long")
+  @MultiPartyTest(protocol = Protocol.TWO_PARTY, timeoutSeconds = 300)
+  void noiseHasItsDistributionWithoutADealer(Session mpc) {
+    Tensor x = secretLongs(mpc, 7).expand(MANY);
+    assertFollows(SecretRandom.of(mpc).addLaplace(x, 2.5), 7, 2.5, NoiseTest::laplace);
   }
 
   @Test
