@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>crypten-data</artifactId>
-  <description>Tables, their preprocessing, and joint training on them.</description>
+  <description>Tables, their preprocessing, the private join, and joint training on them.</description>
 
   <dependencies>
     <dependency>
@@ -23,6 +23,10 @@
     <dependency>
       <groupId>com.google.code.gson</groupId>
       <artifactId>gson</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcprov-jdk18on</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -1,10 +1,16 @@
 package io.crypten4j.cli;
 
+import io.crypten4j.core.Party;
+import io.crypten4j.core.Session;
 import io.crypten4j.data.JointPrediction;
+import io.crypten4j.data.Predictions;
+import io.crypten4j.data.Table;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -26,13 +32,17 @@ final class PredictCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    return job.run(
-        flags,
-        (mpc, tables, progress) ->
-            JointPrediction.revealTo(
-                    mpc, flags.recipient(), flags.model(), tables, flags.id(), progress::note)
-                .ifPresent(predictions -> predictions.writeTo(flags.out())),
-        this::report);
+    return job.run(flags, this::predict, this::report);
+  }
+
+  private void predict(Session mpc, Function<Party, Table> tables, Progress progress) {
+    Optional<Predictions> predictions =
+        flags.revealMatches
+            ? JointPrediction.revealMatchedTo(
+                mpc, flags.recipient(), flags.model(), tables, flags.id(), progress::note)
+            : JointPrediction.revealTo(
+                mpc, flags.recipient(), flags.model(), tables, flags.id(), progress::note);
+    predictions.ifPresent(own -> own.writeTo(flags.out()));
   }
 
   private void report() {

@@ -29,6 +29,13 @@ abstract class TableFlags {
   @Option(names = "--out", paramLabel = "DIR", description = "The folder for the results.")
   @Nullable Path out;
 
+  @Option(
+      names = "--reveal-matches",
+      description =
+          "Use the ids that all owners hold, in any order. Discloses those ids and each owner's"
+              + " number of rows. Every party must give it.")
+  boolean revealMatches;
+
   TableFlags(String command) {
     this.command = command;
   }
@@ -71,6 +78,9 @@ abstract class TableFlags {
     add(arguments, "--data", name + "=" + files().get(name));
     add(arguments, "--id", id);
     add(arguments, "--out", out);
+    if (revealMatches) {
+      arguments.add("--reveal-matches");
+    }
     forward(arguments);
     return arguments;
   }

@@ -59,7 +59,8 @@ final class Agreement {
     if (equalWords.eq(HASH_WORDS * (hashes.size() - 1)).reveal().item() == 0) {
       throw new DataException(
           "the rows do not line up: every owner's file must hold the same ids, spelled alike and in the same order;"
-              + " no id was disclosed, so agree on the rows and sort the files alike");
+              + " no id was disclosed, so agree on the rows and sort the files alike,"
+              + " or let every party give --reveal-matches");
     }
   }
 

@@ -12,26 +12,30 @@ import java.math.RoundingMode;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Scores new rows with the shares that a {@link JointTraining} saved. The model stays secret.
  *
- * <p>All parties learn whether their ids line up, and the number of rows. The recipient learns each
- * row's prediction, and the names of all classes or else the label's mean and deviation.
+ * <p>All parties learn whether their ids line up, and the number of rows; or what a {@link
+ * PrivateJoin} discloses. The recipient learns each row's prediction, and the names of all classes
+ * or else the label's mean and deviation.
  */
 public final class JointPrediction {
   private static final int BATCH = 4096;
 
-  private record Rows(List<String> ids, Preprocessing fitted, PlainTensor features) {}
+  private record Rows(Table table, List<String> ids, Preprocessing fitted, PlainTensor features) {}
 
   /** Turns the model's answer into the label's terms. */
   private record Decoding(@Nullable Scale scale, List<String> classes) {
@@ -49,10 +53,17 @@ public final class JointPrediction {
   }
 
   private final Session mpc;
+  private final String idColumn;
+  private final Consumer<String> notes;
+  private final boolean revealMatches;
   private final Map<String, Rows> own = new HashMap<>();
 
-  private JointPrediction(Session mpc) {
+  private JointPrediction(
+      Session mpc, String idColumn, Consumer<String> notes, boolean revealMatches) {
     this.mpc = mpc;
+    this.idColumn = idColumn;
+    this.notes = notes;
+    this.revealMatches = revealMatches;
   }
 
   /**
@@ -74,36 +85,95 @@ public final class JointPrediction {
       Function<Party, Table> tables,
       String idColumn,
       Consumer<String> notes) {
-    Agreement.requireSameOptions(mpc, Map.of("reveal-to", recipient));
+    return new JointPrediction(mpc, idColumn, notes, false).predict(recipient, modelFolder, tables);
+  }
+
+  /**
+   * Like {@link #revealTo}, for tables with different ids in any order. A {@link PrivateJoin}
+   * discloses the ids that all hold, and the recipient gets their predictions in its table's order.
+   *
+   * @throws DataException at all parties if no id matches, or if one of them calls {@link
+   *     #revealTo}
+   */
+  public static Optional<Predictions> revealMatchedTo(
+      Session mpc,
+      String recipient,
+      Path modelFolder,
+      Function<Party, Table> tables,
+      String idColumn,
+      Consumer<String> notes) {
+    return new JointPrediction(mpc, idColumn, notes, true).predict(recipient, modelFolder, tables);
+  }
+
+  private Optional<Predictions> predict(
+      String recipient, Path modelFolder, Function<Party, Table> tables) {
+    Agreement.requireSameOptions(
+        mpc,
+        new TreeMap<>(
+            Map.of("reveal-to", recipient, "reveal-matches", String.valueOf(revealMatches))));
     Party receiver = mpc.party(recipient);
     ModelFolder folder = new ModelFolder(modelFolder);
     LoadedShares saved = folder.load(mpc);
-    JointPrediction prediction = new JointPrediction(mpc);
-    for (Party party : mpc.parties()) {
-      if (party.isSelf()) {
-        Exchange.locally(
-            mpc,
-            () -> {
-              Preprocessing fitted = folder.readPreprocessing(party.name(), saved.info());
-              prediction.own.put(party.name(), read(tables.apply(party), idColumn, fitted, notes));
-            });
-      }
+    locally(
+        party -> read(tables.apply(party), folder.readPreprocessing(party.name(), saved.info())));
+    if (revealMatches) {
+      Matches matches = PrivateJoin.revealMatches(mpc, party -> rows(party).ids());
+      locally(party -> matched(rows(party), matches.rows(party)));
+    } else {
+      Agreement.requireSameIds(mpc, party -> rows(party).ids());
     }
-    Agreement.requireSameIds(mpc, party -> prediction.rows(party).ids());
-    return prediction
-        .run(saved, receiver)
-        .map(values -> new Predictions(idColumn, prediction.rows(receiver).ids(), values));
+    return run(saved, receiver).map(values -> inFileOrder(rows(receiver), values));
   }
 
-  private static Rows read(Table table, String id, Preprocessing fitted, Consumer<String> notes) {
+  private void locally(Function<Party, Rows> work) {
+    for (Party party : mpc.parties()) {
+      if (party.isSelf()) {
+        Exchange.locally(mpc, () -> own.put(party.name(), work.apply(party)));
+      }
+    }
+  }
+
+  private Rows read(Table table, Preprocessing fitted) {
     table.notes().forEach(notes);
-    List<String> ids = table.ids(id);
-    if (ids.isEmpty()) {
+    if (table.rows() == 0) {
       throw new DataException(table.file() + " has no rows to predict for");
     }
+    List<String> ids = table.ids(idColumn);
+    if (revealMatches) {
+      // One row shows any absent column or bad number, before an id is disclosed.
+      return new Rows(table, ids, fitted, fitted.features(table.select(new int[] {0})));
+    }
+    return encode(table, ids, fitted);
+  }
+
+  private Rows matched(Rows all, int[] rows) {
+    Table table = all.table();
+    notes.accept(
+        table.file()
+            + ": every owner holds "
+            + rows.length
+            + " of its "
+            + Text.count(table.rows(), "id"));
+    Table matched = table.select(rows);
+    return encode(matched, matched.text(idColumn), all.fitted());
+  }
+
+  private Rows encode(Table table, List<String> ids, Preprocessing fitted) {
     PlainTensor features = fitted.features(table);
     fitted.fittedColumns().forEach(feature -> feature.review(table, notes));
-    return new Rows(ids, fitted, features);
+    return new Rows(table, ids, fitted, features);
+  }
+
+  private Predictions inFileOrder(Rows rows, List<String> values) {
+    List<Integer> order =
+        IntStream.range(0, values.size())
+            .boxed()
+            .sorted(Comparator.comparingInt(rows.table()::line))
+            .toList();
+    return new Predictions(
+        idColumn,
+        order.stream().map(rows.ids()::get).toList(),
+        order.stream().map(values::get).toList());
   }
 
   private Optional<List<String>> run(LoadedShares saved, Party recipient) {

@@ -1,10 +1,13 @@
 package io.crypten4j.data;
 
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -20,14 +23,36 @@ public final class Table {
   private final Map<String, Cells> columns = new LinkedHashMap<>();
   private final int[] lines;
   private final List<String> notes;
-  private final NumberReader numbers;
+  private final Predicate<String> numeric;
+  private final Function<String, double[]> numbers;
 
   Table(Path file, char separator, List<Cells> columns, int[] lines, List<String> notes) {
     this.file = file;
     columns.forEach(cells -> this.columns.put(Text.columnKey(cells.name()), cells));
     this.lines = lines;
     this.notes = List.copyOf(notes);
-    this.numbers = new NumberReader(this, separator, columns);
+    NumberReader reader = new NumberReader(this, separator, columns);
+    this.numeric = column -> reader.isNumeric(cells(column));
+    this.numbers = column -> reader.read(cells(column));
+  }
+
+  private Table(Table whole, int[] rows) {
+    this.file = whole.file;
+    this.lines = Arrays.stream(rows).map(whole::line).toArray();
+    whole.columns.forEach(
+        (key, cells) -> {
+          Cells selected = new Cells(cells.name());
+          Arrays.stream(rows).forEach(row -> selected.add(cells.get(row)));
+          columns.put(key, selected);
+        });
+    this.notes = whole.notes;
+    // A row that is left out may be the one that tells a decimal mark from a thousands mark.
+    this.numeric = whole.numeric;
+    this.numbers =
+        column -> {
+          double[] all = whole.numbers(column);
+          return Arrays.stream(rows).mapToDouble(row -> all[row]).toArray();
+        };
   }
 
   /**
@@ -47,6 +72,14 @@ public final class Table {
     return lines.length;
   }
 
+  /**
+   * These rows, counted from 0, in this order. Errors still name the file's lines, and numbers are
+   * read as in the whole file, so a bad one is refused even in a row that is left out.
+   */
+  public Table select(int[] rows) {
+    return new Table(this, rows.clone());
+  }
+
   /** The names of the columns, in the file's order. */
   public List<String> columns() {
     return columns.values().stream().map(Cells::name).toList();
@@ -59,12 +92,12 @@ public final class Table {
 
   /** Whether a column is meant as numbers. If not, it is text. */
   public boolean isNumeric(String column) {
-    return numbers.isNumeric(cells(column));
+    return numeric.test(column);
   }
 
   /** A column's numbers, with NaN for a missing one. Any other cell is refused. */
   public double[] numbers(String column) {
-    return numbers.read(cells(column));
+    return numbers.apply(column);
   }
 
   /** A column's cells, without the spaces around them. */

@@ -1,0 +1,202 @@
+package io.crypten4j.data;
+
+import static io.crypten4j.data.Curve25519.POINT_BYTES;
+
+import io.crypten4j.comm.PeerException;
+import io.crypten4j.core.Party;
+import io.crypten4j.core.Session;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * Finds the ids that all of two or more owners hold, by private set intersection.
+ *
+ * <p>Every party learns each owner's number of ids, and the ids that all hold. While they follow
+ * the program, no group of them learns more, not even what some of the owners have in common.
+ *
+ * <p>Each pair of owners derives a secret for each of their own ids, by Diffie-Hellman on the id's
+ * blinded point. The XOR of an owner's secrets for an id is its share, which it publishes in an
+ * oblivious key-value store. Every secret occurs twice in the shares of an id that all hold, so
+ * those cancel. Any other id's look random.
+ */
+public final class PrivateJoin {
+  static final int MAX_IDS = 10_000_000;
+
+  /** About a second of work between messages, so that a peer's failure is soon noticed. */
+  private static final int ANSWERS_A_STEP = 4096;
+
+  private static final int WORDS_A_MESSAGE = 1 << 16;
+
+  private final Session mpc;
+  private final Map<Integer, JoinOwner> own = new TreeMap<>();
+  private final int[] sizes;
+
+  private PrivateJoin(Session mpc) {
+    this.mpc = mpc;
+    this.sizes = new int[mpc.parties().size()];
+  }
+
+  /** Like {@link #revealMatches(Session, Function, int)}, and needs one match. */
+  public static Matches revealMatches(Session mpc, Function<Party, List<String>> ids) {
+    return revealMatches(mpc, ids, 1);
+  }
+
+  /**
+   * Joins, at every party at once.
+   *
+   * @param ids gives a party's distinct ids, at most 10 million, and is called at that party only.
+   *     They are compared exactly
+   * @param atLeast the fewest matches that are of use; equal at all parties. It protects nothing:
+   *     the parties have found the matches when they count them
+   * @throws DataException at all parties if too few ids match. For a repeated id, at its owner
+   *     only: the others learn just who failed
+   */
+  public static Matches revealMatches(Session mpc, Function<Party, List<String>> ids, int atLeast) {
+    PrivateJoin join = new PrivateJoin(mpc);
+    for (Party party : mpc.parties()) {
+      if (party.isSelf()) {
+        Exchange.locally(
+            mpc, () -> join.own.put(party.rank(), new JoinOwner(party, ids.apply(party))));
+      }
+    }
+    join.revealSizes(atLeast);
+    int step = Math.max(1, ANSWERS_A_STEP / Math.max(1, join.sizes.length - 1));
+    for (int first = 0; first < Arrays.stream(join.sizes).max().orElse(0); first += step) {
+      join.deriveSecrets(first, step);
+    }
+    Matches matches = join.compareShares();
+    if (matches.size() < atLeast) {
+      throw new DataException(
+          (matches.size() == 0
+                  ? "the owners have no id in common"
+                  : "the owners have only " + Text.count(matches.size(), "id") + " in common")
+              + (atLeast > 1 ? ", and at least " + atLeast + " are needed" : "")
+              + "; ids must be spelled alike, letter case and leading zeros included");
+    }
+    return matches;
+  }
+
+  private void revealSizes(int atLeast) {
+    for (Party party : mpc.parties()) {
+      Supplier<byte[]> size =
+          () -> ByteBuffer.allocate(Integer.BYTES).putInt(at(own, party).size()).array();
+      sizes[party.rank()] = ByteBuffer.wrap(broadcast(party, Integer.BYTES, size)).getInt();
+      if (sizes[party.rank()] < 0 || sizes[party.rank()] > MAX_IDS) {
+        throw malformed(party);
+      }
+    }
+    for (Party party : mpc.parties()) {
+      if (sizes[party.rank()] < atLeast) {
+        throw new DataException(
+            "%s has %s, and the owners need at least %s in common"
+                .formatted(party.name(), Text.count(sizes[party.rank()], "id"), atLeast));
+      }
+    }
+  }
+
+  /** All compute before any sends, so that they work at the same time. */
+  private void deriveSecrets(int first, int step) {
+    int[] counts = Arrays.stream(sizes).map(n -> Math.max(0, Math.min(step, n - first))).toArray();
+    List<Party> askers = mpc.parties().stream().filter(party -> counts[party.rank()] > 0).toList();
+    byte[][] questions = new byte[sizes.length][];
+    locally((self, owner) -> questions[self.rank()] = owner.questions(first, counts[self.rank()]));
+    for (Party asker : askers) {
+      int rank = asker.rank();
+      questions[rank] = broadcast(asker, counts[rank] * POINT_BYTES, () -> questions[rank]);
+    }
+    byte[][][] answers = new byte[sizes.length][sizes.length][];
+    locally(
+        (self, owner) -> {
+          for (Party asker : without(self, askers)) {
+            answers[self.rank()][asker.rank()] = owner.answers(asker, questions[asker.rank()]);
+          }
+        });
+    for (Party party : mpc.parties()) {
+      byte[][] given = answers[party.rank()];
+      for (Party asker : without(party, askers)) {
+        int rank = asker.rank();
+        given[rank] = broadcast(party, counts[rank] * POINT_BYTES, () -> given[rank]);
+      }
+    }
+    locally(
+        (self, owner) -> {
+          if (counts[self.rank()] > 0) {
+            for (Party other : without(self, mpc.parties())) {
+              owner.takeAnswers(other, first, answers[other.rank()][self.rank()]);
+            }
+          }
+        });
+  }
+
+  private Matches compareShares() {
+    Map<Integer, ObliviousMap> ownShares = new TreeMap<>();
+    locally((self, owner) -> ownShares.put(self.rank(), owner.shares()));
+    for (Party party : mpc.parties()) {
+      ObliviousMap shares = broadcastShares(party, () -> at(ownShares, party));
+      locally(
+          (self, owner) -> {
+            if (self.rank() != party.rank()) {
+              owner.takeShares(shares);
+            }
+          });
+    }
+    Map<Integer, int[]> rows = new TreeMap<>();
+    locally((self, owner) -> rows.put(self.rank(), owner.matchedRows()));
+    return new Matches(rows);
+  }
+
+  private ObliviousMap broadcastShares(Party sender, Supplier<ObliviousMap> shares) {
+    long[] words =
+        sender.isSelf()
+            ? shares.get().words()
+            : new long[ObliviousMap.length(sizes[sender.rank()])];
+    for (int at = 0; at < words.length; at += WORDS_A_MESSAGE) {
+      int first = at;
+      int count = Math.min(WORDS_A_MESSAGE, words.length - first);
+      Supplier<byte[]> piece =
+          () -> {
+            ByteBuffer bytes = ByteBuffer.allocate(count * Long.BYTES);
+            bytes.asLongBuffer().put(words, first, count);
+            return bytes.array();
+          };
+      ByteBuffer.wrap(broadcast(sender, count * Long.BYTES, piece))
+          .asLongBuffer()
+          .get(words, first, count);
+    }
+    return new ObliviousMap(words);
+  }
+
+  private byte[] broadcast(Party sender, int length, Supplier<byte[]> message) {
+    byte[] bytes = mpc.revealFrom(sender, message);
+    if (bytes.length != length) {
+      throw malformed(sender);
+    }
+    return bytes;
+  }
+
+  private PeerException malformed(Party sender) {
+    mpc.abort();
+    return new PeerException(
+        sender.name(), sender.name() + " sent a malformed message in the private join");
+  }
+
+  /** Runs at this party, or at every party of a simulation. */
+  private void locally(BiConsumer<Party, JoinOwner> work) {
+    own.forEach((rank, owner) -> Exchange.locally(mpc, () -> work.accept(mpc.party(rank), owner)));
+  }
+
+  private static List<Party> without(Party party, List<Party> parties) {
+    return parties.stream().filter(other -> other.rank() != party.rank()).toList();
+  }
+
+  private static <T> T at(Map<Integer, T> byRank, Party party) {
+    return Objects.requireNonNull(byRank.get(party.rank()));
+  }
+}
