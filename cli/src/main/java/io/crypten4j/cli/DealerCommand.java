@@ -1,8 +1,8 @@
 package io.crypten4j.cli;
 
+import io.crypten4j.cli.internal.ClusterOptions;
 import io.crypten4j.comm.Cluster;
 import io.crypten4j.comm.MemberKey;
-import io.crypten4j.comm.NetworkOptions;
 import io.crypten4j.core.Dealer;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +37,13 @@ final class DealerCommand implements Runnable {
   @Option(names = "--once", description = "Exit after one job, with status 3 if it failed.")
   boolean once;
 
+  @Option(
+      names = "--timeout",
+      paramLabel = "SECONDS",
+      description =
+          "How long --once waits for its job (default: 120), and a party may be silent (30).")
+  @Nullable Double timeoutSeconds;
+
   @Override
   public void run() {
     Cluster cluster = Cluster.read(clusterFile);
@@ -57,7 +64,7 @@ final class DealerCommand implements Runnable {
       throw new IllegalArgumentException(
           file + " is the key of " + key.name() + ", but the dealer is " + self);
     }
-    try (Dealer dealer = Dealer.listen(cluster, key, NetworkOptions.defaults())) {
+    try (Dealer dealer = Dealer.listen(cluster, key, ClusterOptions.network(timeoutSeconds))) {
       System.err.println(self + " is listening at " + cluster.member(self).address());
       if (once) {
         dealer.serveOne();

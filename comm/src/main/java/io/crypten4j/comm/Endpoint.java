@@ -85,6 +85,12 @@ final class Endpoint {
     }
   }
 
+  /** Runs the task later, unless the event loop ends first. */
+  @SuppressWarnings("FutureReturnValueIgnored")
+  void after(long millis, Runnable task) {
+    execute(() -> loop.schedule(task, millis, TimeUnit.MILLISECONDS));
+  }
+
   Channel listen(Consumer<Connection> greeter) {
     ServerBootstrap bootstrap =
         new ServerBootstrap()

@@ -11,6 +11,10 @@ record Failure(String culprit, String message) {
     return new Failure(by, by + " stopped the job: " + reason);
   }
 
+  static Failure withdrew(String peer) {
+    return aborted(peer, "it could not start");
+  }
+
   static Failure left(String peer, String waiter) {
     return new Failure(peer, peer + " left the job while " + waiter + " still waited for it");
   }

@@ -31,6 +31,12 @@ final class Handshake {
     return control;
   }
 
+  static Control withdrawal(Job job, NetworkOptions options) {
+    Control.Builder control = hello(job, options).toBuilder();
+    control.getHelloBuilder().setWithdrawn(true);
+    return control.build();
+  }
+
   static Job job(Hello hello) {
     return new Job(hello.getJobId(), hello.getMembersList(), new TreeMap<>(hello.getTermsMap()));
   }
@@ -44,6 +50,7 @@ final class Handshake {
     List<String> members = List.copyOf(hello.getMembersList());
     return compareVersion(holder, peer, hello)
         .or(() -> compare("the job id", holder, job.id(), peer, hello.getJobId()))
+        .or(() -> hello.getWithdrawn() ? Optional.of(Failure.withdrew(peer)) : Optional.empty())
         .or(() -> compare("the members", holder, job.members(), peer, members))
         .or(() -> compareTerms(holder, job.terms(), peer, hello.getTermsMap()));
   }

@@ -2,14 +2,19 @@ package io.crypten4j.comm;
 
 import io.crypten4j.comm.internal.Wire.Hello;
 import io.netty.channel.Channel;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -19,6 +24,9 @@ import org.slf4j.LoggerFactory;
  */
 public final class JobListener implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(JobListener.class);
+
+  /** How long the parties of a job that did not start get to read why. */
+  private static final long PARTING_NANOS = 1_000_000_000;
 
   /** A job whose members are all connected. Whoever accepts it must close the communicator. */
   public record Accepted(Job job, Communicator communicator) {}
@@ -37,6 +45,14 @@ public final class JobListener implements AutoCloseable {
 
   private final Queue<Accepted> ready = new ArrayDeque<>();
   private boolean closed;
+
+  /** Why the latest job did not start. */
+  private @Nullable Failure falseStart;
+
+  /** The members of jobs that did not start. They need not have been here at the same time. */
+  private final Set<String> cameInVain = new HashSet<>();
+
+  private boolean allCameInVain;
 
   private JobListener(Endpoint endpoint) {
     this.endpoint = endpoint;
@@ -72,18 +88,79 @@ public final class JobListener implements AutoCloseable {
    * @throws CancellationException if the listener is closed or the thread is interrupted
    */
   public synchronized Accepted accept() {
-    try {
-      while (ready.isEmpty() && !closed) {
-        wait();
+    while (ready.isEmpty() || closed) {
+      pause(Long.MAX_VALUE);
+    }
+    return ready.remove();
+  }
+
+  /**
+   * Like {@link #accept}, for a dealer that expects one job and must not wait for ever.
+   *
+   * @throws PeerException at the connect time-out, or if all parties came and could not start
+   */
+  public Accepted acceptInTime() {
+    Duration timeout = endpoint.options().connectTimeout();
+    long deadline = System.nanoTime() + timeout.toNanos();
+    Failure earlier;
+    synchronized (this) {
+      while (ready.isEmpty() && deadline - System.nanoTime() > 0) {
+        long left = deadline - System.nanoTime();
+        if (allCameInVain && left > PARTING_NANOS) {
+          deadline -= left - PARTING_NANOS;
+        }
+        pause(deadline - System.nanoTime());
       }
+      earlier = falseStart;
+      boolean hopeless = allCameInVain;
+      falseStart = null;
+      allCameInVain = false;
+      cameInVain.clear();
+      if (!ready.isEmpty() || closed) {
+        return accept();
+      }
+      if (hopeless && earlier != null) {
+        throw earlier.toException();
+      }
+    }
+    List<String> awaited = awaited();
+    String message =
+        "%s did not %s within %s"
+            .formatted(
+                String.join(" and ", awaited),
+                awaited.size() > 1 ? "all connect" : "connect",
+                Failure.seconds(timeout));
+    if (doorman.sawUnknownCertificate()) {
+      message += "; " + self + " refused a certificate that is not in its cluster file";
+    }
+    if (earlier != null) {
+      throw new PeerException(earlier.culprit(), message + "; before that, " + earlier.message());
+    }
+    throw new PeerException(awaited.isEmpty() ? self : awaited.get(0), message);
+  }
+
+  /** Whom a job that is forming lacks, or all parties if there is none. */
+  private List<String> awaited() {
+    CompletableFuture<List<String>> answer = new CompletableFuture<>();
+    List<String> all = endpoint.cluster().parties();
+    Runnable look =
+        () ->
+            answer.complete(
+                forming.values().stream().findAny().map(job -> job.mesh().awaited()).orElse(all));
+    return endpoint.execute(look) ? answer.join() : all;
+  }
+
+  @SuppressWarnings("WaitNotInLoop") // Both callers loop.
+  private synchronized void pause(long nanos) {
+    if (closed) {
+      throw new CancellationException(self + " has stopped listening");
+    }
+    try {
+      TimeUnit.NANOSECONDS.timedWait(this, nanos);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new CancellationException(self + " was interrupted while it waited for a job");
     }
-    if (closed) {
-      throw new CancellationException(self + " has stopped listening");
-    }
-    return ready.remove();
   }
 
   /** Frees the port and fails the jobs not yet accepted. Accepted ones run on. */
@@ -132,6 +209,9 @@ public final class JobListener implements AutoCloseable {
     }
     LOG.warn("{}", Failure.printable(refusal.get().message()));
     connection.refuse(refusal.get());
+    synchronized (this) {
+      falseStart = refusal.get();
+    }
   }
 
   private void join(Connection connection, Hello hello, Job job) {
@@ -175,7 +255,13 @@ public final class JobListener implements AutoCloseable {
       ready.add(new Accepted(mesh.job(), mesh));
       notifyAll();
     } else {
-      mesh.failure().ifPresent(f -> LOG.info("job '{}' did not start: {}", key.id(), f.message()));
+      Failure failure = mesh.failure().orElseThrow();
+      LOG.info("job '{}' did not start: {}", key.id(), failure.message());
+      falseStart = failure;
+      List<String> absent = mesh.absent();
+      key.members().stream().filter(name -> !absent.contains(name)).forEach(cameInVain::add);
+      allCameInVain = forming.isEmpty() && cameInVain.containsAll(key.members());
+      notifyAll();
     }
   }
 }

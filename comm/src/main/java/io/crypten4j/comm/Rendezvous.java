@@ -29,11 +29,11 @@ final class Rendezvous {
   private final Map<String, Dialler> diallers = new HashMap<>();
   private final long start = System.nanoTime();
 
-  Rendezvous(Endpoint endpoint, Job job) {
+  Rendezvous(Endpoint endpoint, Job job, Control hello) {
     this.endpoint = endpoint;
     this.job = job;
     this.self = endpoint.self().name();
-    this.hello = Handshake.hello(job, endpoint.options());
+    this.hello = hello;
     this.mesh = new TlsCommunicator(endpoint, job);
     this.doorman = new Doorman(self, this::admit);
     for (String name : job.members()) {
@@ -89,7 +89,8 @@ final class Rendezvous {
       diallers.values().forEach(Dialler::dialIfIdle);
     }
     if (!mesh.isReady()) {
-      tellLatecomers(Math.min(timeout, elapsedMillis() + GRACE_MILLIS));
+      boolean withdrawn = hello.getHello().getWithdrawn();
+      tellLatecomers(withdrawn ? timeout : Math.min(timeout, elapsedMillis() + GRACE_MILLIS));
       mesh.check();
     }
   }

@@ -16,10 +16,15 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One member's TLS links in one job, from the first connection to the last goodbye. */
 @SuppressWarnings("FutureReturnValueIgnored") // These futures only signal; none can fail.
 final class TlsCommunicator implements Communicator {
+  private static final Logger LOG = LoggerFactory.getLogger(TlsNetwork.class);
+  private static final long UNNOTICED_MILLIS = 2000;
+
   private final Endpoint endpoint;
   private final Job job;
   private final Map<String, TlsLink> links = new LinkedHashMap<>();
@@ -181,6 +186,9 @@ final class TlsCommunicator implements Communicator {
       links.values().forEach(TlsLink::wake);
       endpoint.execute(() -> links.values().forEach(link -> link.abandon(cause)));
       settled.complete(false);
+      if (isReady()) {
+        endpoint.after(UNNOTICED_MILLIS, () -> warnIfUnnoticed(cause));
+      }
     }
     return Objects.requireNonNull(failure.get());
   }
@@ -212,6 +220,13 @@ final class TlsCommunicator implements Communicator {
     Failure left = Failure.left(peer, name());
     deserter = left;
     return left.toException();
+  }
+
+  /** A thread that is busy in the user's own code gets its exception only when it calls again. */
+  private void warnIfUnnoticed(Failure cause) {
+    if (!closed.get()) {
+      LOG.warn("job '{}' has failed while {} is busy: {}", job.id(), name(), cause.message());
+    }
   }
 
   private List<String> peersOutside(Set<String> set) {

@@ -1,6 +1,10 @@
 package io.crypten4j.comm;
 
+import io.crypten4j.comm.internal.Wire.Control;
 import io.netty.handler.ssl.SslProvider;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeMap;
 
 /** Connects members that are separate processes, by mutual TLS 1.3 pinned to a {@link Cluster}. */
 public final class TlsNetwork {
@@ -22,10 +26,37 @@ public final class TlsNetwork {
 
   static Communicator connect(
       Cluster cluster, MemberKey key, Job job, NetworkOptions options, SslProvider provider) {
+    return meet(cluster, key, job, options, provider, Handshake.hello(job, options));
+  }
+
+  /**
+   * Tells the other members of a job that this party cannot take part, but not why, so that they
+   * fail at once. Returns when all parties know, or at the connect time-out.
+   */
+  public static void withdraw(
+      Cluster cluster, MemberKey key, String jobId, NetworkOptions options) {
+    List<String> members = new ArrayList<>(cluster.parties());
+    cluster.dealer().ifPresent(members::add);
+    Job job = new Job(jobId, members, new TreeMap<>());
+    Control hello = Handshake.withdrawal(job, options);
+    try {
+      meet(cluster, key, job, options, PinnedTls.fastestProvider(), hello).close();
+    } catch (PeerException e) {
+      // The job's failure is the aim.
+    }
+  }
+
+  private static Communicator meet(
+      Cluster cluster,
+      MemberKey key,
+      Job job,
+      NetworkOptions options,
+      SslProvider provider,
+      Control hello) {
     checkMembers(cluster, job, key.name());
     Endpoint endpoint = new Endpoint(cluster, key, options, provider);
     try {
-      return new Rendezvous(endpoint, job).await();
+      return new Rendezvous(endpoint, job, hello).await();
     } finally {
       endpoint.release();
     }

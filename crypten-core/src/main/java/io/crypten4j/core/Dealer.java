@@ -34,9 +34,12 @@ public final class Dealer implements AutoCloseable {
     DealerJob.serve(communicator);
   }
 
-  /** Waits for one job, serves it, and throws {@link PeerException} if it fails. */
+  /**
+   * Serves one job. Throws {@link PeerException} if it fails, or has not started by the connect
+   * time-out.
+   */
   public void serveOne() {
-    serve(listener.accept().communicator());
+    serve(listener.acceptInTime().communicator());
   }
 
   /**

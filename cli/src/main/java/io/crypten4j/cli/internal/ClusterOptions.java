@@ -3,16 +3,12 @@ package io.crypten4j.cli.internal;
 import io.crypten4j.comm.Cluster;
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.NetworkOptions;
-import io.crypten4j.comm.PeerException;
 import io.crypten4j.core.Dealer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -88,6 +84,11 @@ public final class ClusterOptions {
 
   /** The time-outs. */
   public NetworkOptions network() {
+    return network(timeoutSeconds);
+  }
+
+  /** The time-outs that a value of {@code --timeout} stands for. */
+  public static NetworkOptions network(@Nullable Double timeoutSeconds) {
     if (timeoutSeconds == null) {
       return NetworkOptions.defaults();
     }
@@ -109,22 +110,9 @@ public final class ClusterOptions {
   }
 
   /** Serves one job as the dealer, or gives up if its parties do not come in time. */
-  @SuppressWarnings("UnusedException") // The cancellation is only how the time-out arrives.
   public void dealOneJob(NetworkOptions network) {
-    Duration patience = network.connectTimeout();
     try (Dealer dealer = Dealer.listen(cluster(), key(), network)) {
-      // Closing only stops the listening: a job that has begun runs on.
-      CompletableFuture.delayedExecutor(patience.toMillis(), TimeUnit.MILLISECONDS)
-          .execute(dealer::close);
       dealer.serveOne();
-    } catch (CancellationException e) {
-      List<String> parties = cluster().parties();
-      throw new PeerException(
-          parties.get(0),
-          String.join(" and ", parties)
-              + " did not all connect within "
-              + patience.toMillis() / 1000.0
-              + " s; see --timeout");
     }
   }
 

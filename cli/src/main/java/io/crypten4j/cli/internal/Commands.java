@@ -33,6 +33,9 @@ public final class Commands {
       help = "The commands are " + String.join(", ", line.getSubcommands().keySet()) + ". " + help;
     }
     ExitStatus.print(error.getMessage() + System.lineSeparator() + help);
+    if (line.getCommandSpec().findOption("--job") != null) {
+      Withdrawal.announce(args);
+    }
     return ExitStatus.BAD_INPUT;
   }
 }

@@ -1,0 +1,40 @@
+package io.crypten4j.cli.internal;
+
+import io.crypten4j.comm.MemberKey;
+import io.crypten4j.comm.NetworkOptions;
+import io.crypten4j.comm.TlsNetwork;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import picocli.CommandLine;
+
+/** Tells a cluster that one party's command line was not understood, so that nobody waits. */
+final class Withdrawal {
+  /** Long enough to reach members that are waiting, and short enough to correct a slip. */
+  private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+  private Withdrawal() {}
+
+  /** Does nothing unless the arguments still say which party of which cluster this is. */
+  static void announce(String[] args) {
+    ClusterOptions member = new ClusterOptions();
+    CommandLine lenient =
+        new CommandLine(member).setExpandAtFiles(false).setUnmatchedArgumentsAllowed(true);
+    lenient.getCommandSpec().parser().collectErrors(true);
+    lenient.parseArgs(args);
+    try {
+      if (!member.isMember() || member.cluster().member(member.name()).dealer()) {
+        return;
+      }
+      MemberKey key = member.key();
+      NetworkOptions network = member.network();
+      if (network.connectTimeout().compareTo(PATIENCE) > 0) {
+        network = network.withConnectTimeout(PATIENCE);
+      }
+      System.err.println(
+          "the other members will be told that this one failed, but not why; Ctrl-C skips that");
+      TlsNetwork.withdraw(member.cluster(), key, member.jobId(), network);
+    } catch (IllegalArgumentException | UncheckedIOException e) {
+      // The user has been shown the error that counts.
+    }
+  }
+}
