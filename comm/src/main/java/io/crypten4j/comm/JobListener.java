@@ -260,6 +260,10 @@ public final class JobListener implements AutoCloseable {
       falseStart = failure;
       List<String> absent = mesh.absent();
       key.members().stream().filter(name -> !absent.contains(name)).forEach(cameInVain::add);
+      if (failure.equals(Failure.withdrew(failure.culprit()))) {
+        // It may have told only the other parties.
+        cameInVain.add(failure.culprit());
+      }
       allCameInVain = forming.isEmpty() && cameInVain.containsAll(key.members());
       notifyAll();
     }

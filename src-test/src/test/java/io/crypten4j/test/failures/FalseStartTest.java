@@ -112,6 +112,7 @@ class FalseStartTest extends Processes {
     Child mistaken = crypten("train --epochs many --cluster cluster.conf --as " + typist);
     assertThat(mistaken.exits(2)).contains("--epochs");
     assertThat(waiting.exits(3)).contains(typist + " stopped the job: it could not start");
+    assertThat(dealer.exits(3)).contains("crypten: " + typist + " stopped the job");
   }
 
   @Test

@@ -45,7 +45,8 @@ class ManyJobsTest extends Processes {
     var system = (OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
     assumeTrue(system.getTotalMemorySize() > 15L << 30, "needs 15 GB of memory");
     listeningDealer();
-    assertThat(runParties("gigabyte", "-Xmx5g", "-Xmn64m"))
+    // Only the top tier uses the AES instructions.
+    assertThat(runParties("gigabyte", "-Xmx5g", "-Xmn64m", "-XX:TieredStopAtLevel=4"))
         .allSatisfy(log -> assertThat(log).containsPattern("gigabytes: [1-9]"));
   }
 
