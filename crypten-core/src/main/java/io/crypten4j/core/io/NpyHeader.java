@@ -20,7 +20,7 @@ record NpyHeader(NpyType type, boolean columnMajor, Shape shape) {
   private static final int ALIGNMENT = 64;
   private static final Pattern TYPE = entry("descr", "(\\[|['\"][!-~]{1,32}?['\"])");
   private static final Pattern ORDER = entry("fortran_order", "(True|False)");
-  private static final Pattern SIZES = entry("shape", "\\(([^)]*)\\)");
+  private static final Pattern SIZES = entry("shape", "\\(([^()]*+)\\)");
 
   private static Pattern entry(String key, String value) {
     return Pattern.compile("['\"]" + key + "['\"]\\s*:\\s*" + value);
@@ -70,7 +70,7 @@ record NpyHeader(NpyType type, boolean columnMajor, Shape shape) {
     try {
       // Python 2 wrote an L after each size.
       return Shape.of(
-          Arrays.stream(sizes.strip().split(","))
+          Arrays.stream(sizes.strip().replaceFirst(",$", "").split(",", -1))
               .mapToInt(size -> Integer.parseInt(size.strip().replaceFirst("L$", "")))
               .toArray());
     } catch (IllegalArgumentException e) {

@@ -1,9 +1,11 @@
 package io.crypten4j.core.io;
 
+import com.google.protobuf.DiscardUnknownFieldsParser;
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.crypten4j.core.DType;
 import io.crypten4j.core.internal.wire.SavedTensor;
 import io.crypten4j.core.internal.wire.SharesHeader;
+import io.crypten4j.core.io.internal.MessageParts;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -26,6 +28,7 @@ record ShareFile(SharesHeader header, Map<String, long[]> words) {
   private static final byte[] MAGIC = {'C', '4', 'J', 'S', 'H', 'A', 'R', 'E'};
   private static final int VERSION = 1;
   private static final int MAX_HEADER_BYTES = 64 << 20;
+  private static final int MAX_HEADER_PARTS = 4_000_000;
   private static final int MAX_SCALE = 62;
 
   /** Writes the words of all tensors, in the order of their names. */
@@ -38,6 +41,10 @@ record ShareFile(SharesHeader header, Map<String, long[]> words) {
     if (bytes.length > MAX_HEADER_BYTES) {
       throw new IllegalArgumentException(
           "save: names and metadata take " + bytes.length + " bytes; at most 64 MB are allowed");
+    }
+    if (hasTooManyParts(bytes)) {
+      throw new IllegalArgumentException(
+          "save: there are too many tensors and notes; a million in all are allowed");
     }
     MessageDigest digest = sha256();
     OutputStream summed = new DigestOutputStream(out, digest);
@@ -86,6 +93,15 @@ record ShareFile(SharesHeader header, Map<String, long[]> words) {
       }
     }
     verify(summed, name);
+    for (SavedTensor tensor : header.getTensorsList()) {
+      long[] values = words.get(tensor.getName());
+      if (values != null
+          && !tensor.getSecret()
+          && WireTypes.dtype(name, tensor.getType()) == DType.BOOL
+          && Arrays.stream(values).anyMatch(value -> value != 0 && value != 1)) {
+        throw damaged(name, "the booleans of '" + tensor.getName() + "' are not all 0 or 1");
+      }
+    }
     return new ShareFile(header, words);
   }
 
@@ -107,13 +123,19 @@ record ShareFile(SharesHeader header, Map<String, long[]> words) {
     if (length < 0 || length > MAX_HEADER_BYTES) {
       throw damaged(name, "its header has an impossible length");
     }
-    ByteBuffer bytes = Words.bytes(in, length);
+    byte[] bytes = Words.bytes(in, length).array();
     verify(in, name);
     SharesHeader header;
     try {
-      header = SharesHeader.parseFrom(bytes);
+      if (hasTooManyParts(bytes)) {
+        throw damaged(name, "its header has too many entries");
+      }
+      header = DiscardUnknownFieldsParser.wrap(SharesHeader.parser()).parseFrom(bytes);
     } catch (InvalidProtocolBufferException e) {
       throw damaged(name, "its header is malformed");
+    }
+    if (header.getFractionalBits() < 8 || header.getFractionalBits() > 24) {
+      throw damaged(name, "no session has its precision");
     }
     Set<String> names = new HashSet<>();
     for (SavedTensor tensor : header.getTensorsList()) {
@@ -123,6 +145,12 @@ record ShareFile(SharesHeader header, Map<String, long[]> words) {
       }
     }
     return header;
+  }
+
+  private static boolean hasTooManyParts(byte[] header) throws InvalidProtocolBufferException {
+    // A part takes two bytes or more, so an ordinary header needs no counting.
+    return header.length > 2 * MAX_HEADER_PARTS
+        && MessageParts.of(header, SharesHeader.getDescriptor()).total() > MAX_HEADER_PARTS;
   }
 
   private static void verify(DigestInputStream in, String name) throws IOException {

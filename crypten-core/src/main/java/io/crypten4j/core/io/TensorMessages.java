@@ -1,6 +1,7 @@
 package io.crypten4j.core.io;
 
 import com.google.protobuf.ByteString;
+import com.google.protobuf.DiscardUnknownFieldsParser;
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.crypten4j.core.DType;
 import io.crypten4j.core.PlainTensor;
@@ -48,7 +49,7 @@ public final class TensorMessages {
   public static PlainTensor fromBytes(byte[] bytes) {
     TensorMessage message;
     try {
-      message = TensorMessage.parseFrom(bytes);
+      message = DiscardUnknownFieldsParser.wrap(TensorMessage.parser()).parseFrom(bytes);
     } catch (InvalidProtocolBufferException e) {
       throw Failures.refused(NAME, "is cut short or is not protobuf");
     }

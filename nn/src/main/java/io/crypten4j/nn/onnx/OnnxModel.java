@@ -114,7 +114,7 @@ public final class OnnxModel implements Layer {
                 });
     ModelFile received;
     try {
-      received = ModelFile.received(ModelProto.parseFrom(architecture));
+      received = ModelFile.received(architecture);
     } catch (InvalidProtocolBufferException | IllegalArgumentException e) {
       throw new PeerException(
           owner.name(), owner.name() + " sent a model that cannot be used: " + e.getMessage());

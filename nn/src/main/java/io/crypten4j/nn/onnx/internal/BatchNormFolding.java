@@ -99,8 +99,9 @@ final class BatchNormFolding {
         || !bias.shape().equals(gain.shape())) {
       return false;
     }
-    Tensor scaled =
-        tensor(weight).flatten(1).mul(gain.unsqueeze(1)).reshape(weight.values().shape());
+    Shape shape = weight.values().shape();
+    Shape rows = Shape.of(gain.numel(), shape.numel(1, shape.rank()));
+    Tensor scaled = tensor(weight).reshape(rows).mul(gain.unsqueeze(1)).reshape(shape);
     List<String> inputs =
         List.of(
             conv.getInput(0),

@@ -6,6 +6,7 @@ import io.crypten4j.nn.onnx.internal.wire.AttributeProto;
 import io.crypten4j.nn.onnx.internal.wire.GraphProto;
 import io.crypten4j.nn.onnx.internal.wire.NodeProto;
 import io.crypten4j.nn.onnx.internal.wire.TensorProto;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,12 +31,18 @@ final class Constants {
 
   record Constant(String name, PlainTensor values, int typeCode, Origin origin) {}
 
+  /** Tied weights are copied, but a small file must not be able to fill the heap that way. */
+  static final int MAX_COPIES = 16;
+
+  private static final long FREE_ELEMENTS = 1 << 22;
   private static final long MAX_TOTAL_ELEMENTS = 1L << 31;
 
   private final ExternalData external;
   private final Map<String, Constant> all = new LinkedHashMap<>();
   private final Set<String> taken = new HashSet<>();
+  private final Map<String, Integer> suffixes = new HashMap<>();
   private long elements;
+  private long computedElements;
 
   Constants(ExternalData external) {
     this.external = external;
@@ -126,8 +133,8 @@ final class Constants {
 
   String freshName(String wanted) {
     String name = wanted;
-    for (int count = 1; !taken.add(name); count++) {
-      name = wanted + "#" + count;
+    while (!taken.add(name)) {
+      name = wanted + "#" + suffixes.merge(wanted, 1, Integer::sum);
     }
     return name;
   }
@@ -146,6 +153,13 @@ final class Constants {
   }
 
   private String add(String wanted, Tensor values, int typeCode, Origin origin) {
+    computedElements += values.numel();
+    if (computedElements > MAX_COPIES * elements + FREE_ELEMENTS) {
+      throw new IllegalArgumentException(
+          "its batch norms, once folded, would take more than "
+              + MAX_COPIES
+              + " times the room of its constants");
+    }
     String name = freshName(wanted);
     all.put(name, new Constant(name, values.plain(), typeCode, origin));
     return name;

@@ -11,8 +11,15 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** Tensors whose data is in other files, which must lie inside the model's folder. */
-record ExternalData(Path folder) {
+final class ExternalData {
   private static final int EXTERNAL = 1;
+
+  private final Path folder;
+  private final Map<Path, Long> bytesRead = new HashMap<>();
+
+  ExternalData(Path folder) {
+    this.folder = folder;
+  }
 
   /** The tensor with its data inside it. */
   TensorProto resolve(TensorProto tensor) {
@@ -48,6 +55,11 @@ record ExternalData(Path folder) {
                 + needed
                 + " bytes that its shape needs at offset "
                 + offset);
+      }
+      if (bytesRead.merge(named.toRealPath(), needed, Long::sum)
+          > Constants.MAX_COPIES * Files.size(named)) {
+        throw new IllegalArgumentException(
+            what + "would be read more than " + Constants.MAX_COPIES + " times over");
       }
       byte[] bytes = new byte[(int) needed];
       try (RandomAccessFile file = new RandomAccessFile(named.toFile(), "r")) {

@@ -91,6 +91,9 @@ final class Fusions {
       return new int[0];
     }
     TensorProto given = constants.get(name(mean, 1));
+    if (given != null && Tensors.shape(given).numel() > Tensors.MAX_RANK) {
+      return new int[0];
+    }
     LongStream axes =
         opset >= 18 && given != null
             ? LongStream.of(Tensors.decode(given).toLongs())

@@ -13,14 +13,9 @@ import java.util.TreeSet;
 
 /** Refuses a graph that cannot run, and puts the nodes of one that can in order. */
 final class GraphCheck {
-  private static final int MAX_NODES = 1_000_000;
-
   private GraphCheck() {}
 
   static GraphProto sorted(GraphProto graph) {
-    if (Graphs.allNodes(graph).count() > MAX_NODES) {
-      throw new IllegalArgumentException("it has more than " + MAX_NODES + " nodes");
-    }
     Set<String> unsupported = new TreeSet<>();
     Graphs.allNodes(graph)
         .forEach(
@@ -48,6 +43,9 @@ final class GraphCheck {
   private static GraphProto sort(GraphProto graph) {
     if (graph.getSparseInitializerCount() > 0) {
       throw new IllegalArgumentException("it has sparse initializers, which are not supported");
+    }
+    if (Graphs.outputs(graph).contains("")) {
+      throw new IllegalArgumentException("one of its outputs has no name");
     }
     List<NodeProto> nodes = graph.getNodeList();
     Set<String> given = Graphs.given(graph);

@@ -5,8 +5,10 @@ import com.google.protobuf.DiscardUnknownFieldsParser;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.UnsafeByteOperations;
 import io.crypten4j.core.PlainTensor;
+import io.crypten4j.core.io.internal.MessageParts;
 import io.crypten4j.nn.onnx.internal.wire.GraphProto;
 import io.crypten4j.nn.onnx.internal.wire.ModelProto;
+import io.crypten4j.nn.onnx.internal.wire.NodeProto;
 import io.crypten4j.nn.onnx.internal.wire.OperatorSetIdProto;
 import io.crypten4j.nn.onnx.internal.wire.TensorProto;
 import io.crypten4j.nn.onnx.internal.wire.ValueInfoProto;
@@ -30,6 +32,8 @@ import java.util.stream.Collectors;
  */
 public record ModelFile(ModelProto architecture, Map<String, PlainTensor> weights) {
   private static final long MAX_FILE_BYTES = Integer.MAX_VALUE - 16;
+  private static final int MAX_NODES = 1_000_000;
+  private static final int MAX_PARTS = 10_000_000;
   private static final int LAST_OPSET = 23;
 
   public static ModelFile read(Path path) {
@@ -41,10 +45,7 @@ public record ModelFile(ModelProto architecture, Map<String, PlainTensor> weight
         throw new IllegalArgumentException(
             "it is larger than 2 GB; save its weights as external data");
       }
-      CodedInputStream in =
-          UnsafeByteOperations.unsafeWrap(Files.readAllBytes(path)).newCodedInput();
-      in.enableAliasing(true);
-      ModelProto model = DiscardUnknownFieldsParser.wrap(ModelProto.parser()).parseFrom(in);
+      ModelProto model = parse(Files.readAllBytes(path));
       return split(
           model, new ExternalData(Objects.requireNonNull(path.toAbsolutePath().getParent())));
     } catch (InvalidProtocolBufferException e) {
@@ -58,19 +59,45 @@ public record ModelFile(ModelProto architecture, Map<String, PlainTensor> weight
   }
 
   /** Another party's architecture. */
-  public static ModelFile received(ModelProto architecture) {
-    opset(architecture);
-    GraphCheck.sorted(architecture.getGraph());
-    architecture.getGraph().getInitializerList().forEach(Tensors::shape);
-    return new ModelFile(architecture, Map.of());
+  public static ModelFile received(byte[] bytes) throws InvalidProtocolBufferException {
+    ModelProto architecture = parse(bytes);
+    GraphProto graph = GraphCheck.sorted(architecture.getGraph());
+    if (Graphs.allNodes(graph).anyMatch(ModelFile::holdsConstants)) {
+      throw new IllegalArgumentException("it has constants outside its main graph's initializers");
+    }
+    graph.getInputList().forEach(Signatures::dtype);
+    for (TensorProto tensor : graph.getInitializerList()) {
+      Tensors.check(tensor);
+    }
+    return new ModelFile(architecture.toBuilder().setGraph(graph).build(), Map.of());
   }
 
-  private static ModelFile split(ModelProto model, ExternalData external) {
+  private static boolean holdsConstants(NodeProto node) {
+    return node.getOpType().equals("Constant")
+        || Graphs.subgraphs(node).stream().anyMatch(graph -> graph.getInitializerCount() > 0);
+  }
+
+  private static ModelProto parse(byte[] bytes) throws InvalidProtocolBufferException {
+    MessageParts parts = MessageParts.of(bytes, ModelProto.getDescriptor());
+    if (parts.count(NodeProto.getDescriptor()) > MAX_NODES) {
+      throw new IllegalArgumentException("it has more than " + MAX_NODES + " nodes");
+    }
+    if (parts.total() > MAX_PARTS) {
+      throw new IllegalArgumentException(
+          "it has more than " + MAX_PARTS + " parts, such as names, attributes and tensors");
+    }
+    CodedInputStream in = UnsafeByteOperations.unsafeWrap(bytes).newCodedInput();
+    in.enableAliasing(true);
+    ModelProto model = DiscardUnknownFieldsParser.wrap(ModelProto.parser()).parseFrom(in);
     if (model.getGraph().getOutputCount() == 0) {
       throw new IllegalArgumentException(
           "it has no graph with outputs: it is cut short, or is not an ONNX model");
     }
     opset(model);
+    return model;
+  }
+
+  private static ModelFile split(ModelProto model, ExternalData external) {
     Constants constants = new Constants(external);
     GraphProto graph =
         BatchNormFolding.apply(constants.extract(GraphCheck.sorted(model.getGraph())), constants);

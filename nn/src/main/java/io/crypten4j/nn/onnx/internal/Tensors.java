@@ -17,7 +17,7 @@ public final class Tensors {
   /** Two gigabytes as ring elements. */
   public static final int MAX_ELEMENTS = 1 << 28;
 
-  private static final int MAX_RANK = 32;
+  static final int MAX_RANK = 32;
 
   private Tensors() {}
 
@@ -50,6 +50,15 @@ public final class Tensors {
     return Shape.of(tensor.getDimsList().stream().mapToInt(Long::intValue).toArray());
   }
 
+  /** Refuses a checked model's constant if its type, its shape or its data is wrong. */
+  static void check(TensorProto tensor) {
+    ElementType type = ElementType.of(tensor.getDataType());
+    Shape shape = shape(tensor);
+    if (hasData(tensor)) {
+      requireBytes(tensor, type, shape, tensor.getRawData().size());
+    }
+  }
+
   public static PlainTensor decode(TensorProto tensor) {
     ElementType type = ElementType.of(tensor.getDataType());
     Shape shape = shape(tensor);
@@ -64,6 +73,13 @@ public final class Tensors {
       bits = i -> listed(tensor, type, i);
       bytes = (long) type.bytes * listedCount(tensor, type);
     }
+    requireBytes(tensor, type, shape, bytes);
+    return type.dtype == DType.REAL
+        ? Plain.reals(shape, shape.numel(), i -> type.real(bits.applyAsLong(i)))
+        : Plain.integers(type.dtype, shape, shape.numel(), i -> type.integer(bits.applyAsLong(i)));
+  }
+
+  private static void requireBytes(TensorProto tensor, ElementType type, Shape shape, long bytes) {
     if (bytes != (long) shape.numel() * type.bytes) {
       throw new IllegalArgumentException(
           "tensor '"
@@ -75,9 +91,6 @@ public final class Tensors {
               + " "
               + shape);
     }
-    return type.dtype == DType.REAL
-        ? Plain.reals(shape, shape.numel(), i -> type.real(bits.applyAsLong(i)))
-        : Plain.integers(type.dtype, shape, shape.numel(), i -> type.integer(bits.applyAsLong(i)));
   }
 
   private static int listedCount(TensorProto tensor, ElementType type) {
