@@ -64,9 +64,8 @@ public sealed interface ShapeOps permits Tensor {
       return reshape(1);
     }
     return reshape(
-        Shapes.without(
-            shape.with(start, shape.numel(start, end + 1)),
-            IntStream.rangeClosed(start + 1, end).toArray()));
+        Shapes.without(shape, IntStream.rangeClosed(start + 1, end).toArray())
+            .with(start, shape.numel(start, end + 1)));
   }
 
   /** Drops those of the given dimensions, or of all, that have size 1. */

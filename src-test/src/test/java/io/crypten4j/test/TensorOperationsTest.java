@@ -13,6 +13,7 @@ import io.crypten4j.autograd.PadMode;
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Cost;
 import io.crypten4j.core.DType;
+import io.crypten4j.core.Shape;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -25,6 +26,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 class TensorOperationsTest {
   private static void assertExactly(Tensor actual, double... expected) {
     assertThat(actual.reveal().toDoubles()).containsExactly(expected, within(0.0));
+  }
+
+  @Test
+  void flattensLargeTensors() {
+    assertThat(Tensor.zeros(1, 1, 65_536).flatten(1).shape()).isEqualTo(Shape.of(1, 65_536));
+    assertThat(Tensor.zeros(8, 3, 224, 224).flatten(1).shape()).isEqualTo(Shape.of(8, 150_528));
   }
 
   @Test
