@@ -19,7 +19,7 @@ import picocli.CommandLine.Mixin;
       "                     --label COLUMN --out DIR [OPTION]..."
     },
     description =
-        "Train one model on several owners' columns of the same rows, and reveal only its score.")
+        "Train one model on several owners' columns or pooled rows, and reveal only its score.")
 final class TrainCommand implements Callable<Integer> {
   @Mixin TrainFlags flags = new TrainFlags();
 

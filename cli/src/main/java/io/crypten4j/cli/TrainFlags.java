@@ -11,7 +11,7 @@ final class TrainFlags extends TableFlags {
   @Option(
       names = "--label",
       paramLabel = "COLUMN",
-      description = "The column to predict, which one file holds.")
+      description = "The column to predict, which one file holds, or all if their rows are pooled.")
   @Nullable String label;
 
   @Option(
@@ -61,6 +61,7 @@ final class TrainFlags extends TableFlags {
     TrainingOptions options = TrainingOptions.of(id(), required(label, "--label COLUMN"));
     options = resume ? options.resumingIn(out()) : options.savingTo(out());
     options = modelRecipient == null ? options : options.revealingModelTo(modelRecipient);
+    options = revealMatches ? options.revealingMatches() : options;
     if (!hidden.isEmpty()) {
       options = options.withHidden(hidden.equals(List.of(0)) ? List.of() : hidden);
     }

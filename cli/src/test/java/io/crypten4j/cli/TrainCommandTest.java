@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
@@ -76,6 +77,42 @@ class TrainCommandTest {
     output = run(PREDICT + " --model @/out --reveal-to clinic --out @/new");
     assertThat(output.status()).as(output.err()).isZero();
     assertRight(folder.resolve("new/predictions.csv"));
+  }
+
+  @Test
+  @Tag("long")
+  void poolsRowsAndPredictsForOneOwner() throws IOException {
+    List<String> all = Files.readAllLines(folder.resolve("clinic.csv"));
+    Files.write(folder.resolve("north.csv"), all.subList(0, 200));
+    all.subList(1, 200).clear();
+    Files.write(folder.resolve("south.csv"), all);
+    Output output =
+        run("train --data n=@/north.csv --data s=@/south.csv --out @/out --epochs 6" + COLUMNS);
+    assertThat(output.status()).as(output.err()).isZero();
+    assertThat(Summary.readFrom(folder.resolve("out")).rows()).isEqualTo(569);
+
+    output =
+        run(
+            "predict --data n=@/north.csv --data s=@/clinic.csv --id id --model @/out --reveal-to s --out @/new");
+    assertThat(output.status()).as(output.err()).isZero();
+    List<String> truth = Table.read(folder.resolve("clinic.csv"), "id").text("diagnosis");
+    List<String> found = Table.read(folder.resolve("new/predictions.csv"), "id").text("prediction");
+    // Always saying benign gets 357 right.
+    assertThat(IntStream.range(0, 569).filter(row -> found.get(row).equals(truth.get(row))).count())
+        .isGreaterThan(420);
+  }
+
+  @Test
+  @Tag("long")
+  void trainsOnMatchedIds() throws IOException {
+    List<String> lab = Files.readAllLines(folder.resolve("lab.csv")).subList(0, 501);
+    Collections.reverse(lab.subList(1, 501));
+    Files.write(folder.resolve("lab.csv"), lab);
+    Output output = run(LOCAL + " --epochs 4 --reveal-matches");
+    assertThat(output.status()).as(output.err()).isZero();
+    Summary summary = Summary.readFrom(folder.resolve("out"));
+    assertThat(summary.rows()).isEqualTo(500);
+    assertThat(summary.score().value()).isGreaterThan(0.88);
   }
 
   @Test

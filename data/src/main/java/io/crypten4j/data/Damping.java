@@ -15,7 +15,12 @@ final class Damping {
   private Damping() {}
 
   /** The factor, at most 1, that keeps the variance in every direction within the limit. */
-  static double factor(double[] matrix, int width, int[] rows) {
+  static double factor(double largestVariance) {
+    return Math.min(1, Math.sqrt(MAX_VARIANCE / largestVariance));
+  }
+
+  /** The largest mean square of these rows in any direction. */
+  static double largestVariance(double[] matrix, int width, int[] rows) {
     int count = Math.min(rows.length, SAMPLE_ROWS);
     double[] direction = new Random(0).doubles(width, -1, 1).toArray();
     double variance = 0;
@@ -34,11 +39,11 @@ final class Damping {
       }
       double length = Math.sqrt(Arrays.stream(next).map(v -> v * v).sum());
       if (length == 0) {
-        return 1;
+        return 0;
       }
       direction = Arrays.stream(next).map(v -> v / length).toArray();
       variance = length;
     }
-    return Math.min(1, Math.sqrt(MAX_VARIANCE / variance));
+    return variance;
   }
 }

@@ -9,6 +9,7 @@ import io.crypten4j.core.Session;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -20,9 +21,12 @@ final class Exchange {
 
   /** Every party's text, by rank. */
   static List<String> revealToAll(Session mpc, String own) {
-    return mpc.parties().stream()
-        .map(party -> new String(mpc.revealFrom(party, () -> own.getBytes(UTF_8)), UTF_8))
-        .toList();
+    return mpc.parties().stream().map(party -> revealFrom(party, () -> own)).toList();
+  }
+
+  /** One party's text, for all. The supplier runs at that party only. */
+  static String revealFrom(Party owner, Supplier<String> text) {
+    return new String(owner.session().revealFrom(owner, () -> text.get().getBytes(UTF_8)), UTF_8);
   }
 
   /**
@@ -46,6 +50,11 @@ final class Exchange {
       mpc.abort();
       throw e;
     }
+  }
+
+  /** Runs work {@link #locally} for this party, or for each in a simulation. */
+  static void atEachOwner(Session mpc, Consumer<Party> work) {
+    locally(mpc, () -> mpc.parties().stream().filter(Party::isSelf).forEach(work));
   }
 
   private static PlainTensor pack(String text) {

@@ -69,10 +69,7 @@ record Feature(String column, @Nullable Scale scale, List<Category> categories) 
   private static Optional<Feature> fitText(
       Table table, String column, int[] rows, Consumer<String> note) {
     List<String> cells = table.text(column);
-    Map<String, Integer> counts = new TreeMap<>();
-    for (int row : rows) {
-      counts.merge(key(cells.get(row)), 1, Integer::sum);
-    }
+    Map<String, Integer> counts = counts(cells, rows);
     if (counts.size() == 1 || counts.size() > rows.length / 2) {
       note.accept(
           counts.size() == 1
@@ -83,7 +80,6 @@ record Feature(String column, @Nullable Scale scale, List<Category> categories) 
     List<Category> categories = new ArrayList<>();
     counts.forEach(
         (value, count) -> categories.add(new Category(value, (double) count / rows.length)));
-    categories.sort(Comparator.comparingDouble(Category::share).reversed());
     String remark = "read as text with " + counts.size() + " categories";
     if (counts.size() > MAX_CATEGORIES) {
       remark += ", of which the " + MAX_CATEGORIES + " commonest are used";
@@ -93,8 +89,26 @@ record Feature(String column, @Nullable Scale scale, List<Category> categories) 
       remark += "; one is for its " + Text.count(missing, "missing cell");
     }
     note.accept(remark + Text.mergedSpellings(cells));
-    return Optional.of(
-        new Feature(column, null, categories.stream().limit(MAX_CATEGORIES).toList()));
+    return Optional.of(ofCommonest(column, categories));
+  }
+
+  /** How many of these rows hold each category, in the order of the names. */
+  static Map<String, Integer> counts(List<String> cells, int[] rows) {
+    Map<String, Integer> counts = new TreeMap<>();
+    for (int row : rows) {
+      counts.merge(key(cells.get(row)), 1, Integer::sum);
+    }
+    return counts;
+  }
+
+  static Feature ofCommonest(String column, List<Category> categories) {
+    return new Feature(
+        column,
+        null,
+        categories.stream()
+            .sorted(Comparator.comparingDouble(Category::share).reversed())
+            .limit(MAX_CATEGORIES)
+            .toList());
   }
 
   /** Tells what {@link #encode} makes of the odd cells in new rows. */

@@ -3,15 +3,19 @@ package io.crypten4j.data;
 import io.crypten4j.core.PlainTensor;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One owner's table, checked and encoded. Whatever is wrong with a file shows while this is made.
+ *
+ * @param rawColumns the columns that a revealed model takes, in order
  */
 record Holding(
     Table table,
-    List<String> ids,
-    Split split,
+    List<String> rawColumns,
     Preprocessing preprocessing,
     PlainTensor features,
     @Nullable PlainTensor targets) {
@@ -36,18 +40,29 @@ record Holding(
   }
 
   static Holding of(Table table, TrainingOptions options, TrainingListener listener) {
-    table.notes().forEach(listener::note);
-    List<String> ids = table.ids(options.id());
     Split split = Split.of(table, options);
     Preprocessing fitted =
         Preprocessing.fit(table, options.id(), options.label(), split.training(), listener::note);
+    Set<String> used =
+        fitted.fittedColumns().stream().map(Feature::column).collect(Collectors.toSet());
+    // Unused numbers are kept, so that a table of numbers fits the model as it is.
+    List<String> raw =
+        table.columns().stream()
+            .filter(
+                column ->
+                    used.contains(column) || (!options.reserves(column) && table.isNumeric(column)))
+            .toList();
     return new Holding(
         table,
-        ids,
-        split,
+        raw,
         fitted,
         fitted.features(table),
         table.has(options.label()) ? fitted.targets(table) : null);
+  }
+
+  /** The targets, at an owner of the label. */
+  PlainTensor labels() {
+    return Objects.requireNonNull(targets);
   }
 
   Outline outline() {

@@ -38,7 +38,7 @@ public final class JointPrediction {
   private record Rows(Table table, List<String> ids, Preprocessing fitted, PlainTensor features) {}
 
   /** Turns the model's answer into the label's terms. */
-  private record Decoding(@Nullable Scale scale, List<String> classes) {
+  record Decoding(@Nullable Scale scale, List<String> classes) {
     String text(double answer) {
       if (scale == null) {
         return classes.get((int) answer);
@@ -114,6 +114,14 @@ public final class JointPrediction {
     Party receiver = mpc.party(recipient);
     ModelFolder folder = new ModelFolder(modelFolder);
     LoadedShares saved = folder.load(mpc);
+    if (ModelFolder.isPooled(saved)) {
+      if (revealMatches) {
+        throw new DataException(
+            "the model is of pooled rows and scores the recipient's own; leave out --reveal-matches");
+      }
+      return PooledPrediction.revealTo(
+          receiver, folder, saved, () -> tables.apply(receiver), idColumn, notes);
+    }
     locally(
         party -> read(tables.apply(party), folder.readPreprocessing(party.name(), saved.info())));
     if (revealMatches) {
@@ -214,7 +222,7 @@ public final class JointPrediction {
   }
 
   /** Each row's standardised number, or its class. The classes' scores stay secret. */
-  private static Tensor answers(Layer model, Tensor x, int outputs) {
+  static Tensor answers(Layer model, Tensor x, int outputs) {
     List<Tensor> parts = new ArrayList<>();
     for (int start = 0; start < x.size(0); start += BATCH) {
       long[] rows = LongStream.range(start, Math.min(x.size(0), start + BATCH)).toArray();

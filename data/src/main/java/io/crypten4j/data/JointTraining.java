@@ -5,33 +5,36 @@ import io.crypten4j.core.Cost;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Session;
-import io.crypten4j.data.Holding.Outline;
 import io.crypten4j.nn.Layer;
 import io.crypten4j.nn.Optimizer;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * Trains one model on tables that hold different columns of the same rows, one of them the label.
+ * Trains one model on several owners' tables. If one holds the label, they hold different columns
+ * of the same rows. If all do, they hold the same columns, and their rows are pooled.
  *
- * <p>The parties learn each other's options, whether their ids line up, the number of rows, of each
- * owner's inputs and of classes, who holds the label, and the score on the held-out rows. The loss
- * and each row's result stay secret, and so does the model unless all ask to reveal it.
+ * <p>The parties learn each other's options, who holds the label, the number of rows, of inputs and
+ * of classes, and the score on the held-out rows. With different columns they learn whether their
+ * ids line up; with pooled rows, the pool's means, deviations, categories and classes. The loss and
+ * each row's result stay secret, and so does the model unless all ask to reveal it.
  */
 public final class JointTraining {
   private final Session mpc;
   private final TrainingOptions options;
   private final TrainingListener listener;
-  private final Map<String, Holding> holdings = new LinkedHashMap<>();
+  private final Examples examples;
+  private final Recipe recipe;
 
-  private JointTraining(Session mpc, TrainingOptions options, TrainingListener listener) {
+  private JointTraining(
+      Session mpc, Examples examples, TrainingOptions options, TrainingListener listener) {
+    this.examples = examples;
+    this.recipe = new Recipe(options, examples.split(), examples.outputs());
     this.mpc = mpc;
     this.options = options;
     this.listener = listener;
@@ -49,27 +52,25 @@ public final class JointTraining {
    * Trains, at every party at once.
    *
    * @param tables gives a party's table, and is called at that party only
-   * @throws DataException at all parties if their options or ids differ. For a bad table, at its
-   *     owner only: the session is aborted, and the others learn just who failed
+   * @throws DataException at all parties if their options, ids or pooled columns differ. For a bad
+   *     table, at its owner only: the session is aborted, and the others learn just who failed
    */
   public static TrainingResult train(
       Session mpc,
       Function<Party, Table> tables,
       TrainingOptions options,
       TrainingListener listener) {
-    JointTraining training = new JointTraining(mpc, options, listener);
     Agreement.requireSameOptions(mpc, options.shared());
     Optional<Party> recipient = options.modelRecipient().map(mpc::party);
-    Exchange.locally(mpc, () -> training.prepare(tables));
-    Agreement.requireSameIds(mpc, party -> training.holding(party).ids());
-    return training.run(recipient);
+    Examples examples = Examples.gather(mpc, tables, options, listener);
+    return new JointTraining(mpc, examples, options, listener).run(recipient);
   }
 
   /**
    * What the label's owner reaches by itself, in the clear, with the same recipe and held-out rows.
    */
   public static Score alone(Table table, TrainingOptions options, TrainingListener listener) {
-    Holding holding = Holding.of(table, options, listener);
+    Holding holding = Holding.of(Examples.checked(table, options, listener), options, listener);
     PlainTensor targets = holding.targets();
     if (targets == null || holding.outline().inputs() == 0) {
       throw new DataException(
@@ -78,7 +79,8 @@ public final class JointTraining {
               + Text.quote(options.label())
               + " and one to learn it from");
     }
-    Recipe recipe = new Recipe(options, holding.split(), holding.outline().outputs());
+    Split split = Split.of(table, options);
+    Recipe recipe = new Recipe(options, split, holding.outline().outputs());
     Tensor x = Tensor.of(holding.features());
     Tensor y = Tensor.of(targets);
     Layer model = recipe.newModel(holding.outline().inputs());
@@ -94,44 +96,28 @@ public final class JointTraining {
         ? new Score(
             Score.Metric.RMSE,
             recipe.rmse(total, holding.preprocessing().label()),
-            holding.split().heldOut().length)
+            split.heldOut().length)
         : recipe.accuracy(total);
   }
 
-  private void prepare(Function<Party, Table> tables) {
-    for (Party party : mpc.parties()) {
-      if (party.isSelf()) {
-        holdings.put(party.name(), Holding.of(tables.apply(party), options, listener));
-      }
-    }
-  }
-
   private TrainingResult run(Optional<Party> recipient) {
-    List<Outline> outlines = new ArrayList<>();
-    for (Party party : mpc.parties()) {
-      outlines.add(Outline.decode(mpc.revealFrom(party, () -> holding(party).outline().encode())));
-    }
-    Party labelOwner = labelOwner(outlines);
-    Tensor x = features(outlines);
-    Tensor y =
-        Tensor.secret(labelOwner, () -> Objects.requireNonNull(holding(labelOwner).targets()));
-
-    Holding own = holding(mpc.self());
-    Recipe recipe = new Recipe(options, own.split(), outlines.get(labelOwner.rank()).outputs());
-    Layer model = recipe.newModel(x.shape().size(1)).secret(labelOwner);
+    Layer model = recipe.newModel(examples.x().size(1)).secret(examples.labelOwner());
     Optional<SavedTraining> saved =
-        options.folder().map(folder -> new SavedTraining(mpc, folder, options, holdings, listener));
-    fit(recipe, model, x, y, saved);
-    Score score = reveal(recipe, recipe.heldOutTotal(model, x, y), labelOwner);
+        options.folder().map(folder -> new SavedTraining(mpc, folder, options, examples, listener));
+    fit(model, saved);
+    Score score = reveal(recipe.heldOutTotal(model, examples.x(), examples.y()));
 
     Map<String, Preprocessing> fitted = new LinkedHashMap<>();
-    holdings.forEach((name, holding) -> fitted.put(name, holding.preprocessing()));
+    examples
+        .holdings()
+        .byName()
+        .forEach((name, holding) -> fitted.put(name, holding.preprocessing()));
     saved.ifPresent(files -> files.saveModel(model, fitted));
     Optional<RevealedModel> revealed = recipient.flatMap(party -> revealModel(model, party));
     Cost cost = mpc.cost();
     Summary summary =
         new Summary(
-            own.ids().size(),
+            examples.split().rows(),
             recipe.epochs(),
             score,
             cost.rounds(),
@@ -145,7 +131,7 @@ public final class JointTraining {
         model, Collections.unmodifiableMap(fitted), summary, revealed.map(RevealedModel::layer));
   }
 
-  private void fit(Recipe recipe, Layer model, Tensor x, Tensor y, Optional<SavedTraining> saved) {
+  private void fit(Layer model, Optional<SavedTraining> saved) {
     Optimizer sgd = recipe.newOptimizer(model);
     int start = saved.map(files -> files.restore(model, sgd)).orElse(0);
     if (options.resumes()) {
@@ -157,8 +143,8 @@ public final class JointTraining {
     recipe.fit(
         model,
         sgd,
-        x,
-        y,
+        examples.x(),
+        examples.y(),
         start,
         done -> {
           mpc.sync();
@@ -173,55 +159,31 @@ public final class JointTraining {
     listener.announce(
         "revealing the model to "
             + recipient.name()
-            + "; this also discloses to it the other owners' means and scales");
-    return RevealedModel.revealTo(recipient, model, party -> rawColumns(holding(party)));
-  }
-
-  private RawColumns rawColumns(Holding holding) {
-    return new RawColumns(holding.table(), holding.preprocessing(), options);
+            + (examples.pooled()
+                ? ""
+                : "; this also discloses to it the other owners' means and scales"));
+    return RevealedModel.revealTo(
+        recipient,
+        model,
+        examples.pooled() ? List.of(recipient) : mpc.parties(),
+        party -> new RawColumns(examples.holdings().of(party)));
   }
 
   /** The summary comes last, and so marks a finished run. */
   private void write(ModelFolder folder, Optional<RevealedModel> revealed, Summary summary) {
     if (options.modelRecipient().isPresent()) {
-      holdings.forEach((name, holding) -> rawColumns(holding).write(folder.columns(name)));
+      examples
+          .holdings()
+          .byName()
+          .forEach((name, holding) -> new RawColumns(holding).write(folder.columns(name)));
     }
     revealed.ifPresent(model -> model.writeOnnx(folder.onnx(), listener::note));
     summary.writeTo(folder.path());
   }
 
-  private Party labelOwner(List<Outline> outlines) {
-    List<Party> owners =
-        mpc.parties().stream().filter(party -> outlines.get(party.rank()).outputs() > 0).toList();
-    if (owners.size() != 1) {
-      throw new DataException(
-          "the label "
-              + Text.quote(options.label())
-              + " is a column "
-              + (owners.isEmpty()
-                  ? "at no party"
-                  : "at " + String.join(" and ", owners.stream().map(Party::name).toList()))
-              + "; exactly one party's file must hold it");
-    }
-    return owners.get(0);
-  }
-
-  private Tensor features(List<Outline> outlines) {
-    List<Tensor> blocks = new ArrayList<>();
-    for (Party party : mpc.parties()) {
-      if (outlines.get(party.rank()).inputs() > 0) {
-        blocks.add(Tensor.secret(party, () -> holding(party).features()));
-      }
-    }
-    if (blocks.isEmpty()) {
-      throw new DataException(
-          "no party has a column to learn from; expected one that varies, beside the id and the label");
-    }
-    return Tensor.cat(1, blocks);
-  }
-
   /** Whoever saw the error both standardised and in its units would learn the label's scale. */
-  private Score reveal(Recipe recipe, Tensor total, Party labelOwner) {
+  private Score reveal(Tensor total) {
+    Party labelOwner = examples.labelOwner();
     if (!recipe.isRegression()) {
       return recipe.accuracy(total.reveal().item());
     }
@@ -233,16 +195,10 @@ public final class JointTraining {
               double value =
                   recipe.rmse(
                       standardised.orElseThrow().item(),
-                      holding(labelOwner).preprocessing().label());
+                      examples.holdings().of(labelOwner).preprocessing().label());
               return ByteBuffer.allocate(Double.BYTES).putDouble(value).array();
             });
     return new Score(
-        Score.Metric.RMSE,
-        ByteBuffer.wrap(rmse).getDouble(),
-        holding(mpc.self()).split().heldOut().length);
-  }
-
-  private Holding holding(Party party) {
-    return Objects.requireNonNull(holdings.get(party.name()));
+        Score.Metric.RMSE, ByteBuffer.wrap(rmse).getDouble(), examples.split().heldOut().length);
   }
 }

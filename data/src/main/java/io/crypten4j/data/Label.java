@@ -9,18 +9,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How the label becomes a model's target. It stays with the label's owner.
+ * How the label becomes a model's target. It stays with those who hold the label.
  *
  * @param scale present for regression, which has no classes
  */
 record Label(String column, @Nullable Scale scale, List<String> classes) {
   static final int MAX_CLASSES = 1000;
-  private static final int FEW_NUMBERS = 20;
-  private static final int MAX_CODES = 100;
+  static final int FEW_NUMBERS = 20;
+  static final int MAX_CODES = 100;
 
   /** The square of an error must stay inside the range of fixed point. */
   private static final double MAX_DEVIATIONS = 5000;
@@ -51,16 +52,9 @@ record Label(String column, @Nullable Scale scale, List<String> classes) {
       spellings.putIfAbsent(Text.category(name), name);
       counts.merge(Text.category(name), 1, Integer::sum);
     }
-    int most = Math.max(2, Math.min(MAX_CLASSES, names.size() / 2));
+    int most = mostClasses(names.size());
     if (counts.size() < 2 || counts.size() > most) {
-      throw new DataException(
-          table.about(
-              column,
-              "the label has "
-                  + Text.count(counts.size(), "different value")
-                  + "; expected numbers, or 2 to "
-                  + most
-                  + " classes"));
+      throw new DataException(table.about(column, wrongCount(counts.size(), most)));
     }
     String remark = Text.mergedSpellings(names);
     for (int row = 0; row < names.size(); row++) {
@@ -77,23 +71,44 @@ record Label(String column, @Nullable Scale scale, List<String> classes) {
     return new Label(column, null, List.copyOf(spellings.values()));
   }
 
-  /** A few repeated numbers are classes, and so are codes from 0 or 1 up that are all common. */
+  static int mostClasses(int rows) {
+    return Math.max(2, Math.min(MAX_CLASSES, rows / 2));
+  }
+
+  static String wrongCount(long classes, int most) {
+    return "the label has "
+        + Text.count(classes, "different value")
+        + "; expected numbers, or 2 to "
+        + most
+        + " classes";
+  }
+
   private static boolean areClasses(double[] values) {
     Map<Double, Long> counts =
         Arrays.stream(values).boxed().collect(Collectors.groupingBy(v -> v, Collectors.counting()));
-    int distinct = counts.size();
-    if (distinct <= FEW_NUMBERS) {
-      return distinct <= Math.max(2, values.length / 4);
+    return areClasses(
+        counts.keySet().stream().mapToDouble(v -> v).toArray(),
+        values.length,
+        () -> counts.values().stream().mapToLong(count -> count).toArray());
+  }
+
+  /**
+   * A few repeated numbers are classes, and so are codes from 0 or 1 up that are all common.
+   *
+   * @param counts how often each value stands; asked for only if that decides
+   */
+  static boolean areClasses(double[] distinct, int rows, Supplier<long[]> counts) {
+    if (distinct.length <= FEW_NUMBERS) {
+      return distinct.length <= Math.max(2, rows / 4);
     }
-    long common = Math.max(5, values.length / distinct / 4);
-    return distinct <= MAX_CODES
-        && counts.entrySet().stream()
-            .allMatch(
-                entry ->
-                    entry.getKey() % 1 == 0
-                        && entry.getKey() >= 0
-                        && entry.getKey() <= distinct
-                        && entry.getValue() >= common);
+    long common = Math.max(5, rows / distinct.length / 4);
+    return distinct.length <= MAX_CODES
+        && Arrays.stream(distinct).allMatch(value -> isCode(value, distinct.length))
+        && Arrays.stream(counts.get()).allMatch(count -> count >= common);
+  }
+
+  static boolean isCode(double value, int highest) {
+    return value % 1 == 0 && value >= 0 && value <= highest;
   }
 
   /** The number of a model's outputs. */
@@ -130,7 +145,7 @@ record Label(String column, @Nullable Scale scale, List<String> classes) {
   }
 
   /** Each row's class, with one spelling for 1 and 1.0. */
-  private static List<String> names(Table table, String column) {
+  static List<String> names(Table table, String column) {
     if (table.isNumeric(column)) {
       return Arrays.stream(numbers(table, column))
           .mapToObj(value -> BigDecimal.valueOf(value).stripTrailingZeros().toPlainString())
@@ -145,7 +160,7 @@ record Label(String column, @Nullable Scale scale, List<String> classes) {
     return names;
   }
 
-  private static double[] numbers(Table table, String column) {
+  static double[] numbers(Table table, String column) {
     double[] values = table.numbers(column);
     for (int row = 0; row < values.length; row++) {
       if (Double.isNaN(values[row])) {

@@ -25,6 +25,8 @@ import java.util.function.Consumer;
 
 /** Where a training keeps its files. Parties on one machine may share the folder. */
 record ModelFolder(Path path) {
+  static final String LAYOUT_KEY = "layout";
+  static final String POOLED = "pooled rows";
   private static final String VERSION = "1";
   private static final String VERSION_KEY = "model-version";
   private static final String PREPROCESSING_KEY = "preprocessing of ";
@@ -93,6 +95,11 @@ record ModelFolder(Path path) {
           file + " is not a trained model of version " + VERSION + ", which this release reads");
     }
     return loaded;
+  }
+
+  /** Whether the model's owners had the same columns. */
+  static boolean isPooled(LoadedShares loaded) {
+    return POOLED.equals(loaded.info().metadata().get(LAYOUT_KEY));
   }
 
   static Map<String, Tensor> state(LoadedShares loaded) {

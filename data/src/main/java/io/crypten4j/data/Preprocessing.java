@@ -33,7 +33,7 @@ public final class Preprocessing {
   private final double damping;
   private final @Nullable Label label;
 
-  private Preprocessing(List<Feature> features, double damping, @Nullable Label label) {
+  Preprocessing(List<Feature> features, double damping, @Nullable Label label) {
     this.features = List.copyOf(features);
     this.damping = damping;
     this.label = label;
@@ -58,7 +58,7 @@ public final class Preprocessing {
     Label fitted = table.has(label) ? Label.fit(table, label, trainingRows, notes) : null;
     Preprocessing undamped = new Preprocessing(features, 1, fitted);
     return new Preprocessing(
-        features, Damping.factor(undamped.encode(table), undamped.width(), trainingRows), fitted);
+        features, Damping.factor(undamped.largestVariance(table, trainingRows)), fitted);
   }
 
   /** Reads a file made by {@link #write}. */
@@ -122,7 +122,7 @@ public final class Preprocessing {
   /** The target for every row: a standardised number, or a 1 in the column of its class. */
   public PlainTensor targets(Table table) {
     Label fitted = label();
-    checkSize(table, fitted.width());
+    checkSize(table.file().toString(), table.rows(), fitted.width());
     return fitted.encode(table);
   }
 
@@ -155,9 +155,24 @@ public final class Preprocessing {
     return label;
   }
 
+  double largestVariance(Table table, int[] rows) {
+    return Damping.largestVariance(encode(table), width(), rows);
+  }
+
+  /** The same with this table's names for the columns, in place of their keys. */
+  Preprocessing spelledAs(Table table) {
+    Label fitted = label();
+    return new Preprocessing(
+        features.stream()
+            .map(f -> new Feature(table.spelling(f.column()), f.scale(), f.categories()))
+            .toList(),
+        damping,
+        new Label(table.spelling(fitted.column()), fitted.scale(), fitted.classes()));
+  }
+
   private double[] encode(Table table) {
     int width = width();
-    checkSize(table, width);
+    checkSize(table.file().toString(), table.rows(), width);
     double[] matrix = new double[table.rows() * width];
     int first = 0;
     for (Feature feature : features) {
@@ -170,12 +185,12 @@ public final class Preprocessing {
     return matrix;
   }
 
-  private static void checkSize(Table table, int width) {
-    if ((long) table.rows() * width > MAX_VALUES) {
+  static void checkSize(String source, int rows, int width) {
+    if ((long) rows * width > MAX_VALUES) {
       throw new DataException(
-          table.file()
+          source
               + " gives "
-              + table.rows()
+              + rows
               + " rows of "
               + width
               + " values, with one for each category; the limit is "

@@ -30,16 +30,15 @@ final class RawColumns {
   private final List<Input> inputs = new ArrayList<>();
   private final List<Coding> codings = new ArrayList<>();
 
-  RawColumns(Table table, Preprocessing fitted, TrainingOptions options) {
-    this.fitted = fitted;
+  RawColumns(Holding holding) {
+    fitted = holding.preprocessing();
     Map<String, Feature> features =
         fitted.fittedColumns().stream().collect(Collectors.toMap(Feature::column, f -> f));
-    for (String column : table.columns()) {
+    for (String column : holding.rawColumns()) {
       Feature feature = features.get(column);
       if (feature != null) {
         add(feature);
-      } else if (!options.reserves(column) && table.isNumeric(column)) {
-        // Kept, so that a table of numbers fits the model as it is.
+      } else {
         inputs.add(new Input(column, null));
         codings.add(new Coding(0, 0));
       }

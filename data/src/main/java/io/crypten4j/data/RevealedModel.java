@@ -66,13 +66,16 @@ final class RevealedModel {
 
   /** Every party calls it, and the recipient gets the model. */
   static Optional<RevealedModel> revealTo(
-      Party recipient, Layer secret, Function<Party, RawColumns> columns) {
+      Party recipient,
+      Layer secret,
+      List<Party> columnOwners,
+      Function<Party, RawColumns> columns) {
     List<PlainTensor> parameters = new ArrayList<>();
     for (Parameter parameter : secret.parameters()) {
       parameter.get().revealTo(recipient).ifPresent(parameters::add);
     }
     List<Disclosed> owners = new ArrayList<>();
-    for (Party owner : recipient.session().parties()) {
+    for (Party owner : columnOwners) {
       Exchange.revealTo(recipient, owner, Disclosed.class, () -> columns.apply(owner).disclosed())
           .ifPresent(owners::add);
     }

@@ -26,7 +26,7 @@ final class SavedTraining {
       Session mpc,
       ModelFolder folder,
       TrainingOptions options,
-      Map<String, Holding> holdings,
+      Examples examples,
       TrainingListener listener) {
     this.mpc = mpc;
     this.folder = folder;
@@ -34,9 +34,14 @@ final class SavedTraining {
     job.put(
         "order of the parties",
         mpc.parties().stream().map(Party::name).collect(Collectors.joining(",")));
-    holdings.forEach(
-        (name, holding) ->
-            job.put(TABLE + name, Text.columnKey(options.id()) + " " + Hashes.of(holding.table())));
+    job.put(ModelFolder.LAYOUT_KEY, examples.pooled() ? ModelFolder.POOLED : "joined columns");
+    examples
+        .holdings()
+        .byName()
+        .forEach(
+            (name, holding) ->
+                job.put(
+                    TABLE + name, Text.columnKey(options.id()) + " " + Hashes.of(holding.table())));
     if (!options.resumes()) {
       folder.setEarlierRunAside(mpc, listener::note);
     }

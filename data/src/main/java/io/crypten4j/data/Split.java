@@ -12,19 +12,30 @@ record Split(int[] training, int[] heldOut) {
   private static final int MIN_HELD_OUT = 2;
 
   static Split of(Table table, TrainingOptions options) {
-    int rows = table.rows();
+    return of(table.rows(), table.file().toString(), options);
+  }
+
+  static Split of(int rows, String source, TrainingOptions options) {
     if (rows < MIN_ROWS) {
       throw new DataException(
-          table.file()
-              + " has "
-              + Text.count(rows, "row")
-              + "; training needs at least "
-              + MIN_ROWS);
+          source + " has " + Text.count(rows, "row") + "; training needs at least " + MIN_ROWS);
     }
     int held =
         (int) Math.min(rows - 2, Math.max(MIN_HELD_OUT, Math.round(rows * options.holdout())));
     int[] order = shuffled(IntStream.range(0, rows).toArray(), new Random(options.seed()));
     return new Split(Arrays.copyOfRange(order, held, rows), Arrays.copyOf(order, held));
+  }
+
+  int rows() {
+    return training.length + heldOut.length;
+  }
+
+  /** The training rows in a range, counted from its start. */
+  int[] trainingWithin(int start, int end) {
+    return Arrays.stream(training)
+        .filter(row -> row >= start && row < end)
+        .map(row -> row - start)
+        .toArray();
   }
 
   /** {@link Random} gives the same numbers on every JDK, by its specification. */

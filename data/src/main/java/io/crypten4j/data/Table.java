@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -139,6 +140,11 @@ public final class Table {
   @Override
   public String toString() {
     return "Table[" + file + ", " + rows() + " rows, " + columns.size() + " columns]";
+  }
+
+  /** The name of the column with this {@link Text#columnKey}, as the file spells it. */
+  String spelling(String key) {
+    return Objects.requireNonNull(columns.get(key)).name();
   }
 
   Path file() {

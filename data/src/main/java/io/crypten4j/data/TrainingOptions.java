@@ -27,8 +27,9 @@ public final class TrainingOptions {
   private final long seed;
   private final Results results;
 
-  /** What becomes of the model, which has no effect on how it is trained. */
-  private record Results(Optional<Path> folder, boolean resume, Optional<String> recipient) {}
+  /** What is saved and what is disclosed. */
+  private record Results(
+      Optional<Path> folder, boolean resume, Optional<String> recipient, boolean matches) {}
 
   private TrainingOptions(
       String id,
@@ -66,7 +67,7 @@ public final class TrainingOptions {
         OptionalInt.empty(),
         0.2,
         0,
-        new Results(Optional.empty(), false, Optional.empty()));
+        new Results(Optional.empty(), false, Optional.empty(), false));
   }
 
   /** Sets the sizes of the hidden layers. With none, the model is linear. */
@@ -114,7 +115,7 @@ public final class TrainingOptions {
    * the summary into the folder. An earlier run's files move to {@code earlier-N} within it.
    */
   public TrainingOptions savingTo(Path folder) {
-    return with(new Results(Optional.of(folder), false, results.recipient()));
+    return with(new Results(Optional.of(folder), false, results.recipient(), results.matches()));
   }
 
   /**
@@ -122,7 +123,7 @@ public final class TrainingOptions {
    * is one. The tables and the options that shape the model must be those of the saved run.
    */
   public TrainingOptions resumingIn(Path folder) {
-    return with(new Results(Optional.of(folder), true, results.recipient()));
+    return with(new Results(Optional.of(folder), true, results.recipient(), results.matches()));
   }
 
   /**
@@ -130,7 +131,16 @@ public final class TrainingOptions {
    * categories. With a folder, that party writes {@code model.onnx}.
    */
   public TrainingOptions revealingModelTo(String party) {
-    return with(new Results(results.folder(), results.resume(), Optional.of(party)));
+    return with(
+        new Results(results.folder(), results.resume(), Optional.of(party), results.matches()));
+  }
+
+  /**
+   * Trains on the rows whose ids all owners hold, in any order. The private join reveals those ids
+   * and the size of each table.
+   */
+  public TrainingOptions revealingMatches() {
+    return with(new Results(results.folder(), results.resume(), results.recipient(), true));
   }
 
   private TrainingOptions with(Results changed) {
@@ -139,6 +149,10 @@ public final class TrainingOptions {
 
   Optional<ModelFolder> folder() {
     return results.folder().map(ModelFolder::new);
+  }
+
+  boolean revealsMatches() {
+    return results.matches();
   }
 
   boolean resumes() {
@@ -202,6 +216,7 @@ public final class TrainingOptions {
         "holdout",
         new BigDecimal(holdout, new MathContext(15)).stripTrailingZeros().toPlainString());
     shared.put("seed", String.valueOf(seed));
+    shared.put("reveal-matches", results.matches() ? "given" : "not given");
     return shared;
   }
 }

@@ -120,10 +120,10 @@ class JointTrainingTest {
   }
 
   @Test
-  void needsExactlyOneLabel() {
+  void needsTheLabelAtOneOwnerOrAtAll() {
     Table with = table("u,y", row -> u[row] + "," + row % 2);
     Table without = table("u", row -> "" + u[row]);
-    assertThat(failures(List.of(OPTIONS, OPTIONS), with, with).get("b"))
+    assertThat(failures(List.of(OPTIONS, OPTIONS, OPTIONS), with, with, without).get("b"))
         .hasMessageContaining("at a and b");
     assertThat(failures(List.of(OPTIONS, OPTIONS), without, without).get("a"))
         .hasMessageContaining("at no party");

@@ -1,0 +1,71 @@
+package io.crypten4j.data;
+
+import io.crypten4j.autograd.Tensor;
+import io.crypten4j.core.Party;
+import io.crypten4j.core.Session;
+import io.crypten4j.data.Holding.Outline;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Puts different columns of the same rows side by side. Each owner fits its own. */
+final class JoinedColumns {
+  private JoinedColumns() {}
+
+  static Examples join(
+      Party labelOwner, Owned<Table> whole, TrainingOptions options, TrainingListener listener) {
+    Session mpc = labelOwner.session();
+    Owned<Table> tables = options.revealsMatches() ? matched(mpc, whole, options, listener) : whole;
+    Owned<Holding> holdings =
+        Owned.make(mpc, party -> Holding.of(tables.of(party), options, listener));
+    Agreement.requireSameIds(mpc, party -> tables.of(party).text(options.id()));
+    List<Tensor> blocks = new ArrayList<>();
+    int outputs = 0;
+    for (Party party : mpc.parties()) {
+      Outline outline =
+          Outline.decode(mpc.revealFrom(party, () -> holdings.of(party).outline().encode()));
+      outputs = Math.max(outputs, outline.outputs());
+      if (outline.inputs() > 0) {
+        blocks.add(Tensor.secret(party, holdings.supply(party, Holding::features)));
+      }
+    }
+    if (blocks.isEmpty()) {
+      throw Examples.nothingToLearnFrom();
+    }
+    return new Examples(
+        Tensor.cat(1, blocks),
+        Tensor.secret(labelOwner, holdings.supply(labelOwner, Holding::labels)),
+        Split.of(tables.of(mpc.self()), options),
+        outputs,
+        labelOwner,
+        holdings,
+        false);
+  }
+
+  /** Each owner's rows with the ids that all hold, in an order that a resumed run repeats. */
+  private static Owned<Table> matched(
+      Session mpc, Owned<Table> tables, TrainingOptions options, TrainingListener listener) {
+    Exchange.atEachOwner(mpc, party -> requireReadableNumbers(tables.of(party), options));
+    Matches matches =
+        PrivateJoin.revealMatches(
+            mpc, party -> tables.of(party).text(options.id()), Split.MIN_ROWS);
+    return Owned.make(
+        mpc,
+        party -> {
+          Table table = tables.of(party);
+          listener.note(
+              "%s: every owner holds %s of its %s"
+                  .formatted(table.file(), matches.size(), Text.count(table.rows(), "id")));
+          return table.select(matches.rows(party));
+        });
+  }
+
+  /** Found out before an id is disclosed. */
+  private static void requireReadableNumbers(Table table, TrainingOptions options) {
+    String id = Text.columnKey(options.id());
+    for (String column : table.columns()) {
+      if (!Text.columnKey(column).equals(id) && table.isNumeric(column)) {
+        table.numbers(column);
+      }
+    }
+  }
+}

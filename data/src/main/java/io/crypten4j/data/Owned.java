@@ -1,0 +1,37 @@
+package io.crypten4j.data;
+
+import io.crypten4j.core.Party;
+import io.crypten4j.core.Session;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** A private value of each party that runs here: one party, or all in a simulation. */
+final class Owned<T> {
+  private final Map<String, T> values = new LinkedHashMap<>();
+
+  private Owned() {}
+
+  /** If the function fails, the other parties learn just who failed. */
+  static <T> Owned<T> make(Session mpc, Function<Party, T> value) {
+    Owned<T> owned = new Owned<>();
+    Exchange.atEachOwner(mpc, party -> owned.values.put(party.name(), value.apply(party)));
+    return owned;
+  }
+
+  T of(Party party) {
+    return Objects.requireNonNull(values.get(party.name()));
+  }
+
+  /** A part of the value, for a supplier that runs at its owner only. */
+  <R> Supplier<R> supply(Party party, Function<T, R> part) {
+    return () -> part.apply(of(party));
+  }
+
+  Map<String, T> byName() {
+    return Collections.unmodifiableMap(values);
+  }
+}

@@ -1,0 +1,97 @@
+package io.crypten4j.data;
+
+import io.crypten4j.core.Party;
+import io.crypten4j.core.Session;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * The columns that all owners of a pool have.
+ *
+ * @param inputs the keys of all but the id and the label, in the first owner's order
+ * @param numeric the keys of those that hold numbers, the label included
+ */
+record PooledColumns(List<String> inputs, String label, Set<String> numeric) {
+  /** Refuses, at all parties, a column that one lacks or that is of two kinds. */
+  static PooledColumns agree(Session mpc, Owned<Table> tables, TrainingOptions options) {
+    List<String> inputs =
+        Exchange.revealFrom(
+                mpc.party(0), () -> String.join("\n", keys(tables.of(mpc.party(0)), options)))
+            .lines()
+            .toList();
+    for (Party party : mpc.parties().subList(1, mpc.parties().size())) {
+      String difference =
+          Exchange.revealFrom(
+              party, () -> difference(inputs, party, keys(tables.of(party), options)).orElse(""));
+      if (!difference.isEmpty()) {
+        throw new DataException(
+            "every owner holds the label "
+                + Text.quote(options.label())
+                + ", so all need the same columns, but "
+                + difference
+                + "; to join different columns of the same rows, keep the label in exactly one file");
+      }
+    }
+    String label = Text.columnKey(options.label());
+    List<String> all = Stream.concat(inputs.stream(), Stream.of(label)).toList();
+    return new PooledColumns(inputs, label, numeric(mpc, tables, all));
+  }
+
+  private static List<String> keys(Table table, TrainingOptions options) {
+    return table.columns().stream()
+        .filter(column -> !options.reserves(column))
+        .map(Text::columnKey)
+        .toList();
+  }
+
+  private static Optional<String> difference(List<String> first, Party party, List<String> own) {
+    String firstName = party.session().party(0).name();
+    return lack(party.name(), own, firstName, first)
+        .or(() -> lack(firstName, first, party.name(), own));
+  }
+
+  private static Optional<String> lack(
+      String owner, List<String> held, String other, List<String> wanted) {
+    Set<String> present = new HashSet<>(held);
+    return wanted.stream()
+        .filter(key -> !present.contains(key))
+        .findFirst()
+        .map(key -> owner + " lacks the column " + Text.quote(key) + " that " + other + " has");
+  }
+
+  /** An owner whose column is empty has no say in its kind. */
+  private static Set<String> numeric(Session mpc, Owned<Table> tables, List<String> keys) {
+    List<Boolean> seen =
+        new BlindSums(mpc, BlindSums.PRIME)
+            .revealAny(2 * keys.size(), party -> kinds(tables.of(party), keys));
+    Set<String> numeric = new HashSet<>();
+    for (int i = 0; i < keys.size(); i++) {
+      if (seen.get(2 * i) && seen.get(2 * i + 1)) {
+        throw new DataException(
+            "the column "
+                + Text.quote(keys.get(i))
+                + " is numbers at one owner and text at another; write it alike in all files");
+      }
+      if (seen.get(2 * i)) {
+        numeric.add(keys.get(i));
+      }
+    }
+    return numeric;
+  }
+
+  /** For each column, whether it is numbers and whether it is text. */
+  private static List<Boolean> kinds(Table table, List<String> keys) {
+    List<Boolean> kinds = new ArrayList<>();
+    for (String key : keys) {
+      String column = table.spelling(key);
+      boolean numbers = table.isNumeric(column);
+      kinds.add(numbers);
+      kinds.add(!numbers && !table.text(column).stream().allMatch(Text::isMissingNumber));
+    }
+    return kinds;
+  }
+}
