@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -43,6 +44,17 @@ final class TableJob {
 
   /** Gives the exit status. After a success, the report runs once, unless this is a dealer. */
   int run(TableFlags flags, Program program, Runnable report) {
+    Supplier<Function<Path, Table>> byId =
+        () -> {
+          String id = flags.id();
+          return file -> Table.read(file, id);
+        };
+    return run(flags, byId, program, report);
+  }
+
+  /** The reader is asked for late, since a dealer lacks the flags that it needs. */
+  int run(
+      TableFlags flags, Supplier<Function<Path, Table>> reader, Program program, Runnable report) {
     int status;
     if (member.isMember()) {
       if (chosenProtocol.protocol() == Protocol.SIMULATE) {
@@ -54,9 +66,9 @@ final class TableJob {
         member.dealOneJob(member.network());
         return ExitStatus.OK;
       }
-      status = runParty(key, flags, program);
+      status = runParty(key, flags, reader, program);
     } else {
-      status = runAll(flags, program);
+      status = runAll(flags, reader.get(), program);
     }
     if (status == ExitStatus.OK && !child) {
       report.run();
@@ -64,8 +76,7 @@ final class TableJob {
     return status;
   }
 
-  private int runAll(TableFlags flags, Program program) {
-    String id = flags.id();
+  private int runAll(TableFlags flags, Function<Path, Table> read, Program program) {
     Map<String, Path> files = flags.files();
     if (files.size() < 2) {
       throw new IllegalArgumentException(
@@ -80,7 +91,7 @@ final class TableJob {
       System.err.println(
           "note: simulate computes in the clear, in one process; nothing is private");
       Function<Party, Table> tables =
-          party -> Table.read(Objects.requireNonNull(files.get(party.name())), id);
+          party -> read.apply(Objects.requireNonNull(files.get(party.name())));
       try (Progress progress = new Progress(true)) {
         Session.local(
             parties, chosenProtocol.settings(), mpc -> program.run(mpc, tables, progress));
@@ -101,13 +112,14 @@ final class TableJob {
         });
   }
 
-  private int runParty(MemberKey key, TableFlags flags, Program program) {
+  private int runParty(
+      MemberKey key, TableFlags flags, Supplier<Function<Path, Table>> reader, Program program) {
     List<String> parties = member.cluster().parties();
     NetworkOptions network = member.network();
-    String id;
+    Function<Path, Table> read;
     Path file;
     try {
-      id = flags.id();
+      read = reader.get();
       file = ownFile(flags);
       flags.check(parties, List.of(key.name()));
     } catch (IllegalArgumentException e) {
@@ -116,7 +128,7 @@ final class TableJob {
     }
     Table table;
     try {
-      table = Table.read(file, id);
+      table = read.apply(file);
     } catch (IllegalArgumentException e) {
       return fail(e, key, network);
     }

@@ -40,7 +40,8 @@ record Header(int line, int offset, char separator, List<String> names) {
     for (Header above : readings) {
       if (above.line < best.line
           && above.separator == best.separator
-          && above.width() >= Math.max(3, best.width())) {
+          && best.width() >= 3
+          && above.width() >= best.width()) {
         throw DataException.at(
             file.path(),
             above.line,

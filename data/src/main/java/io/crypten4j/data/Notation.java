@@ -10,6 +10,8 @@ enum Notation {
   COMMA(',', '.');
 
   private static final Pattern UNIT = Pattern.compile("^([+-]?)\\p{Sc} ?| ?[\\p{Sc}%]$");
+  private static final Pattern BRACKETED = Pattern.compile("(\\p{Sc}? ?)\\((.+)\\)( ?[\\p{Sc}%]?)");
+  private static final int LONGEST = 400;
   private static final Pattern NOT_UNIT = Pattern.compile("[^\\p{Sc}%]");
 
   private final char decimalMark;
@@ -39,23 +41,34 @@ enum Notation {
 
   /** The cell's value, or NaN if it is no number in this notation. */
   double parse(String cell) {
+    String plain = plain(cell);
+    return plain.isEmpty() ? Double.NaN : Double.parseDouble(plain);
+  }
+
+  /** The number as Java writes it, or nothing if the cell is no number in this notation. */
+  String plain(String cell) {
+    if (cell.length() > LONGEST) {
+      return "";
+    }
     if (isSimple(cell)) {
-      return Double.parseDouble(cell.replace(decimalMark, '.'));
+      return cell.replace(decimalMark, '.');
     }
-    if (cell.length() > 400) {
-      return Double.NaN;
-    }
-    Matcher unit = UNIT.matcher(narrow(cell).replace('\u2212', '-'));
-    String bare = unit.replaceFirst("$1");
-    if (!number.matcher(bare).matches()) {
-      return Double.NaN;
-    }
-    return Double.parseDouble(
-        thousandsMarks.matcher(bare).replaceAll("").replace(decimalMark, '.'));
+    String bare = UNIT.matcher(signed(narrow(cell).replace('\u2212', '-'))).replaceFirst("$1");
+    return number.matcher(bare).matches()
+        ? thousandsMarks.matcher(bare).replaceAll("").replace(decimalMark, '.')
+        : "";
+  }
+
+  /** Accountants put a negative amount in brackets. */
+  private static String signed(String cell) {
+    Matcher bracketed = BRACKETED.matcher(cell);
+    return bracketed.matches()
+        ? "-" + bracketed.group(1) + bracketed.group(2) + bracketed.group(3)
+        : cell;
   }
 
   boolean reads(String cell) {
-    return isSimple(cell) || !Double.isNaN(parse(cell));
+    return !plain(cell).isEmpty();
   }
 
   /** The currency or percent sign of a number, or nothing. */

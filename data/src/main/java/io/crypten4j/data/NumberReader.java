@@ -1,10 +1,12 @@
 package io.crypten4j.data;
 
+import java.math.BigDecimal;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which of a table's columns hold numbers, and in which notation. */
@@ -50,7 +52,29 @@ final class NumberReader {
 
   /** The column's values, with NaN for a missing one. */
   double[] read(Cells cells) {
+    return read(cells, notation(cells));
+  }
+
+  void forEachDecimal(Cells cells, ObjIntConsumer<BigDecimal> action) {
     Notation notation = notation(cells);
+    double[] checked = read(cells, notation);
+    for (int row = 0; row < checked.length; row++) {
+      if (!Double.isNaN(checked[row])) {
+        action.accept(decimal(cells, row, notation), row);
+      }
+    }
+  }
+
+  private BigDecimal decimal(Cells cells, int row, Notation notation) {
+    try {
+      BigDecimal value = new BigDecimal(notation.plain(cells.get(row)));
+      return value.signum() == 0 ? BigDecimal.ZERO : value;
+    } catch (NumberFormatException e) {
+      throw table.error(row, cells.name(), "the number's exponent has too many digits");
+    }
+  }
+
+  private double[] read(Cells cells, Notation notation) {
     double[] values = new double[cells.size()];
     int firstRow = -1;
     String unit = "";

@@ -1,5 +1,6 @@
 package io.crypten4j.data;
 
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -8,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.ObjIntConsumer;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -62,10 +64,19 @@ public final class Table {
    * @param knownColumn the name of any one column, which tells the header from a title above it
    */
   public static Table read(Path file, String knownColumn) {
+    return read(file, knownColumn, true);
+  }
+
+  /** Like {@link #read(Path, String)}, but column names alone make a table of no rows. */
+  public static Table readPossiblyEmpty(Path file, String knownColumn) {
+    return read(file, knownColumn, false);
+  }
+
+  private static Table read(Path file, String knownColumn, boolean needsRows) {
     if (Text.columnKey(knownColumn).isEmpty()) {
       throw new DataException("the name of the column to find in " + file + " is empty");
     }
-    return TableReader.read(file, knownColumn);
+    return TableReader.read(file, knownColumn, needsRows);
   }
 
   /** The number of rows of data. Blank rows do not count. */
@@ -145,6 +156,16 @@ public final class Table {
   /** The name of the column with this {@link Text#columnKey}, as the file spells it. */
   String spelling(String key) {
     return Objects.requireNonNull(columns.get(key)).name();
+  }
+
+  /** As {@link #numbers}, with every digit and without the missing ones. Gives each one's row. */
+  void forEachDecimal(String column, ObjIntConsumer<BigDecimal> action) {
+    numbers.forEachDecimal(cells(column), action);
+  }
+
+  boolean isLabelledAsTotal(int row) {
+    return columns.values().stream()
+        .anyMatch(cells -> SUMMARY_ROW.matcher(cells.get(row)).matches());
   }
 
   Path file() {

@@ -28,6 +28,8 @@ final class TableReader {
   private int[] lines = new int[64];
   private int rows;
   private int firstRowWidth;
+  private int blank;
+  private int blankBeforeLastRow;
   private int line;
   private long charsInRow;
 
@@ -36,16 +38,16 @@ final class TableReader {
     this.header = header;
   }
 
-  static Table read(Path path, String knownColumn) {
+  static Table read(Path path, String knownColumn, boolean needsRows) {
     try {
       TextFile file = TextFile.inspect(path);
-      return new TableReader(path, Header.find(file, knownColumn)).read(file);
+      return new TableReader(path, Header.find(file, knownColumn)).read(file, needsRows);
     } catch (IOException e) {
       throw DataException.cannot("read", path, e);
     }
   }
 
-  private Table read(TextFile file) throws IOException {
+  private Table read(TextFile file, boolean needsRows) throws IOException {
     if (file.charset().equals(TextFile.WINDOWS_1252)) {
       notes.add(path + " is not UTF-8, and was read as Windows-1252");
     }
@@ -54,15 +56,20 @@ final class TableReader {
           path + ": skipped " + Text.count(header.line() - 1, "line") + " above the column names");
     }
     checkNames();
+    checkSize(file.filledLines() - header.line());
     header.names().forEach(name -> columns.add(new Cells(name)));
     try (Reader in = file.open()) {
       in.skip(header.offset());
       readRows(in);
     }
-    if (rows == 0) {
+    if (rows == 0 && needsRows) {
       throw DataException.at(path, header.line(), "no rows of data follow the column names");
     }
     dropUnnamedColumns();
+    // With one column, an empty cell and a blank row look alike.
+    if (columns.size() == 1 && blankBeforeLastRow > 0) {
+      notes.add(path + ": skipped " + Text.count(blankBeforeLastRow, "blank row") + " as missing");
+    }
     return new Table(path, header.separator(), columns, Arrays.copyOf(lines, rows), notes);
   }
 
@@ -99,7 +106,7 @@ final class TableReader {
         if (!records.hasNext()) {
           return;
         }
-        add(records.next().values());
+        add(rejoined(records.next().values()));
       }
     } catch (UncheckedIOException e) {
       if (e.getCause() instanceof CSVException) {
@@ -109,6 +116,17 @@ final class TableReader {
     }
   }
 
+  /** A file of one column has no separator, so nothing made its writer quote 12,5 or 1,200.50. */
+  private String[] rejoined(String[] cells) {
+    if (columns.size() > 1 || cells.length == 1 || cells[cells.length - 1].isEmpty()) {
+      return cells;
+    }
+    String whole = Text.clean(String.join(String.valueOf(header.separator()), cells));
+    return Notation.POINT.reads(whole) || Notation.COMMA.reads(whole)
+        ? new String[] {whole}
+        : cells;
+  }
+
   private void add(String[] cells) {
     int filled = 0;
     for (int i = 0; i < cells.length; i++) {
@@ -116,15 +134,12 @@ final class TableReader {
       filled = cells[i].isEmpty() ? filled : i + 1;
     }
     if (filled == 0) {
+      blank++;
       return;
     }
+    blankBeforeLastRow = blank;
     checkWidth(cells.length, filled);
-    if (rows == MAX_ROWS || (rows + 1L) * columns.size() > MAX_CELLS) {
-      throw DataException.at(
-          path,
-          line,
-          "the table passes the limit of " + MAX_ROWS + " rows or " + MAX_CELLS + " cells");
-    }
+    checkSize(rows + 1L);
     for (int i = 0; i < columns.size(); i++) {
       columns.get(i).add(i < cells.length ? cells[i] : "");
     }
@@ -132,6 +147,13 @@ final class TableReader {
       lines = Arrays.copyOf(lines, 2 * rows);
     }
     lines[rows++] = line;
+  }
+
+  private void checkSize(long rowCount) {
+    if (rowCount > MAX_ROWS || rowCount * header.names().size() > MAX_CELLS) {
+      throw new DataException(
+          path + " passes the limit of " + MAX_ROWS + " rows or " + MAX_CELLS + " cells");
+    }
   }
 
   /** A separator may end every row. In some rows only, it could be a shifted cell. */

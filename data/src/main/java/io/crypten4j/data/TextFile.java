@@ -17,8 +17,12 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A file that is known to be text in this encoding, and within the limits on size. */
-record TextFile(Path path, Charset charset) {
+/**
+ * A file that is known to be text in this encoding, and within the limits on size.
+ *
+ * @param filledLines about how many rows hold a value, which is known before any is kept in memory
+ */
+record TextFile(Path path, Charset charset, long filledLines) {
   static final long MAX_BYTES = 1L << 30;
   static final int MAX_ROW_CHARS = 1 << 20;
   static final Charset WINDOWS_1252 = Charset.forName("windows-1252");
@@ -40,12 +44,12 @@ record TextFile(Path path, Charset charset) {
     }
     refuseOtherFormats(path, start);
     Charset declared = declaredCharset(start);
-    TextFile file = new TextFile(path, declared == null ? UTF_8 : declared);
-    Scan scan = file.scan();
+    Charset charset = declared == null ? UTF_8 : declared;
+    Scan scan = scan(path, charset);
     // One good sequence of UTF-8 beside a bad one means a mixture, which no encoding reads right.
     if (scan.firstBadLine() > 0 && declared == null && !scan.beyondAscii()) {
-      file = new TextFile(path, WINDOWS_1252);
-      scan = file.scan();
+      charset = WINDOWS_1252;
+      scan = scan(path, charset);
     }
     if (scan.firstBadLine() > 0) {
       throw DataException.at(
@@ -53,27 +57,41 @@ record TextFile(Path path, Charset charset) {
           scan.firstBadLine(),
           "the text is damaged, or in a mixed or unknown encoding; save the file as UTF-8");
     }
-    return file;
+    return new TextFile(path, charset, scan.filledLines());
   }
 
   Reader open() throws IOException {
+    return open(path, charset);
+  }
+
+  private static Reader open(Path path, Charset charset) throws IOException {
     return new BufferedReader(new InputStreamReader(Files.newInputStream(path), charset));
   }
 
-  private record Scan(long firstBadLine, boolean beyondAscii) {}
+  private record Scan(long firstBadLine, boolean beyondAscii, long filledLines) {}
 
-  private Scan scan() throws IOException {
+  private static Scan scan(Path path, Charset charset) throws IOException {
     long line = 1;
     long firstBadLine = 0;
     int length = 0;
     char previous = 0;
     boolean beyondAscii = false;
+    long filledLines = 0;
+    boolean filled = false;
+    boolean quoted = false;
     char[] buffer = new char[1 << 16];
-    try (Reader in = open()) {
+    try (Reader in = open(path, charset)) {
       for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
         for (int i = 0; i < count; i++) {
           char c = buffer[i];
+          if (c == '"') {
+            quoted = !quoted;
+          } else if (!filled && c > ' ' && c != ',' && c != ';' && c != '|') {
+            filled = true;
+            filledLines++;
+          }
           if (c == '\r' || c == '\n') {
+            filled = filled && quoted;
             line += c == '\n' && previous == '\r' ? 0 : 1;
             length = 0;
           } else if (++length > MAX_ROW_CHARS) {
@@ -90,7 +108,7 @@ record TextFile(Path path, Charset charset) {
         }
       }
     }
-    return new Scan(firstBadLine, beyondAscii);
+    return new Scan(firstBadLine, beyondAscii, filledLines);
   }
 
   private static @Nullable Charset declaredCharset(String start) {

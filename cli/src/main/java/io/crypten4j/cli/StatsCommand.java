@@ -1,0 +1,97 @@
+package io.crypten4j.cli;
+
+import io.crypten4j.data.JointStatistics;
+import io.crypten4j.data.Statistics;
+import io.crypten4j.data.Table;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code crypten stats}. */
+@Command(
+    name = "stats",
+    sortOptions = false,
+    customSynopsis = {
+      "crypten stats --data NAME=FILE --data NAME=FILE... --column COLUMN",
+      "                     --out DIR [OPTION]..."
+    },
+    description = "Count, mean, deviation, minimum, median and maximum of the owners' amounts.")
+final class StatsCommand implements Callable<Integer> {
+  @Mixin Flags flags = new Flags();
+
+  @Mixin TableJob job = new TableJob();
+
+  @Override
+  public Integer call() {
+    return job.run(
+        flags,
+        flags::reader,
+        (mpc, tables, progress) -> {
+          Statistics found = JointStatistics.reveal(mpc, tables, flags.column(), progress::note);
+          // Processes that were started together share one folder.
+          if (!job.child || mpc.self().rank() == 0) {
+            found.writeTo(flags.out());
+          }
+        },
+        this::report);
+  }
+
+  private void report() {
+    Statistics found = Statistics.readFrom(flags.out());
+    print("count", found.count());
+    print("mean", found.mean());
+    print("std", found.std());
+    print("min", found.min());
+    print("median", found.median());
+    print("max", found.max());
+  }
+
+  private static void print(String name, double value) {
+    System.out.printf(
+        "%-7s %s%n", name, BigDecimal.valueOf(value).stripTrailingZeros().toPlainString());
+  }
+
+  static final class Flags extends TableFlags {
+    @Option(
+        names = "--column",
+        paramLabel = "COLUMN",
+        description = "The column of amounts, each up to 1e9 in size.")
+    @Nullable String column;
+
+    Flags() {
+      super("stats");
+    }
+
+    String column() {
+      return required(column, "--column COLUMN");
+    }
+
+    /** Ids are optional here, and only guard against a row that a file holds twice. */
+    Function<Path, Table> reader() {
+      String known = column();
+      return file -> {
+        Table table = Table.readPossiblyEmpty(file, known);
+        if (id != null) {
+          table.ids(id);
+        }
+        return table;
+      };
+    }
+
+    @Override
+    void check(List<String> parties, List<String> runningHere) {
+      requireWritableOut();
+    }
+
+    @Override
+    void forward(List<String> arguments) {
+      add(arguments, "--column", column);
+    }
+  }
+}
