@@ -11,6 +11,10 @@ enum Notation {
 
   private static final Pattern UNIT = Pattern.compile("^([+-]?)\\p{Sc} ?| ?[\\p{Sc}%]$");
   private static final Pattern BRACKETED = Pattern.compile("(\\p{Sc}? ?)\\((.+)\\)( ?[\\p{Sc}%]?)");
+
+  /** Only after decimals: 2- may be a grade, and 20.- is a round price. */
+  private static final Pattern TRAILING_MINUS = Pattern.compile(".*[.,]\\d+-");
+
   private static final int LONGEST = 400;
   private static final Pattern NOT_UNIT = Pattern.compile("[^\\p{Sc}%]");
 
@@ -59,8 +63,11 @@ enum Notation {
         : "";
   }
 
-  /** Accountants put a negative amount in brackets. */
+  /** Accountants put a negative amount in brackets, or its minus at the end. */
   private static String signed(String cell) {
+    if (TRAILING_MINUS.matcher(cell).matches()) {
+      return "-" + cell.substring(0, cell.length() - 1);
+    }
     Matcher bracketed = BRACKETED.matcher(cell);
     return bracketed.matches()
         ? "-" + bracketed.group(1) + bracketed.group(2) + bracketed.group(3)

@@ -7,12 +7,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.ObjIntConsumer;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which of a table's columns hold numbers, and in which notation. */
 final class NumberReader {
   private static final double LARGEST = 1e100;
   private static final int FEW_VALUES = 12;
+  private static final Pattern SPREADSHEET_ERROR = Pattern.compile("#[\\p{L}/0]+[!?]|#{2,}");
 
   private final Table table;
   private final char separator;
@@ -86,12 +88,7 @@ final class NumberReader {
       }
       values[row] = notation.parse(cell);
       if (Double.isNaN(values[row])) {
-        throw table.error(
-            row,
-            cells.name(),
-            isNumber(cell)
-                ? "the column mixes decimal points and decimal commas; use one of them"
-                : "the cell is not a number, but others in the column are; correct it, or leave it empty");
+        throw table.error(row, cells.name(), whyUnreadable(cell));
       }
       if (Math.abs(values[row]) > LARGEST) {
         throw table.error(row, cells.name(), "the number is too large; the limit is 1e100");
@@ -164,6 +161,15 @@ final class NumberReader {
       }
     }
     return null;
+  }
+
+  private static String whyUnreadable(String cell) {
+    if (isNumber(cell)) {
+      return "the column mixes decimal points and decimal commas; use one of them";
+    }
+    return SPREADSHEET_ERROR.matcher(cell).matches()
+        ? "the cell holds a spreadsheet's error; correct its formula, or leave it empty"
+        : "the cell is not a number, but others in the column are; correct it, or leave it empty";
   }
 
   private static boolean isNumber(String cell) {

@@ -11,6 +11,7 @@ import java.io.RandomAccessFile;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -46,6 +47,10 @@ class TableTest {
         CLEAN.replace("1234.5", "1.2345E+3"),
         CLEAN.replace("-0.25", "\u2212.25"),
         CLEAN.replace("1234.5", "$1234.50").replace("-0.25", "-$0.25"),
+        CLEAN.replace("-0.25", "(0.25)"),
+        CLEAN.replace("-0.25", "0.25-"),
+        CLEAN.replace("1234.5", "$1234.50").replace("-0.25", "($0.25)"),
+        CLEAN.replace("1234.5", "$1234.50").replace("-0.25", "$ (0.25)"),
         "sep=;\n" + CLEAN.replace(',', ';'),
         "\"Pay\" by town; March\n\nID,17\n" + CLEAN,
         ",id,net_pay,town\n0,a,1234.5,Zürich\n1,b,-0.25,Bern\n",
@@ -92,6 +97,9 @@ class TableTest {
         arguments("id,x\na,1\nb,Infinity\n", "line 3, column 'x': the cell is not a number"),
         arguments("id,x\na,1\nb,2d\n", "line 3, column 'x': the cell is not a number"),
         arguments("id,x\na,1\nb,2²\n", "line 3, column 'x': the cell is not a number"),
+        arguments("id,x\na,1\nb,(-2)\n", "line 3, column 'x': the cell is not a number"),
+        arguments("id,x\na,1\nb,20.-\n", "line 3, column 'x': the cell is not a number"),
+        arguments("id,x\na,1\nb,#DIV/0!\n", "line 3, column 'x': the cell holds a spreadsheet's"),
         arguments("id,x\na,1\nb,1e999\n", "too large"),
         arguments("id,x\na,0.5\nb,50%\n", "line 3, column 'x': the currency or percent sign"),
         arguments("id;x\na;1.5\nb;2,5\n", "line 3, column 'x': the column mixes"),
@@ -126,6 +134,41 @@ class TableTest {
     assertThat(read("id;x;y\na;1.234;0,5\n".getBytes(UTF_8)).numbers("x")).containsExactly(1234);
     assertThat(read("id;x;y\na;1.234;0.5\n".getBytes(UTF_8)).numbers("x")).containsExactly(1.234);
     assertThat(read("id,x\na,1.234\n".getBytes(UTF_8)).numbers("x")).containsExactly(1.234);
+  }
+
+  @Test
+  void aSingleColumnNeedsNoQuotes() throws IOException {
+    for (String rows : List.of("1,234.5\n-2\n", "1.234,5\n-2\n", "1234.5,\n-2,\n")) {
+      assertThat(read(("Pay, net, March\nid\n" + rows).getBytes(UTF_8)).numbers("id"))
+          .containsExactly(1234.5, -2);
+    }
+    assertThatThrownBy(() -> read("id\n1,234\n".getBytes(UTF_8)).numbers("id"))
+        .hasMessageContaining("line 2, column 'id': the mark");
+    assertThatThrownBy(() -> read("id\na,1\n".getBytes(UTF_8)))
+        .hasMessageContaining("line 2: the row has 2 cells");
+  }
+
+  @Test
+  void controlCharactersStayText() throws IOException {
+    String nasty = "\033[2J\007\u009b\u202e</b>\\";
+    Table table = read(("id,x" + nasty + "\n=a" + nasty + ",1\nb,c\n").getBytes(UTF_8));
+    List<String> ids = table.ids("id");
+    assertThat(ids).containsExactly("=a" + nasty, "b");
+
+    String shown = "column 'x?[2J???</b>\\'";
+    assertThatThrownBy(() -> table.numbers("x" + nasty)).hasMessageContaining(shown);
+    assertThat(table.about("x" + nasty, "a note")).contains(shown);
+
+    Path json = folder.resolve("ids.json");
+    JsonFile.write(json, ids);
+    assertThat(json).content(UTF_8).doesNotContain("\033", "\007", "<");
+    assertThat(JsonFile.GSON.fromJson(Files.readString(json), String[].class))
+        .containsExactlyElementsOf(ids);
+
+    Path csv = new Predictions("id", ids, List.of("two\r\n=rows", "\t=1")).writeTo(folder);
+    Table written = Table.read(csv, "id");
+    assertThat(written.ids("id")).containsExactly("'=a" + nasty, "b");
+    assertThat(written.text("prediction")).containsExactly("two =rows", "' =1");
   }
 
   @Test
