@@ -86,6 +86,10 @@ final class StatsCommand implements Callable<Integer> {
 
     @Override
     void check(List<String> parties, List<String> runningHere) {
+      if (revealMatches) {
+        throw new IllegalArgumentException(
+            "stats pools all rows and matches no ids; leave out --reveal-matches");
+      }
       requireWritableOut();
     }
 

@@ -63,6 +63,7 @@ class StatsCommandTest {
   @ParameterizedTest
   @CsvSource({
     "'',needs --column",
+    "--column amount --reveal-matches,matches no ids",
     "--column price,has no column 'price'",
     "--column amount --id who,has no column 'who'"
   })
