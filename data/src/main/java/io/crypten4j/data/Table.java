@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Predicate;
@@ -28,6 +29,7 @@ public final class Table {
   private final List<String> notes;
   private final Predicate<String> numeric;
   private final Function<String, double[]> numbers;
+  private final BiConsumer<String, ObjIntConsumer<BigDecimal>> decimals;
 
   Table(Path file, char separator, List<Cells> columns, int[] lines, List<String> notes) {
     this.file = file;
@@ -37,6 +39,7 @@ public final class Table {
     NumberReader reader = new NumberReader(this, separator, columns);
     this.numeric = column -> reader.isNumeric(cells(column));
     this.numbers = column -> reader.read(cells(column));
+    this.decimals = (column, action) -> reader.forEachDecimal(cells(column), action);
   }
 
   private Table(Table whole, int[] rows) {
@@ -51,6 +54,16 @@ public final class Table {
     this.notes = whole.notes;
     // A row that is left out may be the one that tells a decimal mark from a thousands mark.
     this.numeric = whole.numeric;
+    this.decimals =
+        (column, action) -> {
+          BigDecimal[] all = new BigDecimal[whole.rows()];
+          whole.forEachDecimal(column, (value, row) -> all[row] = value);
+          for (int row = 0; row < rows.length; row++) {
+            if (all[rows[row]] != null) {
+              action.accept(all[rows[row]], row);
+            }
+          }
+        };
     this.numbers =
         column -> {
           double[] all = whole.numbers(column);
@@ -160,7 +173,7 @@ public final class Table {
 
   /** As {@link #numbers}, with every digit and without the missing ones. Gives each one's row. */
   void forEachDecimal(String column, ObjIntConsumer<BigDecimal> action) {
-    numbers.forEachDecimal(cells(column), action);
+    decimals.accept(column, action);
   }
 
   boolean isLabelledAsTotal(int row) {
