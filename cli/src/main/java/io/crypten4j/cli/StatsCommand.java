@@ -44,7 +44,7 @@ final class StatsCommand implements Callable<Integer> {
 
   private void report() {
     Statistics found = Statistics.readFrom(flags.out());
-    print("count", found.count());
+    print("count", (double) found.count());
     print("mean", found.mean());
     print("std", found.std());
     print("min", found.min());
