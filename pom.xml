@@ -24,6 +24,7 @@
     <module>nn</module>
     <module>data</module>
     <module>junit</module>
+    <module>federated</module>
     <module>cli</module>
     <module>examples</module>
     <module>src-test</module>
@@ -35,6 +36,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <protobuf.version>4.36.2</protobuf.version>
+    <grpc.version>1.85.1</grpc.version>
     <nd4j.version>1.0.0-M2.1</nd4j.version>
     <jmh.version>1.37</jmh.version>
     <java-format.version>1.28.0</java-format.version>
@@ -48,6 +50,13 @@
         <groupId>io.netty</groupId>
         <artifactId>netty-bom</artifactId>
         <version>4.2.21.Final</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>io.grpc</groupId>
+        <artifactId>grpc-bom</artifactId>
+        <version>${grpc.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -93,6 +102,11 @@
       <dependency>
         <groupId>io.crypten4j</groupId>
         <artifactId>crypten-junit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.crypten4j</groupId>
+        <artifactId>crypten-federated</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -17,6 +17,10 @@
       <artifactId>crypten-data</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.crypten4j</groupId>
+      <artifactId>crypten-federated</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
