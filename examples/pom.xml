@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>io.crypten4j</groupId>
-      <artifactId>crypten-nn</artifactId>
+      <artifactId>crypten-federated</artifactId>
     </dependency>
     <dependency>
       <groupId>com.google.code.gson</groupId>

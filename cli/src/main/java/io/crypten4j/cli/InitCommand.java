@@ -4,11 +4,15 @@ import io.crypten4j.comm.Cluster;
 import io.crypten4j.comm.LoopbackCluster;
 import io.crypten4j.comm.Member;
 import io.crypten4j.comm.MemberKey;
+import io.crypten4j.federated.ClientCard;
+import io.crypten4j.federated.LoopbackRoster;
+import io.crypten4j.federated.Roster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -92,6 +96,58 @@ final class InitCommand {
     LoopbackCluster local = LoopbackCluster.create(parties, noDealer ? null : "dealer");
     System.out.println("Wrote " + local.writeTo(out) + ", and each member's key beside it.");
     local.cluster().members().forEach(member -> System.out.println(describe(member)));
+  }
+
+  @Command(description = "Make a client's private key, and its public card for the servers.")
+  void client(
+      @Parameters(paramLabel = "NAME", description = "The client's name.") String name,
+      @Option(
+              names = "--out",
+              defaultValue = ".",
+              paramLabel = "DIR",
+              description = "The folder for NAME.key and NAME.card (default: this one).")
+          Path out)
+      throws IOException {
+    MemberKey key = MemberKey.generate(name);
+    Path keyFile = newFile(out, name + ".key");
+    Path cardFile = newFile(out, name + ".card");
+    key.write(keyFile);
+    ClientCard card = ClientCard.of(key);
+    card.write(cardFile);
+    System.out.println("Wrote " + keyFile + ". Give it to nobody.");
+    System.out.println("Wrote " + cardFile + ". Send it to the servers.");
+    System.out.println("  fingerprint " + card.fingerprint());
+  }
+
+  @Command(description = "List a cluster's servers and their clients in a roster file.")
+  void roster(
+      @Parameters(paramLabel = "CARD", arity = "1..*", description = "Every client's card.")
+          List<Path> cards,
+      @Option(
+              names = "--cluster",
+              required = true,
+              paramLabel = "FILE",
+              description = "The members.")
+          Path cluster,
+      @Option(
+              names = "--server",
+              required = true,
+              paramLabel = "NAME=PORT",
+              description = "A member that serves clients, and its port for them.")
+          Map<String, Integer> ports,
+      @Option(
+              names = "--out",
+              defaultValue = ".",
+              paramLabel = "DIR",
+              description = "The folder for roster.conf (default: this one).")
+          Path out)
+      throws IOException {
+    Roster roster =
+        Roster.of(Cluster.read(cluster), ports, cards.stream().map(ClientCard::read).toList());
+    Path file = newFile(out, LoopbackRoster.FILE_NAME);
+    roster.write(file);
+    System.out.println("Wrote " + file + ". Give it to every server and client.");
+    System.out.println("  hash " + roster.hash());
   }
 
   private static void requireTwo(List<String> parties) {

@@ -1,13 +1,11 @@
 package io.crypten4j.comm;
 
-import java.io.IOException;
-import java.nio.file.Files;
+import io.crypten4j.comm.internal.Certificates;
+import io.crypten4j.comm.internal.SettingsFile;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 
 /**
  * Who may take part in jobs: every member's name, address and certificate. It holds no secret, but
@@ -58,17 +56,7 @@ public final class Cluster {
       text.append("address = ").append(member.address()).append('\n');
       text.append("certificate = ").append(Certificates.encode(member.certificate())).append('\n');
     }
-    Path draft = file.resolveSibling("." + UUID.randomUUID() + ".tmp");
-    try {
-      try {
-        Files.writeString(draft, text);
-        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-      } finally {
-        Files.deleteIfExists(draft);
-      }
-    } catch (IOException e) {
-      throw SettingsFile.cannot("write the cluster file", file, e);
-    }
+    SettingsFile.write(file, KIND, text);
   }
 
   /** Every member, the dealer included, in the file's order. */

@@ -1,5 +1,6 @@
 package io.crypten4j.comm;
 
+import io.crypten4j.comm.internal.Addresses;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.buffer.ByteBufAllocator;
@@ -16,13 +17,10 @@ import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.handler.ssl.SslProvider;
-import io.netty.util.NetUtil;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.NetworkInterface;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -98,7 +96,7 @@ final class Endpoint {
             .channel(NioServerSocketChannel.class)
             .childHandler(initializer(false, greeter));
     try {
-      InetSocketAddress address = listeningAddress();
+      InetSocketAddress address = Addresses.listening(self.host(), self.port());
       for (int tries = 1; ; tries++) {
         ChannelFuture bound = bootstrap.bind(address).awaitUninterruptibly();
         if (bound.isSuccess()) {
@@ -138,17 +136,6 @@ final class Endpoint {
       loop.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
       tls.close();
     }
-  }
-
-  /** A host name or a router's address may stand for any interface, so those listen on all. */
-  private InetSocketAddress listeningAddress() throws IOException {
-    InetAddress own =
-        self.host().equalsIgnoreCase("localhost")
-            ? InetAddress.getByName(self.host())
-            : NetUtil.createInetAddressFromIpAddressString(self.host());
-    boolean local =
-        own != null && (own.isLoopbackAddress() || NetworkInterface.getByInetAddress(own) != null);
-    return local ? new InetSocketAddress(own, self.port()) : new InetSocketAddress(self.port());
   }
 
   private ChannelInitializer<Channel> initializer(boolean dialling, Consumer<Connection> greeter) {

@@ -1,5 +1,6 @@
 package io.crypten4j.comm;
 
+import io.crypten4j.comm.internal.SettingsFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
@@ -95,8 +96,9 @@ public final class LoopbackCluster {
     }
   }
 
+  /** A port on the loopback address that is free now, and that no recent call has given. */
   @SuppressWarnings("AddressSelection") // The very address that the cluster file will hold.
-  private static int freePort() {
+  public static int freePort() {
     for (int tries = 1; ; tries++) {
       int port = FIRST_PORT + Math.floorMod(CURSOR.addAndGet(STRIDE), PORT_COUNT);
       try (ServerSocket probe = new ServerSocket()) {

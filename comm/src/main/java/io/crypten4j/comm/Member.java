@@ -1,5 +1,7 @@
 package io.crypten4j.comm;
 
+import io.crypten4j.comm.internal.Certificates;
+import io.crypten4j.comm.internal.SettingsFile;
 import java.security.cert.X509Certificate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -18,7 +20,7 @@ public record Member(
 
   /** Checks the name, host and port. */
   public Member {
-    Names.valid(name);
+    SettingsFile.validName(name);
     if (!HOST.matcher(host).matches()) {
       throw new IllegalArgumentException(
           "the host of %s is '%s'; expected a host name or an IP address".formatted(name, host));

@@ -3,6 +3,8 @@ package io.crypten4j.comm;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import io.crypten4j.comm.internal.Certificates;
+import io.crypten4j.comm.internal.SettingsFile;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.channels.Channels;
@@ -22,6 +24,7 @@ import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.Base64;
 import java.util.List;
 import java.util.Set;
+import javax.net.ssl.X509ExtendedKeyManager;
 
 /** One member's private P-256 key, with its name and certificate. It never leaves that member. */
 public final class MemberKey {
@@ -40,7 +43,7 @@ public final class MemberKey {
 
   /** Makes a fresh key and a self-signed certificate for it. */
   public static MemberKey generate(String name) {
-    Names.valid(name);
+    SettingsFile.validName(name);
     try {
       KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
       generator.initialize(new ECGenParameterSpec("secp256r1"));
@@ -98,6 +101,11 @@ public final class MemberKey {
   /** The public half, for the member's entry in a {@link Cluster}. */
   public X509Certificate certificate() {
     return certificate;
+  }
+
+  /** The key for other TLS servers and clients in this process. It gives out the private key. */
+  public X509ExtendedKeyManager keyManager() {
+    return new OwnKey(this);
   }
 
   @Override

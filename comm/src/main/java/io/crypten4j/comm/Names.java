@@ -2,23 +2,10 @@ package io.crypten4j.comm;
 
 import java.util.HashSet;
 import java.util.List;
-import java.util.regex.Pattern;
 
 /** Checks on members' names. */
 final class Names {
-  private static final Pattern VALID = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N}_.-]{0,63}");
-
   private Names() {}
-
-  /** Names in a cluster also name files, so they hold no separators. */
-  static String valid(String name) {
-    if (!VALID.matcher(name).matches()) {
-      throw new IllegalArgumentException(
-          "'%s' cannot name a member; use 1 to 64 letters, digits, '_' and, after the first, '-' or '.'"
-              .formatted(name));
-    }
-    return name;
-  }
 
   static List<String> distinct(List<String> names) {
     if (names.isEmpty() || new HashSet<>(names).size() != names.size()) {

@@ -1,4 +1,4 @@
-/** The generated control messages of the TLS transport. */
+/** What other modules share with this one. It may change in any release. */
 @NullMarked
 package io.crypten4j.comm.internal;
 

@@ -1,4 +1,4 @@
-package io.crypten4j.comm;
+package io.crypten4j.comm.internal;
 
 import java.io.ByteArrayInputStream;
 import java.security.GeneralSecurityException;
@@ -10,10 +10,10 @@ import java.util.Base64;
 import java.util.HexFormat;
 
 /** Certificates as text. Only the JDK is used here: BouncyCastle is slow to load. */
-final class Certificates {
+public final class Certificates {
   private Certificates() {}
 
-  static X509Certificate decode(String base64) {
+  public static X509Certificate decode(String base64) {
     try {
       return (X509Certificate)
           CertificateFactory.getInstance("X.509")
@@ -24,7 +24,7 @@ final class Certificates {
     }
   }
 
-  static String encode(X509Certificate certificate) {
+  public static String encode(X509Certificate certificate) {
     try {
       return Base64.getEncoder().encodeToString(certificate.getEncoded());
     } catch (CertificateException e) {
@@ -32,7 +32,7 @@ final class Certificates {
     }
   }
 
-  static String fingerprint(X509Certificate certificate) {
+  public static String fingerprint(X509Certificate certificate) {
     try {
       byte[] digest = MessageDigest.getInstance("SHA-256").digest(certificate.getEncoded());
       return HexFormat.of().formatHex(digest);

@@ -1,4 +1,4 @@
-package io.crypten4j.comm;
+package io.crypten4j.comm.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -11,28 +11,33 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /**
- * The text format of cluster and key files: a {@code format} line, then a {@code [section]} of
- * {@code setting = value} lines for each member. Errors never quote a line, which might hold a key.
+ * The text format of cluster, roster and key files: a {@code format} line, then a {@code [section]}
+ * of {@code setting = value} lines for each member. Errors never quote a line, which might hold a
+ * key.
  */
-final class SettingsFile {
+public final class SettingsFile {
   private static final int MAX_BYTES = 1 << 20;
+  private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N}_.-]{0,63}");
   private static final char BYTE_ORDER_MARK = 0xFEFF;
 
   private SettingsFile() {}
 
   /** The first setting of a file of this kind. */
-  static String formatLine(String kind, int version) {
+  public static String formatLine(String kind, int version) {
     return "format = crypten4j-" + kind + " " + version;
   }
 
-  static List<Section> read(Path file, String kind, int version, List<String> settings) {
+  public static List<Section> read(Path file, String kind, int version, List<String> settings) {
     List<String> lines = text(file, kind).replace(BYTE_ORDER_MARK, ' ').lines().toList();
     List<Section> sections = new ArrayList<>();
     boolean formatSeen = false;
@@ -60,7 +65,32 @@ final class SettingsFile {
     return sections;
   }
 
-  static UncheckedIOException cannot(String action, Path file, IOException cause) {
+  /** Names also name files, so they hold no separators. */
+  public static String validName(String name) {
+    if (!NAME.matcher(name).matches()) {
+      throw new IllegalArgumentException(
+          "'%s' cannot name a member; use 1 to 64 letters, digits, '_' and, after the first, '-' or '.'"
+              .formatted(name));
+    }
+    return name;
+  }
+
+  /** Replaces any earlier file in a single step. */
+  public static void write(Path file, String kind, CharSequence text) {
+    Path draft = file.resolveSibling("." + UUID.randomUUID() + ".tmp");
+    try {
+      try {
+        Files.writeString(draft, text);
+        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+      } finally {
+        Files.deleteIfExists(draft);
+      }
+    } catch (IOException e) {
+      throw cannot("write the " + kind + " file", file, e);
+    }
+  }
+
+  public static UncheckedIOException cannot(String action, Path file, IOException cause) {
     String why = cause.getMessage();
     if (cause instanceof NoSuchFileException) {
       why = "no such file or folder";
@@ -107,7 +137,7 @@ final class SettingsFile {
   }
 
   /** One member's settings. */
-  static final class Section {
+  public static final class Section {
     private final Path file;
     private final int line;
     private final String name;
@@ -118,18 +148,22 @@ final class SettingsFile {
       this.file = file;
       this.line = line;
       try {
-        this.name = Names.valid(name);
+        this.name = validName(name);
       } catch (IllegalArgumentException e) {
         throw error(file, line, String.valueOf(e.getMessage()));
       }
     }
 
-    String name() {
+    public boolean has(String setting) {
+      return values.containsKey(setting);
+    }
+
+    public String name() {
       return name;
     }
 
     /** Adds the file and line to the parser's complaint. */
-    <T> T get(String setting, Function<String, T> parser) {
+    public <T> T get(String setting, Function<String, T> parser) {
       String value = values.get(setting);
       if (value == null) {
         throw error(file, line, "[" + name + "] lacks its '" + setting + "' line");

@@ -1,0 +1,131 @@
+package io.crypten4j.federated;
+
+import io.crypten4j.comm.Cluster;
+import io.crypten4j.comm.Member;
+import io.crypten4j.federated.internal.Digests;
+import java.nio.file.Path;
+import java.security.cert.X509Certificate;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Who takes part in a service: a cluster's members, the ports on which some of them serve clients,
+ * and the clients that are let in. Servers and clients must all hold the same one.
+ */
+public final class Roster {
+  private final Cluster cluster;
+  private final Map<String, Integer> ports;
+  private final List<ClientCard> cards;
+  private final Map<X509Certificate, String> names = new HashMap<>();
+
+  private Roster(Cluster cluster, Map<String, Integer> ports, List<ClientCard> cards) {
+    this.cluster = cluster;
+    this.ports = new LinkedHashMap<>(ports);
+    this.cards = cards.stream().sorted(Comparator.comparing(ClientCard::name)).toList();
+    cluster.members().forEach(member -> names.put(member.certificate(), member.name()));
+    Set<String> taken = new HashSet<>(names.values());
+    for (ClientCard card : this.cards) {
+      String earlier = names.put(card.certificate(), card.name());
+      if (!taken.add(card.name())) {
+        throw new IllegalArgumentException("the roster names " + card.name() + " twice");
+      }
+      if (earlier != null) {
+        throw new IllegalArgumentException(
+            earlier + " and " + card.name() + " share a key; each needs its own");
+      }
+    }
+  }
+
+  /** A roster in which the members that {@code ports} names serve clients on those ports. */
+  public static Roster of(Cluster cluster, Map<String, Integer> ports, List<ClientCard> clients) {
+    if (ports.isEmpty()) {
+      throw new IllegalArgumentException("a roster needs a member with a port for clients");
+    }
+    Set<String> addresses = new HashSet<>();
+    cluster.members().forEach(member -> addresses.add(member.address()));
+    ports.forEach(
+        (name, port) -> {
+          Member member = cluster.member(name);
+          if (member.dealer()) {
+            throw new IllegalArgumentException(name + " is the dealer, and cannot serve clients");
+          }
+          String address = onPort(member, port).address();
+          if (!addresses.add(address)) {
+            throw new IllegalArgumentException(
+                name + " cannot serve clients at " + address + ", which is in use in the roster");
+          }
+        });
+    return new Roster(cluster, ports, clients);
+  }
+
+  /** Reads a roster file. */
+  public static Roster read(Path file) {
+    return RosterFile.read(file);
+  }
+
+  /** Writes the roster file, replacing any earlier one in a single step. */
+  public void write(Path file) {
+    RosterFile.write(this, file);
+  }
+
+  /** The members, with the addresses at which they reach each other. */
+  public Cluster cluster() {
+    return cluster;
+  }
+
+  /** The names of the members that serve clients, in the cluster's order. */
+  public List<String> servers() {
+    return cluster.parties().stream().filter(ports::containsKey).toList();
+  }
+
+  /** A server, with the address at which clients reach it. */
+  public Member server(String name) {
+    Integer port = ports.get(name);
+    if (port == null) {
+      throw new IllegalArgumentException(
+          "the roster has no server '" + name + "'; its servers are " + servers());
+    }
+    return onPort(cluster.member(name), port);
+  }
+
+  /** The clients' names, sorted. */
+  public List<String> clients() {
+    return cards.stream().map(ClientCard::name).toList();
+  }
+
+  /** The member or client that holds this certificate. */
+  public Optional<String> nameOf(X509Certificate certificate) {
+    return Optional.ofNullable(names.get(certificate));
+  }
+
+  /** The SHA-256 digest of all roles, names and keys. Addresses may differ between copies. */
+  public String hash() {
+    StringBuilder text = new StringBuilder();
+    for (Member member : cluster.members()) {
+      String role =
+          member.dealer() ? "dealer" : ports.containsKey(member.name()) ? "server" : "party";
+      text.append(role + " " + member.name() + " " + member.fingerprint() + "\n");
+    }
+    cards.forEach(card -> text.append("client " + card.name() + " " + card.fingerprint() + "\n"));
+    return Digests.ofText(text.toString());
+  }
+
+  List<ClientCard> cards() {
+    return cards;
+  }
+
+  private static Member onPort(Member member, int port) {
+    return new Member(member.name(), member.host(), port, false, member.certificate());
+  }
+
+  @Override
+  public String toString() {
+    return "Roster[servers " + servers() + ", " + cards.size() + " clients]";
+  }
+}

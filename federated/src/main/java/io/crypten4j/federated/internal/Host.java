@@ -1,0 +1,131 @@
+package io.crypten4j.federated.internal;
+
+import io.crypten4j.comm.Member;
+import io.crypten4j.comm.MemberKey;
+import io.crypten4j.comm.internal.Addresses;
+import io.crypten4j.federated.Roster;
+import io.crypten4j.federated.internal.wire.AttestationChallenge;
+import io.crypten4j.federated.internal.wire.AttestationGrpc;
+import io.crypten4j.federated.internal.wire.AttestationReport;
+import io.crypten4j.federated.internal.wire.SignedReport;
+import io.grpc.BindableService;
+import io.grpc.Context;
+import io.grpc.Contexts;
+import io.grpc.Grpc;
+import io.grpc.Metadata;
+import io.grpc.Server;
+import io.grpc.ServerCall;
+import io.grpc.ServerCallHandler;
+import io.grpc.ServerInterceptor;
+import io.grpc.Status;
+import io.grpc.netty.NettyServerBuilder;
+import io.grpc.stub.StreamObserver;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.security.cert.X509Certificate;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import javax.net.ssl.SSLPeerUnverifiedException;
+import javax.net.ssl.SSLSession;
+import org.jspecify.annotations.Nullable;
+
+/** A gRPC server that lets in those whom the roster lists, and offers its report. */
+public final class Host implements AutoCloseable {
+  private static final Context.Key<String> CALLER = Context.key("caller");
+  private static final int MAX_CALLS_A_CONNECTION = 256;
+  private static final long CLOSE_SECONDS = 2;
+
+  private final Server server;
+
+  private Host(Server server) {
+    this.server = server;
+  }
+
+  public static Host start(
+      Roster roster, MemberKey key, String job, int maxMessageBytes, BindableService... services) {
+    Member self = roster.server(key.name());
+    Tls.requireListed(roster, key);
+    try {
+      NettyServerBuilder builder =
+          NettyServerBuilder.forAddress(Addresses.listening(self.host(), self.port()))
+              .sslContext(Tls.server(key, certificate -> roster.nameOf(certificate).isPresent()))
+              .maxInboundMessageSize(maxMessageBytes)
+              .maxConcurrentCallsPerConnection(MAX_CALLS_A_CONNECTION)
+              .permitKeepAliveTime(1, TimeUnit.SECONDS)
+              .keepAliveTime(1, TimeUnit.MINUTES)
+              .intercept(new Identifier(roster))
+              .addService(new Reporter(Reports.claims(roster, key, job), key));
+      Arrays.stream(services).forEach(builder::addService);
+      return new Host(builder.build().start());
+    } catch (IOException e) {
+      throw new UncheckedIOException(
+          "%s cannot listen on %s; free that port or change it in the roster"
+              .formatted(self.name(), self.address()),
+          e);
+    }
+  }
+
+  /** Inside a call, the name of the member or client that made it. */
+  public static String caller() {
+    return Objects.requireNonNull(CALLER.get(), "this thread is not in a call");
+  }
+
+  /** Lets running calls finish for a moment, and then cancels them. */
+  @Override
+  public void close() {
+    try {
+      server.shutdown().awaitTermination(CLOSE_SECONDS, TimeUnit.SECONDS);
+      server.shutdownNow().awaitTermination(CLOSE_SECONDS, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      server.shutdownNow();
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private record Identifier(Roster roster) implements ServerInterceptor {
+    @Override
+    public <Q, R> ServerCall.Listener<Q> interceptCall(
+        ServerCall<Q, R> call, Metadata headers, ServerCallHandler<Q, R> next) {
+      Optional<String> name = nameOf(call.getAttributes().get(Grpc.TRANSPORT_ATTR_SSL_SESSION));
+      if (name.isEmpty()) {
+        call.close(Status.UNAUTHENTICATED, new Metadata());
+        return new ServerCall.Listener<>() {};
+      }
+      return Contexts.interceptCall(
+          Context.current().withValue(CALLER, name.get()), call, headers, next);
+    }
+
+    private Optional<String> nameOf(@Nullable SSLSession session) {
+      try {
+        return session == null
+            ? Optional.empty()
+            : roster.nameOf((X509Certificate) session.getPeerCertificates()[0]);
+      } catch (SSLPeerUnverifiedException e) {
+        return Optional.empty();
+      }
+    }
+  }
+
+  private static final class Reporter extends AttestationGrpc.AttestationImplBase {
+    private final AttestationReport claims;
+    private final MemberKey key;
+
+    Reporter(AttestationReport claims, MemberKey key) {
+      this.claims = claims;
+      this.key = key;
+    }
+
+    @Override
+    public void attest(AttestationChallenge challenge, StreamObserver<SignedReport> answer) {
+      if (challenge.getNonce().size() != Reports.NONCE_BYTES) {
+        answer.onError(
+            Status.INVALID_ARGUMENT.withDescription("expected a nonce of 32 bytes").asException());
+        return;
+      }
+      answer.onNext(Reports.sign(claims, challenge.getNonce(), key));
+      answer.onCompleted();
+    }
+  }
+}
