@@ -3,6 +3,7 @@ package io.crypten4j.autograd;
 import io.crypten4j.core.ArithmeticSharedTensor;
 import io.crypten4j.core.DType;
 import io.crypten4j.core.Party;
+import io.crypten4j.core.Placed;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Shape;
@@ -120,6 +121,11 @@ public final class Tensor
    */
   public static Tensor secret(Party owner, Shape shape, DType dtype, Supplier<PlainTensor> values) {
     return of(owner.session().share(owner, shape, dtype, values));
+  }
+
+  /** Makes the values behind a handle from {@link Party#run} secret. */
+  public static Tensor secret(Placed<PlainTensor> values) {
+    return of(values.share(plain -> plain));
   }
 
   /** Joins tensors along a dimension that they have. */

@@ -4,6 +4,7 @@ import io.crypten4j.core.ArithmeticSharedTensor;
 import io.crypten4j.core.Cost;
 import io.crypten4j.core.DType;
 import io.crypten4j.core.Party;
+import io.crypten4j.core.Placed;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Settings;
@@ -19,6 +20,8 @@ import io.crypten4j.core.internal.random.PartyKeys;
 import io.crypten4j.core.internal.value.Context;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -40,7 +43,32 @@ final class PartySession implements Session, Context.Holder {
   private record Member(PartySession session, String name, int rank) implements Party {
     @Override
     public boolean isSelf() {
-      return session.context.exchange().plays(rank);
+      Party running = session.placement.running();
+      return running == null ? session.context.exchange().plays(rank) : equals(running);
+    }
+
+    @Override
+    public <T> Placed<T> run(Supplier<? extends T> code) {
+      return session.placement.run(this, code);
+    }
+
+    @Override
+    public <A, T> Placed<T> run(Placed<A> argument, Function<? super A, ? extends T> code) {
+      Supplier<A> a = Handle.argument(this, argument);
+      return run(() -> code.apply(a.get()));
+    }
+
+    @Override
+    public <A, B, T> Placed<T> run(
+        Placed<A> first, Placed<B> second, BiFunction<? super A, ? super B, ? extends T> code) {
+      Supplier<A> a = Handle.argument(this, first);
+      Supplier<B> b = Handle.argument(this, second);
+      return run(() -> code.apply(a.get(), b.get()));
+    }
+
+    @Override
+    public Placed<PlainTensor> revealHere(ArithmeticSharedTensor secret) {
+      return session.placement.reveal(this, secret);
     }
 
     @Override
@@ -54,6 +82,7 @@ final class PartySession implements Session, Context.Holder {
   private final Schedule schedule;
   private final Context context;
   private final Inputs inputs;
+  private final Placement placement;
   private final WordSource seeds;
   private final Connections connections;
   private final long openedNanos = System.nanoTime();
@@ -79,6 +108,7 @@ final class PartySession implements Session, Context.Holder {
     this.context =
         new Context(this, machine, new Transcript(schedule), new Exchange(schedule, keys));
     this.inputs = new Inputs(context);
+    this.placement = new Placement(context, inputs);
   }
 
   @Override
@@ -113,7 +143,8 @@ final class PartySession implements Session, Context.Holder {
 
   @Override
   public Party self() {
-    return parties.get(schedule.peers().rank());
+    Party running = placement.running();
+    return running == null ? parties.get(schedule.peers().rank()) : running;
   }
 
   @Override
@@ -123,27 +154,32 @@ final class PartySession implements Session, Context.Holder {
 
   @Override
   public ArithmeticSharedTensor share(Party owner, Supplier<PlainTensor> values) {
+    placement.requireOutside();
     return inputs.share(owner, values);
   }
 
   @Override
   public ArithmeticSharedTensor share(
       Party owner, Shape shape, DType dtype, Supplier<PlainTensor> values) {
+    placement.requireOutside();
     return inputs.share(owner, shape, dtype, values);
   }
 
   @Override
   public byte[] revealFrom(Party owner, Supplier<byte[]> message) {
+    placement.requireOutside();
     return inputs.announce("reveal from", owner, message);
   }
 
   @Override
   public long publicSeed() {
+    placement.requireOutside();
     return context.transcript().record(() -> "publicSeed", () -> seeds.take(1)[0]);
   }
 
   @Override
   public void sync() {
+    placement.requireOutside();
     context.transcript().record(() -> "sync", () -> true);
     schedule.finish();
   }
@@ -166,6 +202,8 @@ final class PartySession implements Session, Context.Holder {
       schedule.runner().stop();
       connections.abort("its program failed");
       connections.close();
+      // A failure to close state must not hide why the session was aborted.
+      placement.end();
     }
   }
 
@@ -174,6 +212,7 @@ final class PartySession implements Session, Context.Holder {
     if (ended) {
       return;
     }
+    placement.requireOutside();
     try {
       // A failure that the program has already been given is not thrown at it again.
       if (!schedule.runner().hasReportedFailure()
@@ -189,6 +228,11 @@ final class PartySession implements Session, Context.Holder {
     ended = true;
     schedule.runner().stop();
     connections.close();
+    List<RuntimeException> failures = placement.end();
+    if (!failures.isEmpty()) {
+      failures.stream().skip(1).forEach(failures.get(0)::addSuppressed);
+      throw failures.get(0);
+    }
   }
 
   @Override
