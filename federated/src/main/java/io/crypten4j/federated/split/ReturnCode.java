@@ -1,0 +1,13 @@
+package io.crypten4j.federated.split;
+
+/** How a task ended. While the session lives, all parties get the same code. */
+public enum ReturnCode {
+  /** It ran to its end. */
+  OK,
+  /** No task has that name, and nothing ran. */
+  UNKNOWN_TASK,
+  /** Some party called {@link LearnerExecutor#abort}. */
+  ABORTED,
+  /** It failed at some party, or the parties named different tasks. */
+  FAILED
+}
