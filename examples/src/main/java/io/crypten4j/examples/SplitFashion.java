@@ -1,0 +1,215 @@
+package io.crypten4j.examples;
+
+import io.crypten4j.autograd.Parameter;
+import io.crypten4j.autograd.Tensor;
+import io.crypten4j.comm.Cluster;
+import io.crypten4j.comm.LoopbackCluster;
+import io.crypten4j.comm.MemberKey;
+import io.crypten4j.comm.NetworkOptions;
+import io.crypten4j.core.Dealer;
+import io.crypten4j.core.Party;
+import io.crypten4j.core.PlainTensor;
+import io.crypten4j.core.Session;
+import io.crypten4j.federated.split.Columns;
+import io.crypten4j.federated.split.LearnerExecutor;
+import io.crypten4j.federated.split.ReturnCode;
+import io.crypten4j.federated.split.SplitLearner;
+import io.crypten4j.federated.split.TaskResult;
+import io.crypten4j.nn.Batch;
+import io.crypten4j.nn.Batches;
+import io.crypten4j.nn.Layer;
+import io.crypten4j.nn.Linear;
+import io.crypten4j.nn.Optimizer;
+import io.crypten4j.nn.Sequential;
+import io.crypten4j.nn.Sgd;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Random;
+import java.util.stream.Stream;
+
+/**
+ * Split learning on Fashion-MNIST. One party has the top half of every image and the labels, and
+ * another has the bottom half. Each runs a 392-32 layer in the clear, and a 64-32-10 network runs
+ * on their outputs under MPC. The bottom's owner sees gradients that give the labels away.
+ *
+ * <p>With no arguments this process is {@code top}, starts {@code bottom} and the dealer as
+ * processes, and then trains the same model in one place. With {@code CLUSTER_FILE KEY_FILE} it is
+ * that one member. The seeds are fixed for the comparison; real owners keep theirs to themselves.
+ */
+public final class SplitFashion {
+  private static final int HALF = 392;
+  private static final int BATCH = 64;
+  private static final long ORDER = 7;
+
+  private final Path folder;
+  private final int rows;
+  private final int epochs;
+  private final FashionMnist training;
+  private final FashionMnist test;
+
+  SplitFashion(Path folder, int rows, int epochs) {
+    this.folder = folder;
+    this.rows = rows;
+    this.epochs = epochs;
+    this.training = new FashionMnist(folder, "train", rows);
+    this.test = new FashionMnist(folder, "t10k", rows);
+  }
+
+  /** The properties {@code epochs}, {@code rows} and {@code data} change the run. */
+  public static void main(String[] args) throws IOException, InterruptedException {
+    SplitFashion job =
+        new SplitFashion(
+            Path.of(System.getProperty("data", FashionMnist.DEBIAN_FOLDER.toString())),
+            Integer.getInteger("rows", 10_000),
+            Integer.getInteger("epochs", 2));
+    if (args.length == 0) {
+      System.out.printf(
+          Locale.ROOT, "split %.4f, in one place %.4f%n", job.inProcesses(), job.inOnePlace());
+      return;
+    }
+    Cluster cluster = Cluster.read(Path.of(args[0]));
+    MemberKey key = MemberKey.read(Path.of(args[1]));
+    if (cluster.parties().contains(key.name())) {
+      System.err.printf(Locale.ROOT, "%s: accuracy %.4f%n", key.name(), job.join(cluster, key));
+      return;
+    }
+    try (Dealer dealer = Dealer.listen(cluster, key, NetworkOptions.defaults())) {
+      dealer.serveOne();
+    }
+  }
+
+  /** The program that both parties run. It returns the accuracy on the test rows. */
+  double train(Session mpc) {
+    Party top = mpc.party("top");
+    Party bottom = mpc.party("bottom");
+    SplitLearner learner =
+        SplitLearner.builder()
+            .lowerRevealingGradient(halves(top, 0), () -> lower(0))
+            .lowerRevealingGradient(halves(bottom, 1), () -> lower(1))
+            .labels(new Columns(top, training::labels, test::labels))
+            .upper(top, SplitFashion::upper)
+            .optimizer(SplitFashion::optimizer)
+            .batchSize(BATCH)
+            .seed(ORDER)
+            .revealAccuracy()
+            .build();
+    try (LearnerExecutor executor = new LearnerExecutor(mpc, learner)) {
+      for (int epoch = 0; epoch < epochs; epoch++) {
+        require(executor.execute(LearnerExecutor.TRAIN));
+      }
+      TaskResult validation = require(executor.execute(LearnerExecutor.VALIDATE));
+      return Objects.requireNonNull(validation.metrics().get("accuracy"));
+    }
+  }
+
+  /** The accuracy of the same model, from the same weights and batches, with no MPC. */
+  double inOnePlace() {
+    Layer top = lower(0);
+    Layer bottom = lower(1);
+    Layer upper = upper();
+    Layer model =
+        x -> upper.forward(Tensor.cat(1, top.forward(half(x, 0)), bottom.forward(half(x, 1))));
+    Optimizer sgd =
+        optimizer(Stream.of(top, bottom, upper).flatMap(l -> l.parameters().stream()).toList());
+    Batches batches =
+        Batches.shuffled(Tensor.of(training.images()), Tensor.of(training.labels()), BATCH, ORDER);
+    for (int epoch = 0; epoch < epochs; epoch++) {
+      for (Batch batch : batches) {
+        sgd.zeroGrad();
+        model.forward(batch.x()).crossEntropy(batch.y()).backward();
+        sgd.step();
+      }
+    }
+    Tensor right = model.forward(Tensor.of(test.images())).argmax(1).eq(Tensor.of(test.labels()));
+    return right.sum().plain().item() / right.numel();
+  }
+
+  /** Plays {@code top}, with the other members in processes of their own. */
+  double inProcesses() throws IOException, InterruptedException {
+    LoopbackCluster local = LoopbackCluster.create(List.of("top", "bottom"), "dealer");
+    Path keys = Files.createTempDirectory("split-fashion");
+    List<Process> others = new ArrayList<>();
+    try {
+      Path clusterFile = local.writeTo(keys);
+      for (String name : List.of("bottom", "dealer")) {
+        others.add(start(clusterFile, keys.resolve(name + ".key")));
+      }
+      double accuracy = join(local.cluster(), local.key("top"));
+      for (Process other : others) {
+        if (other.waitFor() != 0) {
+          throw new IllegalStateException("a member ended with status " + other.exitValue());
+        }
+      }
+      return accuracy;
+    } finally {
+      others.forEach(Process::destroy);
+      try (Stream<Path> files = Files.list(keys)) {
+        for (Path file : files.toList()) {
+          Files.delete(file);
+        }
+      }
+      Files.delete(keys);
+    }
+  }
+
+  private Process start(Path clusterFile, Path keyFile) throws IOException {
+    return new ProcessBuilder(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-Xmx1g",
+            "-XX:+UseSerialGC",
+            "-Ddata=" + folder,
+            "-Drows=" + rows,
+            "-Depochs=" + epochs,
+            "-cp",
+            System.getProperty("java.class.path"),
+            SplitFashion.class.getName(),
+            clusterFile.toString(),
+            keyFile.toString())
+        .redirectError(ProcessBuilder.Redirect.INHERIT)
+        .start();
+  }
+
+  private double join(Cluster cluster, MemberKey key) {
+    try (Session mpc = Session.connect(cluster, key, "split-fashion")) {
+      return train(mpc);
+    }
+  }
+
+  private Columns halves(Party owner, int which) {
+    return new Columns(
+        owner, () -> half(training.images(), which), () -> half(test.images(), which));
+  }
+
+  private static PlainTensor half(PlainTensor images, int which) {
+    return half(Tensor.of(images), which).plain();
+  }
+
+  private static Tensor half(Tensor images, int which) {
+    return images.narrow(1, which * HALF, HALF);
+  }
+
+  private static Layer lower(int which) {
+    return Sequential.of(new Linear(HALF, 32, new Random(which)), Tensor::relu);
+  }
+
+  private static Layer upper() {
+    Random random = new Random(2);
+    return Sequential.of(new Linear(64, 32, random), Tensor::relu, new Linear(32, 10, random));
+  }
+
+  private static Optimizer optimizer(List<Parameter> parameters) {
+    return Sgd.of(parameters, 0.02, 0.9);
+  }
+
+  private static TaskResult require(TaskResult result) {
+    if (result.code() != ReturnCode.OK) {
+      throw result.failure().orElseGet(() -> new IllegalStateException("a task ended " + result));
+    }
+    return result;
+  }
+}
