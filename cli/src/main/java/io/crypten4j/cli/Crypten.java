@@ -19,6 +19,8 @@ import picocli.CommandLine.ScopeType;
       StatsCommand.class,
       InitCommand.class,
       DealerCommand.class,
+      ServeCommand.class,
+      QueryCommand.class,
     })
 public final class Crypten {
   @Option(

@@ -1,0 +1,149 @@
+package io.crypten4j.cli;
+
+import io.crypten4j.cli.internal.ClusterOptions;
+import io.crypten4j.comm.MemberKey;
+import io.crypten4j.core.PlainTensor;
+import io.crypten4j.core.io.Npy;
+import io.crypten4j.federated.Roster;
+import io.crypten4j.federated.serving.ClientOptions;
+import io.crypten4j.federated.serving.InferenceClient;
+import io.crypten4j.federated.serving.InputRange;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code crypten query}: a client of {@code crypten serve}. */
+@Command(
+    name = "query",
+    sortOptions = false,
+    description = "Ask a private inference service. No server sees the inputs or the outputs.")
+final class QueryCommand implements Runnable {
+  private static final int MAX_NAME_LENGTH = 200;
+
+  @Option(names = "--roster", paramLabel = "FILE", required = true, description = "The roster.")
+  Path rosterFile = Path.of("");
+
+  @Option(names = "--as", paramLabel = "NAME", required = true, description = "The client's name.")
+  String name = "";
+
+  @Option(
+      names = "--key",
+      paramLabel = "FILE",
+      description = "Its private key (default: NAME.key beside the roster).")
+  @Nullable Path keyFile;
+
+  @Option(
+      names = "--input",
+      paramLabel = "NAME=FILE",
+      arity = "1..*",
+      required = true,
+      description = "A .npy file for each input of the model.")
+  List<String> inputs = new ArrayList<>();
+
+  @Option(
+      names = "--out",
+      paramLabel = "DIR",
+      required = true,
+      description = "Where NAME.npy goes.")
+  Path out = Path.of("");
+
+  @Option(names = "--job", paramLabel = "ID", description = "The service's job (default: job).")
+  String job = "job";
+
+  @Option(
+      names = "--terms",
+      paramLabel = "HASH",
+      description = "Accept only the terms with this hash, which 'serve' prints.")
+  @Nullable String terms;
+
+  @Option(
+      names = "--code",
+      paramLabel = "HASH",
+      description = "Accept servers whose code has this hash (default: this program's own).")
+  @Nullable String code;
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "SECONDS",
+      description = "How long to wait for a server to start, and for the answer (default: 120).")
+  @Nullable Double timeoutSeconds;
+
+  @Override
+  public void run() {
+    Roster roster = Roster.read(rosterFile);
+    MemberKey key = key(rosterFile, name, keyFile);
+    Map<String, PlainTensor> values = readInputs();
+    InferenceFiles.requireWritable(out);
+    ClientOptions options =
+        new ClientOptions(
+            job, terms, code, ClusterOptions.network(timeoutSeconds).connectTimeout());
+    try (InferenceClient client = InferenceClient.connect(roster, key, options)) {
+      write(client.query(values));
+      client
+          .ranges()
+          .forEach(
+              (input, range) ->
+                  noteClamped(input, Objects.requireNonNull(values.get(input)), range));
+    }
+  }
+
+  /** The key of a roster's member or client. */
+  static MemberKey key(Path roster, String name, @Nullable Path given) {
+    Path file = given != null ? given : roster.resolveSibling(name + ".key");
+    MemberKey key = MemberKey.read(file);
+    if (!key.name().equals(name)) {
+      throw new IllegalArgumentException(
+          "%s is the key of %s, but --as names %s".formatted(file, key.name(), name));
+    }
+    return key;
+  }
+
+  private Map<String, PlainTensor> readInputs() {
+    Map<String, PlainTensor> values = new LinkedHashMap<>();
+    for (String input : inputs) {
+      int split = input.indexOf('=');
+      if (split < 1 || values.containsKey(input.substring(0, split))) {
+        throw new IllegalArgumentException(
+            "--input is '" + input + "'; expected NAME=FILE.npy, once for each name");
+      }
+      values.put(input.substring(0, split), Npy.read(Path.of(input.substring(split + 1))));
+    }
+    return values;
+  }
+
+  private static void noteClamped(String input, PlainTensor values, InputRange range) {
+    long outside =
+        Arrays.stream(values.toDoubles()).filter(x -> x < range.low() || x > range.high()).count();
+    if (outside > 0) {
+      System.err.printf("note: %s values of '%s' were clamped to %s%n", outside, input, range);
+    }
+  }
+
+  private void write(Map<String, PlainTensor> outputs) {
+    Set<String> taken = new HashSet<>();
+    outputs.forEach(
+        (output, values) -> {
+          // The model's owner chose the names, so they must not be able to leave the folder.
+          String stem =
+              output
+                  .substring(0, Math.min(output.length(), MAX_NAME_LENGTH))
+                  .replaceAll("[^\\w.-]|^\\.", "_");
+          while (stem.isEmpty() || !taken.add(stem.toLowerCase(Locale.ROOT))) {
+            stem += "_";
+          }
+          Path file = out.resolve(stem + ".npy");
+          Npy.write(values, file);
+          System.out.println("wrote " + file);
+        });
+  }
+}

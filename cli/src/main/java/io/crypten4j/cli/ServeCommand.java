@@ -1,0 +1,188 @@
+package io.crypten4j.cli;
+
+import io.crypten4j.cli.internal.ClusterOptions;
+import io.crypten4j.cli.internal.ProtocolOptions;
+import io.crypten4j.comm.MemberKey;
+import io.crypten4j.core.Dealer;
+import io.crypten4j.core.Protocol;
+import io.crypten4j.core.Settings;
+import io.crypten4j.federated.LoopbackRoster;
+import io.crypten4j.federated.Roster;
+import io.crypten4j.federated.serving.InferenceServer;
+import io.crypten4j.federated.serving.InputRange;
+import io.crypten4j.federated.serving.LocalService;
+import io.crypten4j.federated.serving.ServedModel;
+import io.crypten4j.federated.serving.ServerOptions;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code crypten serve}: one member of a private inference service, or all for a trial. */
+@Command(
+    name = "serve",
+    sortOptions = false,
+    description = "Answer clients' queries with an ONNX model, without seeing them.")
+final class ServeCommand implements Runnable {
+  private static final ServerOptions USUAL = ServerOptions.forJob("job");
+  private static final ServedModel USUAL_LIMITS = ServedModel.of(Path.of(""));
+  private static final List<String> LOCAL_SERVERS = List.of("owner", "helper", "third");
+
+  @Option(names = "--model", paramLabel = "FILE", description = "The ONNX model, at its owner.")
+  @Nullable Path model;
+
+  @Option(
+      names = "--range",
+      paramLabel = "[NAME=]LOW:HIGH",
+      description = "What all inputs, or the named one, are clamped to. Goes with --model.")
+  List<String> ranges = new ArrayList<>();
+
+  @Option(
+      names = "--roster",
+      paramLabel = "FILE",
+      description = "Run as one member of this roster.")
+  @Nullable Path rosterFile;
+
+  @Option(names = "--as", paramLabel = "NAME", description = "That member's name.")
+  @Nullable String name;
+
+  @Option(
+      names = "--key",
+      paramLabel = "FILE",
+      description = "Its private key (default: NAME.key beside the roster).")
+  @Nullable Path keyFile;
+
+  @Option(
+      names = "--out",
+      paramLabel = "DIR",
+      description = "Without --roster: run all members here, and write a roster and keys to DIR.")
+  @Nullable Path out;
+
+  @Option(
+      names = "--job",
+      paramLabel = "ID",
+      description = "Equal at all servers and clients (default: job).")
+  String job = USUAL.job();
+
+  @Option(
+      names = "--queue",
+      paramLabel = "N",
+      description = "Queries that may wait (default: 256).")
+  int queue = USUAL.queueLength();
+
+  @Option(
+      names = "--per-client",
+      paramLabel = "N",
+      description = "Queries that one client may have open (default: 16).")
+  int perClient = USUAL.perClient();
+
+  @Option(names = "--batch", paramLabel = "N", description = "Queries a batch (default: 16).")
+  int batch = USUAL.batchSize();
+
+  @Option(
+      names = "--max-values",
+      paramLabel = "N",
+      description = "The most elements in a query (default: 1048576). Goes with --model.")
+  int maxValues = USUAL_LIMITS.maxValues();
+
+  @Option(
+      names = "--max-size",
+      paramLabel = "N",
+      description = "The most for a size that the model leaves open (default: 1024). Likewise.")
+  int maxSize = USUAL_LIMITS.maxSize();
+
+  @Option(
+      names = "--fractional-bits",
+      paramLabel = "N",
+      description = "The precision, from 8 to 24 (default: 16).")
+  int fractionalBits = Settings.defaults().fractionalBits();
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "SECONDS",
+      description = "How long to wait for a member to start (default: 120) or to show life (30).")
+  @Nullable Double timeoutSeconds;
+
+  @Mixin ProtocolOptions chosen = new ProtocolOptions();
+
+  @Override
+  public void run() {
+    if (chosen.protocol() == Protocol.SIMULATE) {
+      throw new IllegalArgumentException(
+          "serve cannot simulate; look for overflows with 'infer --protocol simulate'");
+    }
+    if (model == null && !ranges.isEmpty()) {
+      throw new IllegalArgumentException("--range goes with --model, at the model's owner");
+    }
+    Settings settings =
+        chosen
+            .settings()
+            .withFractionalBits(fractionalBits)
+            .withNetwork(ClusterOptions.network(timeoutSeconds));
+    ServerOptions options =
+        new ServerOptions(job, settings, queue, perClient, batch, USUAL.expiry());
+    if (rosterFile != null && name != null && out == null) {
+      runMember(Roster.read(rosterFile), QueryCommand.key(rosterFile, name, keyFile), options);
+    } else if (rosterFile == null && name == null && model != null && out != null) {
+      runAll(served(model), out, options);
+    } else {
+      throw new IllegalArgumentException(
+          "give either --roster FILE and --as NAME, or --model FILE and --out DIR for a trial");
+    }
+  }
+
+  private void runMember(Roster roster, MemberKey key, ServerOptions options) {
+    if (roster.cluster().member(key.name()).dealer()) {
+      if (model != null) {
+        throw new IllegalArgumentException(key.name() + " is the dealer, and takes no --model");
+      }
+      try (Dealer dealer = Dealer.listen(roster.cluster(), key, options.settings().network())) {
+        dealer.serveOne();
+      }
+      return;
+    }
+    try (InferenceServer server =
+        model == null
+            ? InferenceServer.start(roster, key, options)
+            : InferenceServer.start(roster, key, options, served(model))) {
+      await(server);
+    }
+  }
+
+  private void runAll(ServedModel served, Path folder, ServerOptions options) {
+    LoopbackRoster local =
+        LoopbackRoster.create(
+            LOCAL_SERVERS.subList(0, chosen.usualParties()),
+            chosen.protocol().hasDealer() ? "dealer" : null,
+            List.of("client"));
+    try (LocalService service = LocalService.start(local, options, served)) {
+      Path roster = local.writeTo(folder);
+      System.err.println("note: all members run in this process, which could thus read queries");
+      System.out.printf(
+          "ask with: crypten query --roster %s --as client --job %s --input NAME=FILE.npy --out DIR%n",
+          roster, job);
+      await(service.servers().get(0));
+    }
+  }
+
+  private static void await(InferenceServer server) {
+    // Ctrl-C then ends the other members cleanly too.
+    Runtime.getRuntime().addShutdownHook(new Thread(server::close, "crypten-stop-serving"));
+    System.out.println("serving the terms " + server.fingerprint());
+    System.err.println(server.await() + " stopped the service");
+  }
+
+  private ServedModel served(Path file) {
+    ServedModel served = ServedModel.of(file).withLimits(maxValues, maxSize);
+    for (String text : ranges) {
+      int split = text.lastIndexOf('=');
+      InputRange range = InputRange.parse(text.substring(split + 1));
+      served =
+          split < 0 ? served.withRange(range) : served.withRange(text.substring(0, split), range);
+    }
+    return served;
+  }
+}

@@ -1,0 +1,127 @@
+package io.crypten4j.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import io.crypten4j.autograd.Tensor;
+import io.crypten4j.cli.internal.Commands;
+import io.crypten4j.core.PlainTensor;
+import io.crypten4j.core.Shape;
+import io.crypten4j.core.io.Npy;
+import io.crypten4j.federated.LoopbackRoster;
+import io.crypten4j.nn.Linear;
+import io.crypten4j.nn.onnx.OnnxExport;
+import io.crypten4j.nn.onnx.OnnxModel;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+@Timeout(value = 300, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class ServeCommandTest {
+  @TempDir Path folder;
+  private final List<Process> children = new ArrayList<>();
+
+  @BeforeEach
+  void writeModel() throws IOException {
+    Files.write(model(), OnnxExport.toBytes(new Linear(2, 3, new Random(1)), Shape.of(1, 2)));
+  }
+
+  @AfterEach
+  void endChildren() {
+    children.forEach(child -> child.destroyForcibly().onExit().join());
+  }
+
+  @Test
+  void badFlagsAreRefusedBeforeAnyMemberStarts() {
+    String model = "--model=" + model();
+    String out = "--out=" + folder.resolve("trial");
+    assertRefused(run("serve", model, out), "needs a range");
+    assertRefused(run("serve", model, out, "--range=1"), "expected LOW:HIGH");
+    assertRefused(run("serve", model, out, "--range", "-1:-2"), "the lower one first");
+    assertRefused(run("serve", model, out, "--range=0:1", "--queue=0"), "the queue's length is 0");
+    assertRefused(run("serve", model, "--range=0:1"), "give either --roster");
+    assertRefused(run("serve", "--range=0:1"), "--range goes with --model");
+  }
+
+  @Test
+  @Tag("long")
+  void membersServeAQueryAndEndCleanlyWhenOneIsStopped() throws IOException {
+    Path roster =
+        LoopbackRoster.create(List.of("owner", "helper"), "dealer", List.of("client"))
+            .writeTo(folder.resolve("keys"));
+    Process owner = serve("--roster=" + roster, "--as=owner", "--model=" + model(), "--range=-1:1");
+    Process helper = serve("--roster=" + roster, "--as=helper");
+    Process dealer = serve("--roster=" + roster, "--as=dealer");
+    assertAnswers(roster);
+    owner.destroy();
+    assertThat(helper.onExit().join().exitValue()).isZero();
+    assertThat(dealer.onExit().join().exitValue()).isZero();
+    assertThat(query(roster, new double[1][2], "--timeout=0.5").status()).isEqualTo(3);
+  }
+
+  @Test
+  @Tag("long")
+  void aTrialNeedsNoRoster() throws IOException {
+    Path keys = folder.resolve("trial");
+    Process all = serve("--model=" + model(), "--range=-1:1", "--out=" + keys);
+    assertThat(all.inputReader().lines().anyMatch(line -> line.startsWith("serving"))).isTrue();
+    assertAnswers(keys.resolve(LoopbackRoster.FILE_NAME));
+  }
+
+  private void assertAnswers(Path roster) {
+    assertRefused(query(roster, new double[1][5], "--job=job"), "has the shape [1, 5]");
+    Output output = query(roster, new double[][] {{0.5, 7}}, "--job=job");
+    assertThat(output.status()).isZero();
+    assertThat(output.err()).contains("clamped to -1.0:1.0");
+    OnnxModel plain = OnnxModel.load(model());
+    assertThat(Npy.read(folder.resolve("out/" + plain.outputs().get(0) + ".npy")).toDoubles())
+        .containsExactly(
+            plain.forward(Tensor.of(new double[][] {{0.5, 1}})).plain().toDoubles(), within(1e-3));
+  }
+
+  private Output query(Path roster, double[][] rows, String flag) {
+    Path file = folder.resolve("x.npy");
+    Npy.write(PlainTensor.of(rows), file);
+    return run(
+        "query",
+        "--roster=" + roster,
+        "--as=client",
+        "--input=" + OnnxModel.load(model()).inputs().get(0).name() + "=" + file,
+        "--out=" + folder.resolve("out"),
+        flag);
+  }
+
+  private Process serve(String... flags) throws IOException {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx256m", "-cp"));
+    command.addAll(
+        List.of(System.getProperty("java.class.path"), Crypten.class.getName(), "serve"));
+    command.addAll(List.of(flags));
+    Process child = new ProcessBuilder(command).redirectErrorStream(true).start();
+    children.add(child);
+    return child;
+  }
+
+  private Path model() {
+    return folder.resolve("model.onnx");
+  }
+
+  private static Output run(String... arguments) {
+    return Output.of(() -> Commands.execute(new Crypten(), arguments));
+  }
+
+  private static void assertRefused(Output output, String reason) {
+    assertThat(output.err()).contains(reason);
+    assertThat(output.status()).isEqualTo(2);
+  }
+}

@@ -1,0 +1,87 @@
+package io.crypten4j.federated.serving;
+
+import io.crypten4j.autograd.Tensor;
+import io.crypten4j.comm.PeerException;
+import io.crypten4j.core.ArithmeticSharedTensor;
+import io.crypten4j.core.Session;
+import io.crypten4j.core.TrafficLimitException;
+import io.crypten4j.core.internal.session.ClientShares;
+import io.crypten4j.federated.internal.wire.ServingAnswer;
+import io.crypten4j.federated.internal.wire.ServingInput;
+import io.crypten4j.federated.internal.wire.ServingShare;
+import io.crypten4j.nn.onnx.OnnxModel;
+import io.grpc.Status;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Answers a batch. Queries are never stacked into one tensor, since a model may mix its rows or fix
+ * their number. Each is planned by itself, and the session runs the plans in shared rounds.
+ */
+record BatchRunner(Session mpc, OnnxModel model, Terms terms, QueryQueue queue) {
+  void run(List<Query> batch) {
+    Map<Query, List<ArithmeticSharedTensor>> planned = new LinkedHashMap<>();
+    for (Query query : batch) {
+      try {
+        planned.put(query, plan(query));
+      } catch (PeerException | TrafficLimitException e) {
+        throw e;
+      } catch (RuntimeException e) {
+        // Planning sees shapes alone, so every server fails at the same operation.
+        queue.refuse(
+            query,
+            Status.INVALID_ARGUMENT.withDescription(
+                "the model cannot run on these shapes: " + e.getMessage()));
+      }
+    }
+    if (planned.isEmpty()) {
+      return;
+    }
+    Iterator<long[]> shares =
+        ClientShares.revealShares(mpc, planned.values().stream().flatMap(List::stream).toList())
+            .iterator();
+    planned.forEach(
+        (query, outputs) -> {
+          ServingAnswer.Builder answer = ServingAnswer.newBuilder();
+          for (ArithmeticSharedTensor output : outputs) {
+            answer.addOutputs(
+                ServingShare.newBuilder()
+                    .setShape(Wire.shape(output.shape()))
+                    .setType(Wire.type(output.dtype()))
+                    .setFractionalBits(output.fractionalBits())
+                    .setWords(Wire.bytes(shares.next())));
+          }
+          queue.answer(query, answer.build());
+        });
+  }
+
+  private List<ArithmeticSharedTensor> plan(Query query) {
+    Map<String, Tensor> inputs = new LinkedHashMap<>();
+    for (int i = 0; i < terms.inputs().size(); i++) {
+      ServingInput input = terms.inputs().get(i);
+      inputs.put(
+          input.getName(),
+          Tensor.of(
+              ClientShares.adoptClamped(
+                  mpc,
+                  query.shares.get(i),
+                  Wire.shape(query.header.getShapes(i)),
+                  Wire.dtype(input.getType()),
+                  input.getLow(),
+                  input.getHigh())));
+    }
+    Collection<Tensor> outputs = Tensor.noGrad(() -> model.run(inputs)).values();
+    if (outputs.stream().mapToLong(Tensor::numel).sum() > Wire.MAX_WORDS) {
+      throw new IllegalArgumentException("the answer has over " + Wire.MAX_WORDS + " values");
+    }
+    return outputs.stream().map(this::shared).toList();
+  }
+
+  /** An output that follows from shapes or public constants alone is plain. */
+  private ArithmeticSharedTensor shared(Tensor output) {
+    return output.isSecret() ? output.shared() : mpc.share(mpc.party(0), output::plain);
+  }
+}

@@ -1,0 +1,190 @@
+package io.crypten4j.federated.serving;
+
+import io.crypten4j.comm.MemberKey;
+import io.crypten4j.comm.PeerException;
+import io.crypten4j.core.PlainTensor;
+import io.crypten4j.federated.AttestationException;
+import io.crypten4j.federated.Policy;
+import io.crypten4j.federated.Roster;
+import io.crypten4j.federated.internal.Enquiry;
+import io.crypten4j.federated.internal.Line;
+import io.crypten4j.federated.internal.wire.ServingAnswer;
+import io.crypten4j.federated.internal.wire.ServingEmpty;
+import io.crypten4j.federated.internal.wire.ServingGrpc;
+import io.crypten4j.federated.internal.wire.ServingInput;
+import io.crypten4j.federated.internal.wire.ServingQuery;
+import io.crypten4j.federated.internal.wire.ServingShare;
+import io.crypten4j.federated.internal.wire.ServingTicket;
+import io.grpc.StatusRuntimeException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+
+/**
+ * Asks a private inference service. It splits each query into a share for each server, and alone
+ * puts the answer together. Many threads may use one client.
+ */
+public final class InferenceClient implements AutoCloseable {
+  private static final Duration WITHDRAWAL = Duration.ofSeconds(2);
+
+  private final Terms terms;
+  private final List<String> servers;
+  private final List<Line> lines;
+  private final Duration timeout;
+
+  private InferenceClient(Terms terms, List<String> servers, List<Line> lines, Duration timeout) {
+    this.terms = terms;
+    this.servers = servers;
+    this.lines = lines;
+    this.timeout = timeout;
+  }
+
+  /**
+   * Reads the service's terms, and checks that every server attests them.
+   *
+   * @throws AttestationException if one does not, or the terms are not those demanded
+   */
+  public static InferenceClient connect(Roster roster, MemberKey key, ClientOptions options) {
+    if (!roster.clients().contains(key.name())) {
+      throw new IllegalArgumentException(key.name() + " is not one of the roster's clients");
+    }
+    List<String> servers = roster.cluster().parties();
+    Terms terms = terms(roster, key, servers.get(0), options);
+    Policy job = Policy.forJob(terms.attestedJob());
+    Policy policy = options.code() == null ? job : job.withCode(options.code());
+    List<Line> lines =
+        servers.stream()
+            .map(name -> Line.to(roster, key, name, policy, Wire.messageBytes(Wire.MAX_WORDS)))
+            .toList();
+    try {
+      lines.forEach(line -> line.attest(options.timeout()));
+    } catch (RuntimeException e) {
+      lines.forEach(Line::close);
+      throw e;
+    }
+    return new InferenceClient(terms, servers, lines, options.timeout());
+  }
+
+  private static Terms terms(Roster roster, MemberKey key, String server, ClientOptions options) {
+    byte[] described =
+        Enquiry.ask(
+            roster,
+            key,
+            server,
+            options.timeout(),
+            channel ->
+                ServingGrpc.newBlockingStub(channel)
+                    .withDeadlineAfter(options.timeout().toMillis(), TimeUnit.MILLISECONDS)
+                    .describe(ServingEmpty.getDefaultInstance())
+                    .getTerms()
+                    .toByteArray());
+    Terms terms = Terms.parse(described, server);
+    if (!terms.message().getJob().equals(options.job())) {
+      throw new AttestationException(server, "is for another job than '" + options.job() + "'");
+    }
+    if (options.terms() != null && !options.terms().equalsIgnoreCase(terms.fingerprint())) {
+      throw new AttestationException(
+          server, "is for the terms " + terms.fingerprint() + ", not " + options.terms());
+    }
+    return terms;
+  }
+
+  /** The hash of the terms that all servers attested: see {@link InferenceServer#fingerprint}. */
+  public String fingerprint() {
+    return terms.fingerprint();
+  }
+
+  /** The model's inputs in order, each with the range to which its values are clamped. */
+  public Map<String, InputRange> ranges() {
+    Map<String, InputRange> ranges = new LinkedHashMap<>();
+    for (ServingInput input : terms.inputs()) {
+      double unit = Math.scalb(1.0, -terms.scale(input));
+      ranges.put(
+          input.getName(),
+          new InputRange((double) input.getLow() * unit, (double) input.getHigh() * unit));
+    }
+    return ranges;
+  }
+
+  /**
+   * The model's outputs by name, for inputs by name. The servers learn the inputs' shapes.
+   *
+   * @throws IllegalArgumentException if the inputs do not fit the model, or are not finite
+   * @throws QueueFullException if a server has no room now
+   * @throws PeerException if the service has stopped or failed
+   */
+  public Map<String, PlainTensor> query(Map<String, PlainTensor> inputs) {
+    List<ServingQuery> shares = Splitting.split(terms, inputs, servers.size());
+    ServingTicket ticket = ServingTicket.newBuilder().setId(shares.get(0).getId()).build();
+    List<ServingAnswer> answers = new ArrayList<>();
+    try {
+      // The first server comes last, since it proposes a query as soon as it has it.
+      for (int rank = servers.size() - 1; rank >= 0; rank--) {
+        ServingQuery share = shares.get(rank);
+        call(rank, timeout, server -> server.submit(share));
+      }
+      for (int rank = 0; rank < servers.size(); rank++) {
+        answers.add(collect(rank, ticket));
+      }
+    } catch (RuntimeException e) {
+      withdraw(ticket);
+      throw e;
+    }
+    Map<String, PlainTensor> outputs = new LinkedHashMap<>();
+    for (int output = 0; output < terms.message().getOutputsCount(); output++) {
+      outputs.put(terms.message().getOutputs(output), join(answers, output));
+    }
+    return outputs;
+  }
+
+  private ServingAnswer collect(int rank, ServingTicket ticket) {
+    ServingAnswer answer = call(rank, timeout, server -> server.collect(ticket));
+    String member = answer.getEndedBy();
+    if (!member.isEmpty()) {
+      throw new PeerException(member, "the service has ended: " + member + " stopped or failed");
+    }
+    return answer;
+  }
+
+  private PlainTensor join(List<ServingAnswer> answers, int output) {
+    try {
+      List<ServingShare> shares = answers.stream().map(one -> one.getOutputs(output)).toList();
+      return Splitting.join(shares);
+    } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+      throw new PeerException(servers.get(0), "the answers of " + servers + " do not fit together");
+    }
+  }
+
+  private void withdraw(ServingTicket ticket) {
+    for (int rank = 0; rank < servers.size(); rank++) {
+      try {
+        call(rank, WITHDRAWAL, server -> server.withdraw(ticket));
+      } catch (PeerException | IllegalStateException ignored) {
+        // What is left at a server that cannot be reached expires there.
+      }
+    }
+  }
+
+  private <T> T call(int rank, Duration time, Function<ServingGrpc.ServingBlockingStub, T> rpc) {
+    String server = servers.get(rank);
+    try {
+      return lines.get(rank).call(time, channel -> rpc.apply(ServingGrpc.newBlockingStub(channel)));
+    } catch (StatusRuntimeException e) {
+      String message = server + " refused the query: " + e.getStatus().getDescription();
+      throw switch (e.getStatus().getCode()) {
+        case INVALID_ARGUMENT -> new IllegalArgumentException(message, e);
+        case RESOURCE_EXHAUSTED -> new QueueFullException(server, message);
+        default -> new PeerException(server, message);
+      };
+    }
+  }
+
+  @Override
+  public void close() {
+    lines.forEach(Line::close);
+  }
+}

@@ -1,0 +1,114 @@
+package io.crypten4j.federated.serving;
+
+import io.crypten4j.core.Party;
+import io.crypten4j.core.Session;
+import io.crypten4j.federated.internal.wire.ServingProposal;
+import io.crypten4j.federated.internal.wire.ServingVote;
+import io.grpc.Status;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Gives every server the same batches: the first proposes, and each other says what it holds. */
+final class Ordering {
+  /** Idle servers still take turns, so that they notice a death or a wish to stop. */
+  private static final Duration IDLE_TURN = Duration.ofMillis(200);
+
+  private final Session mpc;
+  private final Party first;
+  private final QueryQueue queue;
+  private final int batchSize;
+  private final int batchValues;
+  private final Deque<Query> agreed = new ArrayDeque<>();
+  private volatile boolean stopping;
+  private @Nullable String stoppedBy;
+
+  Ordering(Party first, QueryQueue queue, int batchSize, int batchValues) {
+    this.mpc = first.session();
+    this.first = first;
+    this.queue = queue;
+    this.batchSize = batchSize;
+    this.batchValues = batchValues;
+  }
+
+  /** Asks all servers to stop at the next turn. Any thread may call it. */
+  void stop() {
+    stopping = true;
+  }
+
+  /** The server that asked to stop, once all have heard it. */
+  Optional<String> stoppedBy() {
+    return Optional.ofNullable(stoppedBy);
+  }
+
+  /** Takes one turn. The batch may be empty. */
+  List<Query> nextBatch() throws InterruptedException {
+    List<Query> arrivals =
+        first.isSelf()
+            ? queue.takeArrivals(agreed.isEmpty() ? IDLE_TURN : Duration.ZERO)
+            : List.of();
+    ServingProposal proposal =
+        Wire.parse(
+            ServingProposal.parser(), mpc.revealFrom(first, () -> propose(arrivals)), first.name());
+    if (proposal.getStop()) {
+      stoppedBy = first.name();
+    }
+    admit(
+        first.isSelf()
+            ? arrivals.stream().map(Optional::of).toList()
+            : proposal.getArrivalsList().stream().map(queue::take).toList());
+    // Only now, or a long batch would outlast the queries that arrived during it.
+    queue.expire();
+    List<Query> batch = new ArrayList<>();
+    long values = 0;
+    while (stoppedBy == null && !agreed.isEmpty() && batch.size() < proposal.getBatchSize()) {
+      values += agreed.getFirst().values;
+      if (values > batchValues && !batch.isEmpty()) {
+        break;
+      }
+      batch.add(agreed.removeFirst());
+    }
+    return batch;
+  }
+
+  private byte[] propose(List<Query> arrivals) {
+    return ServingProposal.newBuilder()
+        .setStop(stopping)
+        .setBatchSize(batchSize)
+        .addAllArrivals(arrivals.stream().map(query -> query.header).toList())
+        .build()
+        .toByteArray();
+  }
+
+  private void admit(List<Optional<Query>> proposed) {
+    byte[] own =
+        ServingVote.newBuilder()
+            .setStop(stopping)
+            .addAllHeld(proposed.stream().map(Optional::isPresent).toList())
+            .build()
+            .toByteArray();
+    List<Optional<Query>> left = new ArrayList<>(proposed);
+    for (Party voter : mpc.parties()) {
+      if (voter.rank() == first.rank()) {
+        continue;
+      }
+      ServingVote vote =
+          Wire.parse(ServingVote.parser(), mpc.revealFrom(voter, () -> own), voter.name());
+      if (vote.getStop()) {
+        stoppedBy = voter.name();
+      }
+      String reason = voter.name() + " does not hold this query, or holds it with other shapes";
+      for (int i = 0; i < left.size(); i++) {
+        if (!vote.getHeld(i)) {
+          left.set(i, Optional.empty())
+              .ifPresent(query -> queue.refuse(query, Status.ABORTED.withDescription(reason)));
+        }
+      }
+    }
+    left.forEach(query -> query.ifPresent(agreed::addLast));
+  }
+}

@@ -1,0 +1,108 @@
+package io.crypten4j.federated.serving;
+
+import com.google.protobuf.ByteString;
+import io.crypten4j.core.DType;
+import io.crypten4j.core.PlainTensor;
+import io.crypten4j.core.Shape;
+import io.crypten4j.core.internal.value.Encoding;
+import io.crypten4j.federated.internal.wire.ServingInput;
+import io.crypten4j.federated.internal.wire.ServingQuery;
+import io.crypten4j.federated.internal.wire.ServingShare;
+import java.security.SecureRandom;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** A client's arithmetic: inputs into shares, and shares into outputs. */
+final class Splitting {
+  private static final SecureRandom RANDOM = new SecureRandom();
+
+  private Splitting() {}
+
+  /** One query for each server, under a fresh id. */
+  static List<ServingQuery> split(Terms terms, Map<String, PlainTensor> inputs, int servers) {
+    List<PlainTensor> ordered = ordered(terms, inputs);
+    ByteString id = random(Wire.ID_BYTES);
+    List<ServingQuery.Builder> queries =
+        Stream.generate(() -> ServingQuery.newBuilder().setId(id)).limit(servers).toList();
+    for (int i = 0; i < ordered.size(); i++) {
+      long[] rest = encode(terms, terms.inputs().get(i), ordered.get(i));
+      ServingShare.Builder share =
+          ServingShare.newBuilder().setShape(Wire.shape(ordered.get(i).shape()));
+      for (ServingQuery.Builder query : queries.subList(1, servers)) {
+        ByteString mask = random(rest.length * Long.BYTES);
+        add(rest, Wire.words(mask), -1);
+        query.addInputs(share.setWords(mask).build());
+      }
+      queries.get(0).addInputs(share.setWords(Wire.bytes(rest)).build());
+    }
+    return queries.stream().map(ServingQuery.Builder::build).toList();
+  }
+
+  /** The inputs in the order of the terms, which they must fit. */
+  static List<PlainTensor> ordered(Terms terms, Map<String, PlainTensor> inputs) {
+    List<String> names = terms.inputs().stream().map(ServingInput::getName).toList();
+    if (!inputs.keySet().equals(Set.copyOf(names))) {
+      throw new IllegalArgumentException(
+          "the model's inputs are %s, but the query has %s"
+              .formatted(names, inputs.keySet().stream().sorted().toList()));
+    }
+    List<PlainTensor> ordered =
+        names.stream().map(name -> Objects.requireNonNull(inputs.get(name))).toList();
+    terms.check(ordered.stream().map(values -> Wire.shape(values.shape())).toList());
+    return ordered;
+  }
+
+  private static long[] encode(Terms terms, ServingInput input, PlainTensor tensor) {
+    DType dtype = Wire.dtype(input.getType());
+    if (tensor.dtype() == DType.REAL && dtype != DType.REAL) {
+      throw new IllegalArgumentException(
+          "the input '" + input.getName() + "' is REAL, but the model takes " + dtype);
+    }
+    double[] values = tensor.toDoubles();
+    int scale = terms.scale(input);
+    long[] words = new long[values.length];
+    for (int i = 0; i < words.length; i++) {
+      if (!Double.isFinite(values[i])) {
+        throw new IllegalArgumentException(
+            "the input '%s' is not finite at index %s"
+                .formatted(input.getName(), Encoding.index(tensor.shape(), i)));
+      }
+      // The servers clamp too, but a value beyond the ring could wrap to the wrong end.
+      long word = (long) Math.rint(Math.scalb(values[i], scale));
+      words[i] = Math.max(input.getLow(), Math.min(input.getHigh(), word));
+    }
+    return words;
+  }
+
+  /** The tensor that all servers' shares add up to. */
+  static PlainTensor join(List<ServingShare> shares) {
+    ServingShare first = shares.get(0);
+    Shape shape = Wire.shape(first.getShape());
+    long[] sum = new long[first.getWords().size() / Long.BYTES];
+    for (ServingShare share : shares) {
+      if (!share.getShape().equals(first.getShape())
+          || share.getType() != first.getType()
+          || share.getFractionalBits() != first.getFractionalBits()
+          || share.getWords().size() != (long) shape.numel() * Long.BYTES) {
+        throw new IllegalArgumentException("the shares of an output do not match");
+      }
+      add(sum, Wire.words(share.getWords()), 1);
+    }
+    return Encoding.decode(sum, shape, Wire.dtype(first.getType()), first.getFractionalBits());
+  }
+
+  private static void add(long[] sum, long[] words, long sign) {
+    for (int i = 0; i < sum.length; i++) {
+      sum[i] += sign * words[i];
+    }
+  }
+
+  private static ByteString random(int length) {
+    byte[] bytes = new byte[length];
+    RANDOM.nextBytes(bytes);
+    return ByteString.copyFrom(bytes);
+  }
+}

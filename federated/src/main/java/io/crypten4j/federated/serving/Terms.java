@@ -1,0 +1,146 @@
+package io.crypten4j.federated.serving;
+
+import com.google.protobuf.ByteString;
+import io.crypten4j.comm.PeerException;
+import io.crypten4j.core.DType;
+import io.crypten4j.federated.internal.wire.ServingInput;
+import io.crypten4j.federated.internal.wire.ServingShape;
+import io.crypten4j.federated.internal.wire.ServingTerms;
+import io.crypten4j.nn.onnx.OnnxModel;
+import io.crypten4j.nn.onnx.internal.ModelFile;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** All that is public about a service. Its hash is the job that the servers attest. */
+record Terms(ByteString bytes, ServingTerms message) {
+  private static final int VERSION = 1;
+  private static final int MAX_RANK = 16;
+
+  static Terms parse(byte[] bytes, String sender) {
+    ServingTerms message = Wire.parse(ServingTerms.parser(), bytes, sender);
+    if (message.getVersion() != VERSION) {
+      throw new PeerException(
+          sender,
+          "%s serves version %d; expected %d".formatted(sender, message.getVersion(), VERSION));
+    }
+    return new Terms(ByteString.copyFrom(bytes), message);
+  }
+
+  /** The owner's offer. */
+  static Terms of(ServedModel served, OnnxModel model, String owner, ServerOptions options) {
+    List<String> names = model.inputs().stream().map(OnnxModel.Input::name).toList();
+    for (String name : served.ranges().keySet()) {
+      if (!names.contains(name)) {
+        throw new IllegalArgumentException(
+            "a range is given for '" + name + "', but the model's inputs are " + names);
+      }
+    }
+    int bits = options.settings().fractionalBits();
+    byte[] graph = ModelFile.read(served.file()).withoutWeights().architecture().toByteArray();
+    ServingTerms message =
+        ServingTerms.newBuilder()
+            .setVersion(VERSION)
+            .setJob(options.job())
+            .setProtocol(options.settings().protocol().toString())
+            .setOwner(owner)
+            .setArchitecture(ByteString.copyFrom(Wire.sha256(graph)))
+            .setFractionalBits(bits)
+            .addAllInputs(model.inputs().stream().map(in -> declare(in, served, bits)).toList())
+            .addAllOutputs(model.outputs())
+            .setMaxValues(served.maxValues())
+            .setMaxSize(served.maxSize())
+            .build();
+    return new Terms(message.toByteString(), message);
+  }
+
+  private static ServingInput declare(OnnxModel.Input input, ServedModel served, int bits) {
+    String what = "the input '" + input.name() + "'";
+    if (input.setting()) {
+      throw new IllegalArgumentException(
+          what + " is needed in the clear, but a query is all secret; make it a constant");
+    }
+    InputRange range =
+        input.dtype() == DType.BOOL
+            ? new InputRange(0, 1)
+            : served.ranges().getOrDefault(input.name(), served.range());
+    if (range == null) {
+      throw new IllegalArgumentException(what + " needs a range");
+    }
+    int rangeBits = input.dtype() == DType.REAL ? 62 - 2 * bits : 46;
+    if (Math.max(-range.low(), range.high()) >= Math.scalb(1.0, rangeBits)) {
+      throw new IllegalArgumentException(
+          "the range of " + what + " is " + range + "; expected ends below 2^" + rangeBits);
+    }
+    int scale = input.dtype() == DType.REAL ? bits : 0;
+    long low = (long) Math.ceil(Math.scalb(range.low(), scale));
+    long high = (long) Math.floor(Math.scalb(range.high(), scale));
+    if (low > high) {
+      throw new IllegalArgumentException(what + " can have no value in the range " + range);
+    }
+    return ServingInput.newBuilder()
+        .setName(input.name())
+        .setType(Wire.type(input.dtype()))
+        .addAllSizes(input.sizes())
+        .setLow(low)
+        .setHigh(high)
+        .build();
+  }
+
+  String fingerprint() {
+    return HexFormat.of().formatHex(Wire.sha256(bytes.toByteArray()));
+  }
+
+  String attestedJob() {
+    return "serving " + fingerprint();
+  }
+
+  List<ServingInput> inputs() {
+    return message.getInputsList();
+  }
+
+  int scale(ServingInput input) {
+    return Wire.dtype(input.getType()) == DType.REAL ? message.getFractionalBits() : 0;
+  }
+
+  /** Refuses shapes that are not on offer. */
+  void check(List<ServingShape> shapes) {
+    if (shapes.size() != inputs().size()) {
+      throw new IllegalArgumentException(
+          "the query has " + shapes.size() + " inputs, but the model takes " + inputs().size());
+    }
+    double values = 0;
+    for (int i = 0; i < shapes.size(); i++) {
+      List<Integer> sizes = shapes.get(i).getSizesList();
+      check(inputs().get(i), sizes);
+      values += sizes.stream().mapToDouble(size -> size).reduce(1, (a, b) -> a * b);
+    }
+    if (values > message.getMaxValues()) {
+      throw new IllegalArgumentException(
+          "the query has "
+              + (long) values
+              + " values, but the service takes at most "
+              + message.getMaxValues());
+    }
+  }
+
+  private void check(ServingInput input, List<Integer> sizes) {
+    List<Integer> declared = input.getSizesList();
+    boolean fits =
+        (declared.isEmpty() ? sizes.size() <= MAX_RANK : sizes.size() == declared.size())
+            && IntStream.range(0, sizes.size())
+                .allMatch(d -> fits(sizes.get(d), declared.isEmpty() ? -1 : declared.get(d)));
+    if (!fits) {
+      throw new IllegalArgumentException(
+          "the input '%s' has the shape %s, but the service takes %s"
+              .formatted(
+                  input.getName(),
+                  sizes.subList(0, Math.min(sizes.size(), MAX_RANK + 1)),
+                  declared.toString().replace("-1", "1 to " + message.getMaxSize())));
+    }
+  }
+
+  private boolean fits(int size, int declared) {
+    return declared < 0 ? size >= 1 && size <= message.getMaxSize() : size == declared;
+  }
+}

@@ -1,0 +1,85 @@
+package io.crypten4j.federated.serving;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Parser;
+import io.crypten4j.comm.PeerException;
+import io.crypten4j.core.DType;
+import io.crypten4j.core.Shape;
+import io.crypten4j.federated.internal.wire.ServingShape;
+import io.crypten4j.federated.internal.wire.ServingType;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Arrays;
+
+/** Between the service's messages and the library's types. */
+final class Wire {
+  /** The most words in a query or an answer. */
+  static final int MAX_WORDS = 1 << 23;
+
+  static final int ID_BYTES = 16;
+
+  private Wire() {}
+
+  /** Room for so many words and their headers. */
+  static int messageBytes(int words) {
+    return words * Long.BYTES + (1 << 16);
+  }
+
+  static ByteString bytes(long[] words) {
+    ByteBuffer buffer = ByteBuffer.allocate(words.length * Long.BYTES);
+    buffer.order(ByteOrder.LITTLE_ENDIAN).asLongBuffer().put(words);
+    return ByteString.copyFrom(buffer);
+  }
+
+  static long[] words(ByteString bytes) {
+    long[] words = new long[bytes.size() / Long.BYTES];
+    bytes.asReadOnlyByteBuffer().order(ByteOrder.LITTLE_ENDIAN).asLongBuffer().get(words);
+    return words;
+  }
+
+  static ServingShape shape(Shape shape) {
+    return ServingShape.newBuilder()
+        .addAllSizes(Arrays.stream(shape.toArray()).boxed().toList())
+        .build();
+  }
+
+  static Shape shape(ServingShape shape) {
+    return Shape.of(shape.getSizesList().stream().mapToInt(Integer::intValue).toArray());
+  }
+
+  static ServingType type(DType dtype) {
+    return switch (dtype) {
+      case BOOL -> ServingType.SERVING_TYPE_BOOL;
+      case INT -> ServingType.SERVING_TYPE_INT;
+      case REAL -> ServingType.SERVING_TYPE_REAL;
+    };
+  }
+
+  static DType dtype(ServingType type) {
+    return switch (type) {
+      case SERVING_TYPE_BOOL -> DType.BOOL;
+      case SERVING_TYPE_INT -> DType.INT;
+      case SERVING_TYPE_REAL -> DType.REAL;
+      default -> throw new IllegalArgumentException("a tensor has an unknown type");
+    };
+  }
+
+  static <T> T parse(Parser<T> parser, byte[] bytes, String sender) {
+    try {
+      return parser.parseFrom(bytes);
+    } catch (InvalidProtocolBufferException e) {
+      throw new PeerException(sender, sender + " sent a malformed message");
+    }
+  }
+
+  static byte[] sha256(byte[] bytes) {
+    try {
+      return MessageDigest.getInstance("SHA-256").digest(bytes);
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("every JDK has SHA-256", e);
+    }
+  }
+}
