@@ -1,0 +1,77 @@
+package io.crypten4j.federated.averaging;
+
+import io.crypten4j.comm.MemberKey;
+import io.crypten4j.federated.Policy;
+import io.crypten4j.federated.Roster;
+import io.crypten4j.federated.internal.Host;
+import io.crypten4j.federated.internal.wire.AveragingAggregatorGrpc.AveragingAggregatorBlockingStub;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * A server that sums one share of each update. It reveals one sum a round, to the coordinator, for
+ * a set of at least the plan's minimum that every other aggregator has summed too.
+ */
+public final class Aggregator implements AutoCloseable {
+  private final List<Remote<AveragingAggregatorBlockingStub>> others;
+  private final AggregatorService service;
+  private final Host host;
+
+  private Aggregator(
+      List<Remote<AveragingAggregatorBlockingStub>> others, AggregatorService service, Host host) {
+    this.others = others;
+    this.service = service;
+    this.host = host;
+  }
+
+  /**
+   * Starts to serve.
+   *
+   * @param stateFile where this aggregator records what it has revealed; give the same after a
+   *     restart, and keep it as long as the job may run
+   */
+  public static Aggregator start(Roster roster, MemberKey key, Plan plan, Path stateFile) {
+    plan.requireFits(roster);
+    if (!plan.aggregators().contains(key.name())) {
+      throw new IllegalArgumentException(
+          key.name() + " is not among the plan's aggregators, " + plan.aggregators());
+    }
+    Ledger ledger = new Ledger(plan, new StateFile(stateFile, key.name(), plan));
+    List<Remote<AveragingAggregatorBlockingStub>> others =
+        Remote.aggregators(roster, key, plan, Policy.forJob(plan.job()));
+    AggregatorService service = new AggregatorService(roster, plan, ledger, others);
+    Host host = null;
+    try {
+      // The port comes first: a second copy of a running aggregator must not touch its file.
+      host = Host.start(roster, key, plan.job(), plan.messageBytes(roster), service);
+      ledger.requireWritable();
+      return new Aggregator(others, service, host);
+    } catch (RuntimeException e) {
+      if (host != null) {
+        host.close();
+      }
+      others.forEach(Remote::close);
+      throw e;
+    }
+  }
+
+  /**
+   * Waits until the coordinator ends the job, or this aggregator is closed.
+   *
+   * @throws PeerException if the coordinator is gone for longer than the plan's timing allows
+   */
+  public void awaitFinish() {
+    try {
+      service.awaitFinish();
+    } catch (InterruptedException e) {
+      throw Deadline.cancelled();
+    }
+  }
+
+  @Override
+  public void close() {
+    service.stop();
+    host.close();
+    others.forEach(Remote::close);
+  }
+}

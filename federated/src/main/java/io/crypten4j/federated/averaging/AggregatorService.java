@@ -1,0 +1,119 @@
+package io.crypten4j.federated.averaging;
+
+import io.crypten4j.comm.PeerException;
+import io.crypten4j.federated.Roster;
+import io.crypten4j.federated.internal.Host;
+import io.crypten4j.federated.internal.wire.AveragingAggregatorGrpc.AveragingAggregatorBlockingStub;
+import io.crypten4j.federated.internal.wire.AveragingAggregatorGrpc.AveragingAggregatorImplBase;
+import io.crypten4j.federated.internal.wire.AveragingAttempt;
+import io.crypten4j.federated.internal.wire.AveragingEmpty;
+import io.crypten4j.federated.internal.wire.AveragingOpening;
+import io.crypten4j.federated.internal.wire.AveragingSet;
+import io.crypten4j.federated.internal.wire.AveragingShare;
+import io.crypten4j.federated.internal.wire.AveragingStanding;
+import io.crypten4j.federated.internal.wire.AveragingSum;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import io.grpc.stub.StreamObserver;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/** Puts a {@link Ledger} on the network, and lets each caller ask only what its role may. */
+final class AggregatorService extends AveragingAggregatorImplBase {
+  private final Plan plan;
+  private final Ledger ledger;
+  private final List<Remote<AveragingAggregatorBlockingStub>> others;
+  private final Set<String> participants;
+  private final Set<String> coordinator;
+  private final Set<String> servers;
+  private final CountDownLatch finished = new CountDownLatch(1);
+  private final Duration longestGap;
+  private volatile Deadline abandoned;
+
+  AggregatorService(
+      Roster roster,
+      Plan plan,
+      Ledger ledger,
+      List<Remote<AveragingAggregatorBlockingStub>> others) {
+    this.plan = plan;
+    this.ledger = ledger;
+    this.others = others;
+    participants = Set.copyOf(roster.clients());
+    coordinator = Set.of(plan.coordinator());
+    servers = new HashSet<>(plan.aggregators());
+    servers.add(plan.coordinator());
+    Timing timing = plan.timing();
+    // An attempt may take a round, a restart, a wait for participants and a wait for a server.
+    longestGap = timing.round().plus(timing.silence()).plus(timing.patience().multipliedBy(3));
+    abandoned = Deadline.after(longestGap);
+  }
+
+  void awaitFinish() throws InterruptedException {
+    while (!finished.await(plan.timing().heartbeat().toNanos(), TimeUnit.NANOSECONDS)) {
+      if (abandoned.passed()) {
+        throw new PeerException(
+            plan.coordinator(), plan.coordinator() + " has opened no round for " + longestGap);
+      }
+    }
+  }
+
+  void stop() {
+    finished.countDown();
+  }
+
+  @Override
+  public void submit(AveragingShare share, StreamObserver<AveragingEmpty> reply) {
+    Calls.acknowledge(participants, reply, () -> ledger.submit(Host.caller(), share));
+  }
+
+  @Override
+  public void inspect(AveragingEmpty request, StreamObserver<AveragingStanding> reply) {
+    Calls.answer(servers, reply, ledger::standing);
+  }
+
+  @Override
+  public void open(AveragingOpening opening, StreamObserver<AveragingEmpty> reply) {
+    Calls.acknowledge(
+        coordinator,
+        reply,
+        () -> {
+          ledger.open(opening);
+          abandoned = Deadline.after(longestGap);
+        });
+  }
+
+  @Override
+  public void seal(AveragingSet set, StreamObserver<AveragingEmpty> reply) {
+    Calls.acknowledge(coordinator, reply, () -> ledger.seal(set));
+  }
+
+  @Override
+  public void revealSum(AveragingAttempt attempt, StreamObserver<AveragingSum> reply) {
+    Calls.answer(
+        coordinator,
+        reply,
+        () -> ledger.revealSum(attempt, others.stream().map(this::standingOf).toList()));
+  }
+
+  @Override
+  public void finish(AveragingEmpty request, StreamObserver<AveragingEmpty> reply) {
+    Calls.acknowledge(coordinator, reply, () -> {});
+    // After the answer, since the server closes once this is known.
+    if (coordinator.contains(Host.caller())) {
+      stop();
+    }
+  }
+
+  private AveragingStanding standingOf(Remote<AveragingAggregatorBlockingStub> other) {
+    try {
+      return other.callOnce(plan.timing().silence(), stub -> stub.inspect(Calls.EMPTY));
+    } catch (PeerException | StatusRuntimeException e) {
+      throw Calls.refusal(
+          Status.ABORTED, other.name() + " did not confirm the set: " + e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,187 @@
+package io.crypten4j.federated.averaging;
+
+import com.google.protobuf.ByteString;
+import io.crypten4j.autograd.Tensor;
+import io.crypten4j.comm.MemberKey;
+import io.crypten4j.comm.PeerException;
+import io.crypten4j.federated.Policy;
+import io.crypten4j.federated.Roster;
+import io.crypten4j.federated.internal.Host;
+import io.crypten4j.federated.internal.wire.AveragingAggregatorGrpc.AveragingAggregatorBlockingStub;
+import io.crypten4j.federated.internal.wire.AveragingAttempt;
+import io.crypten4j.federated.internal.wire.AveragingOpening;
+import io.crypten4j.federated.internal.wire.AveragingProgress;
+import io.crypten4j.federated.internal.wire.AveragingSet;
+import io.crypten4j.federated.internal.wire.AveragingStanding;
+import io.crypten4j.federated.internal.wire.AveragingWeights;
+import io.grpc.Status;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** The server that runs a plan's rounds. It sees each round's mean, and no single update. */
+public final class Coordinator {
+  private static final int MOST_ATTEMPTS = 5;
+
+  private final Plan plan;
+  private final Attendance attendance;
+  private final List<Remote<AveragingAggregatorBlockingStub>> aggregators;
+
+  private Coordinator(Roster roster, MemberKey key, Plan plan) {
+    this.plan = plan;
+    attendance = new Attendance(plan, roster.clients().size());
+    aggregators = Remote.aggregators(roster, key, plan, Policy.forJob(plan.job()));
+  }
+
+  /**
+   * Runs the rounds that the state file does not yet hold, and returns the final weights. An
+   * interrupt ends it with a {@link java.util.concurrent.CancellationException}.
+   *
+   * @param initial the weights to start from, if there is no state file yet
+   * @param onRound is given each round's result before it is saved, so a restart may repeat one
+   * @throws PeerException if an aggregator stays away, or too few participants come or deliver; the
+   *     job can then be resumed
+   */
+  public static Map<String, Tensor> run(
+      Roster roster,
+      MemberKey key,
+      Plan plan,
+      Path stateFile,
+      Map<String, Tensor> initial,
+      Consumer<RoundResult> onRound) {
+    plan.requireFits(roster);
+    if (!plan.coordinator().equals(key.name())) {
+      throw new IllegalArgumentException(
+          "the plan's coordinator is " + plan.coordinator() + ", not " + key.name());
+    }
+    StateFile file = new StateFile(stateFile, key.name(), plan);
+    AveragingProgress saved =
+        file.read(AveragingProgress.parser()).orElseGet(() -> progress(plan, 0, initial));
+    Coordinator coordinator = new Coordinator(roster, key, plan);
+    CoordinatorService service = new CoordinatorService(roster.clients(), coordinator.attendance);
+    try {
+      Host host = Host.start(roster, key, plan.job(), plan.messageBytes(roster), service);
+      try (host) {
+        return plan.codec().unpack(coordinator.resume(file, saved, onRound), key.name());
+      }
+    } finally {
+      coordinator.aggregators.forEach(Remote::close);
+    }
+  }
+
+  private static AveragingProgress progress(Plan plan, int rounds, Map<String, Tensor> weights) {
+    return AveragingProgress.newBuilder()
+        .setFinishedRounds(rounds)
+        .setWeights(plan.codec().pack(weights))
+        .build();
+  }
+
+  private AveragingWeights resume(
+      StateFile file, AveragingProgress saved, Consumer<RoundResult> onRound) {
+    AveragingProgress progress = saved;
+    file.write(progress);
+    for (int round = saved.getFinishedRounds() + 1; round <= plan.rounds(); round++) {
+      RoundResult result = revealMean(sealedSet(round, progress.getWeights()));
+      onRound.accept(result);
+      progress = progress(plan, round, result.weights());
+      file.write(progress);
+    }
+    attendance.finish(progress.getWeights());
+    // Last, so that a straggler's share is refused and does not meet a closed port.
+    aggregators.forEach(aggregator -> aggregator.tell(stub -> stub.finish(Calls.EMPTY)));
+    return progress.getWeights();
+  }
+
+  /**
+   * Makes attempts until all aggregators have sealed one set, as they may have before a restart.
+   */
+  private AveragingSet sealedSet(int round, AveragingWeights weights) {
+    for (int made = 0; ; made++) {
+      List<AveragingStanding> standings = standings();
+      AveragingStanding first = standings.get(0);
+      if (first.getSealed()
+          && first.getSet().getAttempt().getRound() == round
+          && standings.stream().allMatch(first::equals)) {
+        return first.getSet();
+      }
+      if (made == MOST_ATTEMPTS) {
+        throw new PeerException(
+            "participants",
+            String.format(
+                Locale.ROOT,
+                "fewer than %d participants delivered in each of %d attempts at round %d",
+                plan.minimum(),
+                made,
+                round));
+      }
+      attempt(nextAttempt(round, standings), weights);
+    }
+  }
+
+  private static AveragingAttempt nextAttempt(int round, List<AveragingStanding> standings) {
+    int latest =
+        standings.stream()
+            .map(standing -> standing.getSet().getAttempt())
+            .filter(attempt -> attempt.getRound() == round)
+            .mapToInt(AveragingAttempt::getNumber)
+            .max()
+            .orElse(0);
+    return AveragingAttempt.newBuilder().setRound(round).setNumber(latest + 1).build();
+  }
+
+  private void attempt(AveragingAttempt attempt, AveragingWeights weights) {
+    AveragingOpening opening =
+        AveragingOpening.newBuilder()
+            .setAttempt(attempt)
+            .addAllSelected(attendance.select())
+            .build();
+    aggregators.forEach(aggregator -> aggregator.call(stub -> stub.open(opening)));
+    attendance.train(opening, weights);
+
+    // Only an update whose shares reached every aggregator counts.
+    List<AveragingStanding> standings = standings();
+    Map<String, ByteString> whole = new HashMap<>(standings.get(0).getSet().getSharingIdsMap());
+    standings.forEach(
+        standing -> whole.entrySet().retainAll(standing.getSet().getSharingIdsMap().entrySet()));
+    if (whole.size() >= plan.minimum()) {
+      AveragingSet set =
+          AveragingSet.newBuilder().setAttempt(attempt).putAllSharingIds(whole).build();
+      // An aggregator that has just restarted has lost its shares, which costs this attempt.
+      for (Remote<AveragingAggregatorBlockingStub> aggregator : aggregators) {
+        if (aggregator.callUnless(Set.of(Status.Code.NOT_FOUND), s -> s.seal(set)).isEmpty()) {
+          return;
+        }
+      }
+    }
+  }
+
+  private List<AveragingStanding> standings() {
+    return aggregators.stream()
+        .map(aggregator -> aggregator.call(stub -> stub.inspect(Calls.EMPTY)))
+        .toList();
+  }
+
+  private RoundResult revealMean(AveragingSet set) {
+    long[] sum = new long[plan.codec().words()];
+    for (Remote<AveragingAggregatorBlockingStub> aggregator : aggregators) {
+      ByteString words = aggregator.call(stub -> stub.revealSum(set.getAttempt())).getWords();
+      if (words.size() != sum.length * Long.BYTES) {
+        throw new PeerException(aggregator.name(), aggregator.name() + " gave a sum of wrong size");
+      }
+      Sharing.add(sum, words);
+    }
+    int round = set.getAttempt().getRound();
+    List<String> participants = set.getSharingIdsMap().keySet().stream().sorted().toList();
+    return plan.codec()
+        .mean(round, participants, sum)
+        .orElseThrow(
+            () ->
+                new PeerException(
+                    "participants",
+                    "round " + round + " has an impossible sum: one of " + participants + " lied"));
+  }
+}

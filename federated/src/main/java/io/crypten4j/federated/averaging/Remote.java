@@ -1,0 +1,117 @@
+package io.crypten4j.federated.averaging;
+
+import io.crypten4j.comm.MemberKey;
+import io.crypten4j.comm.PeerException;
+import io.crypten4j.federated.AttestationException;
+import io.crypten4j.federated.Policy;
+import io.crypten4j.federated.Roster;
+import io.crypten4j.federated.internal.Line;
+import io.crypten4j.federated.internal.wire.AveragingAggregatorGrpc;
+import io.crypten4j.federated.internal.wire.AveragingAggregatorGrpc.AveragingAggregatorBlockingStub;
+import io.crypten4j.federated.internal.wire.AveragingCoordinatorGrpc;
+import io.crypten4j.federated.internal.wire.AveragingCoordinatorGrpc.AveragingCoordinatorBlockingStub;
+import io.grpc.Channel;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.slf4j.LoggerFactory;
+
+/** An attested server with a stub of type {@code S}, called in a way that rides out its restart. */
+final class Remote<S> implements AutoCloseable {
+  private final String name;
+  private final Line line;
+  private final Timing timing;
+  private final Function<Channel, S> stub;
+
+  private Remote(
+      Roster roster,
+      MemberKey key,
+      Plan plan,
+      Policy policy,
+      String name,
+      Function<Channel, S> stub) {
+    this.name = name;
+    this.stub = stub;
+    timing = plan.timing();
+    line = Line.to(roster, key, name, policy, plan.messageBytes(roster));
+  }
+
+  static Remote<AveragingCoordinatorBlockingStub> coordinator(
+      Roster roster, MemberKey key, Plan plan, Policy policy) {
+    return new Remote<>(
+        roster, key, plan, policy, plan.coordinator(), AveragingCoordinatorGrpc::newBlockingStub);
+  }
+
+  /** Every aggregator but the key's owner. */
+  static List<Remote<AveragingAggregatorBlockingStub>> aggregators(
+      Roster roster, MemberKey key, Plan plan, Policy policy) {
+    return plan.aggregators().stream()
+        .filter(name -> !name.equals(key.name()))
+        .map(
+            name ->
+                new Remote<>(
+                    roster, key, plan, policy, name, AveragingAggregatorGrpc::newBlockingStub))
+        .toList();
+  }
+
+  String name() {
+    return name;
+  }
+
+  void attest() {
+    // Any call attests first, and this one then sends nothing.
+    call(unused -> name);
+  }
+
+  <T> T callOnce(Duration timeout, Function<S, T> rpc) {
+    return line.call(timeout, channel -> rpc.apply(stub.apply(channel)));
+  }
+
+  /** Tries until the patience is spent. Any refusal is the server's failure. */
+  <T> T call(Function<S, T> rpc) {
+    return callUnless(Set.of(), rpc).orElseThrow();
+  }
+
+  /** Like {@link #call}, but empty for the refusals that the caller expects. */
+  <T> Optional<T> callUnless(Set<Status.Code> expected, Function<S, T> rpc) {
+    Deadline deadline = Deadline.after(timing.patience());
+    while (true) {
+      try {
+        return Optional.of(callOnce(timing.patience(), rpc));
+      } catch (StatusRuntimeException e) {
+        Status status = e.getStatus();
+        if (expected.contains(status.getCode())) {
+          return Optional.empty();
+        }
+        if (status.getCode() != Status.Code.ABORTED || deadline.passed()) {
+          throw new PeerException(name, name + " refused: " + status.getDescription());
+        }
+      } catch (AttestationException e) {
+        throw e;
+      } catch (PeerException e) {
+        if (deadline.passed()) {
+          throw e;
+        }
+      }
+      Deadline.pause(timing.heartbeat());
+    }
+  }
+
+  /** For a call whose loss only makes the server wait for a time-out. */
+  void tell(Function<S, ?> rpc) {
+    try {
+      callOnce(timing.silence(), rpc);
+    } catch (StatusRuntimeException | PeerException e) {
+      LoggerFactory.getLogger(Remote.class).debug("{} missed a notice", name, e);
+    }
+  }
+
+  @Override
+  public void close() {
+    line.close();
+  }
+}

@@ -1,0 +1,82 @@
+package io.crypten4j.federated.averaging;
+
+import static io.crypten4j.federated.averaging.Federation.LONG;
+import static io.crypten4j.federated.averaging.Federation.assertRefused;
+import static io.crypten4j.federated.averaging.Federation.attempt;
+import static io.crypten4j.federated.averaging.Federation.plan;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.crypten4j.federated.internal.wire.AveragingOpening;
+import io.crypten4j.federated.internal.wire.AveragingOrder.State;
+import io.crypten4j.federated.internal.wire.AveragingWeights;
+import io.grpc.Status.Code;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+@Timeout(50)
+class AttendanceTest {
+  private static final Duration TICK = Duration.ofMillis(5);
+  private static final Duration BRIEF = Duration.ofMillis(50);
+
+  @Test
+  void selectsTheFractionButAtLeastTheMinimum() {
+    assertThat(present(plan().fraction(0.07), 100).select()).hasSize(7).doesNotHaveDuplicates();
+    assertThat(present(plan().fraction(0.5), 9).select()).hasSize(5);
+    assertThat(present(plan().fraction(0.1).minimum(4), 10).select()).hasSize(4);
+  }
+
+  @Test
+  void givesUpOnTooFewParticipants() {
+    Attendance alone = present(plan().timing(new Timing(TICK, LONG, LONG, BRIEF)), 1);
+    assertThatThrownBy(alone::select).hasMessageContaining("needs 2 participants");
+  }
+
+  @Test
+  void neitherTheSilentNorTheSlowHoldARoundUp() {
+    for (Timing timing :
+        List.of(new Timing(TICK, BRIEF, LONG, LONG), new Timing(TICK, LONG, BRIEF, LONG))) {
+      Attendance attendance = present(plan().timing(timing), 2);
+      train(attendance);
+      assertRefused(Code.FAILED_PRECONDITION, () -> attendance.endTraining("p0", attempt(1, 1)));
+    }
+  }
+
+  @Test
+  void refusesWhatIsOutOfTurn() throws Exception {
+    Attendance attendance = present(plan(), 3);
+    CompletableFuture<Void> round = CompletableFuture.runAsync(() -> train(attendance));
+    while (attendance.heartbeat("p0").getState() != State.TRAIN) {
+      Deadline.pause(TICK);
+    }
+    assertThat(attendance.heartbeat("p2").getState()).isEqualTo(State.STANDBY);
+    assertRefused(Code.NOT_FOUND, () -> attendance.heartbeat("p3"));
+    assertRefused(Code.PERMISSION_DENIED, () -> attendance.startTraining("p2", attempt(1, 1)));
+    assertRefused(Code.FAILED_PRECONDITION, () -> attendance.endTraining("p0", attempt(2, 1)));
+    assertRefused(Code.FAILED_PRECONDITION, () -> attendance.result("p0"));
+    attendance.endTraining("p0", attempt(1, 1));
+    assertRefused(Code.ALREADY_EXISTS, () -> attendance.endTraining("p0", attempt(1, 1)));
+    attendance.endTraining("p1", attempt(1, 1));
+    round.get();
+  }
+
+  private static void train(Attendance attendance) {
+    attendance.train(
+        AveragingOpening.newBuilder()
+            .setAttempt(attempt(1, 1))
+            .addAllSelected(List.of("p0", "p1"))
+            .build(),
+        AveragingWeights.getDefaultInstance());
+  }
+
+  private static Attendance present(Plan.Builder plan, int count) {
+    Attendance attendance = new Attendance(plan.build(), count);
+    for (int i = 0; i < count; i++) {
+      attendance.join("p" + i);
+    }
+    return attendance;
+  }
+}

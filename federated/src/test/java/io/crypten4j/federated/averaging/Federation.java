@@ -1,0 +1,138 @@
+package io.crypten4j.federated.averaging;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.crypten4j.autograd.Tensor;
+import io.crypten4j.federated.LoopbackRoster;
+import io.crypten4j.federated.Policy;
+import io.crypten4j.federated.internal.wire.AveragingAggregatorGrpc.AveragingAggregatorBlockingStub;
+import io.crypten4j.federated.internal.wire.AveragingAttempt;
+import io.crypten4j.federated.internal.wire.AveragingCoordinatorGrpc.AveragingCoordinatorBlockingStub;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** The servers and participants of a test, on loopback ports. */
+final class Federation implements AutoCloseable {
+  static final Map<String, Tensor> ZEROS = Map.of("w", Tensor.zeros(2));
+  static final Duration LONG = Duration.ofSeconds(60);
+  static final Timing TIMING = new Timing(Duration.ofMillis(20), LONG, LONG, LONG);
+
+  final LoopbackRoster keys;
+  final Plan plan;
+  final List<RoundResult> results = new CopyOnWriteArrayList<>();
+  private final Path folder;
+  private final Map<String, Aggregator> aggregators = new HashMap<>();
+  private final List<Remote<?>> remotes = new ArrayList<>();
+  private final ExecutorService threads = Executors.newCachedThreadPool();
+
+  Federation(Path folder, Plan.Builder builder, String... clients) {
+    this.folder = folder;
+    plan = builder.build();
+    keys = LoopbackRoster.create(List.of("hub", "left", "right"), null, List.of(clients));
+    plan.aggregators().forEach(name -> restart(name, plan));
+  }
+
+  static Plan.Builder plan() {
+    return Plan.builder("test", ZEROS)
+        .servers("hub", List.of("left", "right"))
+        .minimum(2)
+        .timing(TIMING);
+  }
+
+  static AveragingAttempt attempt(int round, int number) {
+    return AveragingAttempt.newBuilder().setRound(round).setNumber(number).build();
+  }
+
+  static double[] values(Map<String, Tensor> weights) {
+    return Objects.requireNonNull(weights.get("w")).plain().toDoubles();
+  }
+
+  /** Moves the weights by (step, -step), with that many samples. */
+  static Function<Task, Update> stepping(int step) {
+    return task -> {
+      double[] from = values(task.weights());
+      return new Update(Map.of("w", Tensor.of(from[0] + step, from[1] - step)), step);
+    };
+  }
+
+  static void assertRefused(Status.Code code, Runnable call) {
+    assertThatThrownBy(call::run)
+        .isInstanceOfSatisfying(
+            StatusRuntimeException.class,
+            refusal -> assertThat(refusal.getStatus().getCode()).isEqualTo(code));
+  }
+
+  void restart(String aggregator, Plan itsPlan) {
+    Optional.ofNullable(aggregators.remove(aggregator)).ifPresent(Aggregator::close);
+    Path file = folder.resolve(aggregator + itsPlan.minimum());
+    aggregators.put(
+        aggregator, Aggregator.start(keys.roster(), keys.key(aggregator), itsPlan, file));
+  }
+
+  void awaitAggregators() {
+    aggregators.values().forEach(Aggregator::awaitFinish);
+  }
+
+  Future<Map<String, Tensor>> coordinate(Consumer<RoundResult> onRound) {
+    return threads.submit(
+        () ->
+            Coordinator.run(
+                keys.roster(),
+                keys.key("hub"),
+                plan,
+                folder.resolve("hub"),
+                ZEROS,
+                onRound.andThen(results::add)));
+  }
+
+  Future<Map<String, Tensor>> coordinate() {
+    return coordinate(result -> {});
+  }
+
+  Future<Map<String, Tensor>> participate(String name, Function<Task, Update> trainer) {
+    return threads.submit(() -> Participant.run(keys.roster(), keys.key(name), plan, trainer));
+  }
+
+  Remote<AveragingCoordinatorBlockingStub> hubAs(String name) {
+    Remote<AveragingCoordinatorBlockingStub> remote =
+        Remote.coordinator(keys.roster(), keys.key(name), plan, Policy.forJob(plan.job()));
+    remotes.add(remote);
+    remote.attest();
+    return remote;
+  }
+
+  List<Remote<AveragingAggregatorBlockingStub>> aggregatorsAs(String name) {
+    List<Remote<AveragingAggregatorBlockingStub>> all =
+        Remote.aggregators(keys.roster(), keys.key(name), plan, Policy.forJob(plan.job()));
+    remotes.addAll(all);
+    return all;
+  }
+
+  @Override
+  public void close() {
+    threads.shutdownNow();
+    remotes.forEach(Remote::close);
+    aggregators.values().forEach(Aggregator::close);
+    try {
+      assertThat(threads.awaitTermination(60, TimeUnit.SECONDS)).isTrue();
+    } catch (InterruptedException e) {
+      throw Deadline.cancelled();
+    }
+  }
+}

@@ -1,0 +1,145 @@
+package io.crypten4j.federated.averaging;
+
+import static io.crypten4j.federated.averaging.Federation.assertRefused;
+import static io.crypten4j.federated.averaging.Federation.attempt;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.protobuf.ByteString;
+import io.crypten4j.federated.internal.wire.AveragingAttempt;
+import io.crypten4j.federated.internal.wire.AveragingOpening;
+import io.crypten4j.federated.internal.wire.AveragingSet;
+import io.crypten4j.federated.internal.wire.AveragingShare;
+import io.crypten4j.federated.internal.wire.AveragingSum;
+import io.grpc.Status.Code;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class LedgerTest {
+  private static final Plan PLAN = Federation.plan().rounds(3).build();
+  private static final AveragingAttempt NOW = attempt(2, 1);
+  private static final ByteString ID = ByteString.copyFrom(new byte[Sharing.ID_BYTES]);
+
+  private final Path file;
+  private Ledger ledger;
+
+  LedgerTest(@TempDir Path folder) {
+    file = folder.resolve("left");
+    ledger = load(file, PLAN);
+    ledger.open(opening(NOW));
+    List.of("a", "b", "c").forEach(name -> ledger.submit(name, share(NOW, 1, 2, 3)));
+  }
+
+  @Test
+  void refusesAnUpdateForAnotherRoundOrAttempt() {
+    for (AveragingAttempt wrong : List.of(attempt(1, 1), attempt(3, 1), attempt(2, 2))) {
+      assertRefused(Code.FAILED_PRECONDITION, () -> ledger.submit("d", share(wrong, 1, 2, 3)));
+    }
+  }
+
+  @Test
+  void refusesASecondUpdateAndKeepsTheFirst() {
+    assertRefused(Code.ALREADY_EXISTS, () -> ledger.submit("a", share(NOW, 7, 7, 7)));
+    assertThat(reveal("a", "b").getWords()).isEqualTo(Sharing.bytes(new long[] {2, 4, 6}));
+  }
+
+  @Test
+  void refusesAnUnselectedParticipant() {
+    assertRefused(Code.PERMISSION_DENIED, () -> ledger.submit("e", share(NOW, 1, 2, 3)));
+  }
+
+  @Test
+  void refusesAWrongSize() {
+    assertRefused(Code.INVALID_ARGUMENT, () -> ledger.submit("d", share(NOW, 1, 2)));
+    assertRefused(Code.INVALID_ARGUMENT, () -> ledger.submit("d", share(NOW, 1, 2, 3, 4)));
+  }
+
+  @Test
+  void refusesALateUpdate() {
+    ledger.seal(set("a", "b"));
+    assertRefused(Code.FAILED_PRECONDITION, () -> ledger.submit("d", share(NOW, 1, 2, 3)));
+  }
+
+  @Test
+  void neverSumsFewerThanTheMinimumNorASetPaddedWithAbsentees() {
+    assertRefused(Code.FAILED_PRECONDITION, () -> ledger.seal(set("a")));
+    assertRefused(Code.NOT_FOUND, () -> ledger.seal(set("a", "d")));
+    assertRefused(Code.FAILED_PRECONDITION, () -> ledger.revealSum(NOW, List.of()));
+  }
+
+  @Test
+  void neverMixesTwoSplittingsOfOneUpdate() {
+    ByteString other = ByteString.copyFromUtf8("0123456789abcdef");
+    AveragingSet mixed = set("a").toBuilder().putSharingIds("b", other).build();
+    assertRefused(Code.NOT_FOUND, () -> ledger.seal(mixed));
+  }
+
+  @Test
+  void aRoundHasOneSumEvenAfterARestart() {
+    AveragingSum sum = reveal("a", "b", "c");
+    for (int run = 0; run < 2; run++) {
+      assertRefused(Code.FAILED_PRECONDITION, () -> ledger.seal(set("a", "b")));
+      for (AveragingAttempt again : List.of(NOW, attempt(2, 2), attempt(1, 5))) {
+        assertRefused(Code.FAILED_PRECONDITION, () -> ledger.open(opening(again)));
+      }
+      assertThat(reveal("c", "b", "a")).isEqualTo(sum);
+      ledger = load(file, PLAN);
+    }
+    assertRefused(Code.INVALID_ARGUMENT, () -> ledger.open(opening(attempt(4, 1))));
+  }
+
+  @Test
+  void aRepeatedRoundDestroysTheUnrevealedSum() {
+    ledger.seal(set("a", "b"));
+    ledger.open(opening(attempt(2, 2)));
+    ledger = load(file, PLAN);
+    assertRefused(Code.FAILED_PRECONDITION, () -> ledger.revealSum(NOW, List.of()));
+    assertRefused(Code.FAILED_PRECONDITION, () -> ledger.open(opening(NOW)));
+  }
+
+  @Test
+  void aForeignOrDamagedStateFileIsRefused() throws IOException {
+    assertThatThrownBy(() -> load(file, Federation.plan().build()))
+        .hasMessageContaining("another plan");
+    byte[] bytes = Files.readAllBytes(file);
+    Files.write(file, Arrays.copyOf(bytes, bytes.length - 1));
+    assertThatThrownBy(() -> load(file, PLAN)).hasMessageContaining("damaged");
+    Files.write(file, new byte[0]);
+    assertThatThrownBy(() -> load(file, PLAN)).hasMessageContaining("version 1");
+  }
+
+  private AveragingSum reveal(String... names) {
+    ledger.seal(set(names));
+    return ledger.revealSum(NOW, List.of(ledger.standing()));
+  }
+
+  private static Ledger load(Path file, Plan plan) {
+    return new Ledger(plan, new StateFile(file, "left", plan));
+  }
+
+  private static AveragingOpening opening(AveragingAttempt attempt) {
+    return AveragingOpening.newBuilder()
+        .setAttempt(attempt)
+        .addAllSelected(List.of("a", "b", "c", "d"))
+        .build();
+  }
+
+  private static AveragingShare share(AveragingAttempt attempt, long... words) {
+    return AveragingShare.newBuilder()
+        .setAttempt(attempt)
+        .setSharingId(ID)
+        .setWords(Sharing.bytes(words))
+        .build();
+  }
+
+  private static AveragingSet set(String... names) {
+    AveragingSet.Builder set = AveragingSet.newBuilder().setAttempt(NOW);
+    List.of(names).forEach(name -> set.putSharingIds(name, ID));
+    return set.build();
+  }
+}

@@ -1,0 +1,114 @@
+package io.crypten4j.federated.averaging;
+
+import static io.crypten4j.federated.averaging.Federation.attempt;
+import static io.crypten4j.federated.averaging.Federation.plan;
+import static io.crypten4j.federated.averaging.Federation.values;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
+import io.crypten4j.autograd.Tensor;
+import io.crypten4j.federated.internal.wire.AveragingShare;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class UpdateCodecTest {
+  private final UpdateCodec codec = plan().build().codec();
+
+  @Test
+  void theLargestAllowedUpdatesDoNotOverflow() {
+    assertThat(meanOfFour(update(1L << 30, 16384, -16384))).containsExactly(16384, -16384);
+  }
+
+  @Test
+  void singleSamplesKeepTheirPrecision() {
+    assertThat(meanOfFour(update(1, Math.PI, -1e-4)))
+        .containsExactly(new double[] {Math.PI, -1e-4}, within(0x1p-17));
+  }
+
+  @Test
+  void whatCouldOverflowIsRefusedWithoutItsValue() {
+    for (double value : new double[] {16384.5, -77777, Double.NaN, Double.POSITIVE_INFINITY}) {
+      assertThatThrownBy(() -> codec.encode(update(1, 0, value), 4))
+          .hasMessage("element 1 of w must be a number from -16384 to 16384");
+    }
+    for (long samples : new long[] {0, -5, (1L << 30) + 1}) {
+      assertThatThrownBy(() -> codec.encode(update(samples, 0, 0), 4))
+          .hasMessage("the sample count must be from 1 to 1073741824");
+    }
+    Update wild = new Update(Federation.ZEROS, 1, Map.of("loss", 1e9));
+    assertThatThrownBy(() -> plan().metrics("loss").build().codec().encode(wild, 4))
+        .hasMessage("the metric loss must be a number from -16384 to 16384");
+  }
+
+  @Test
+  void anUpdateUnlikeThePlanIsRefused() {
+    assertThatThrownBy(() -> codec.encode(update(1, 1, 2, 3), 4)).hasMessageContaining("shape");
+    assertThatThrownBy(() -> codec.encode(new Update(Map.of(), 1), 4))
+        .hasMessageContaining("the plan has [w]");
+  }
+
+  @Test
+  void anImpossibleSumHasNoMean() {
+    assertThat(codec.mean(1, List.of("a", "b"), new long[] {1, 1, 0})).isEmpty();
+    assertThat(codec.mean(1, List.of("a", "b"), new long[] {Long.MAX_VALUE, 1, 2})).isEmpty();
+  }
+
+  @Test
+  void everyShareIsFreshAndFullWidth() {
+    List<AveragingShare> shares = new ArrayList<>(Sharing.split(attempt(1, 1), new long[4096], 3));
+    shares.addAll(Sharing.split(attempt(1, 1), new long[4096], 3));
+    assertThat(shares).extracting(AveragingShare::getWords).doesNotHaveDuplicates();
+    for (AveragingShare share : shares) {
+      long[] words = new long[4096];
+      Sharing.add(words, share.getWords());
+      for (int bit = 0; bit < Long.SIZE; bit++) {
+        long mask = 1L << bit;
+        assertThat(Arrays.stream(words).filter(word -> (word & mask) != 0).count())
+            .isBetween(1700L, 2400L);
+      }
+    }
+  }
+
+  @Test
+  void aPlanThatHidesNothingIsRefused() {
+    assertThatThrownBy(plan().minimum(1)::build).hasMessageContaining("2 or more");
+    assertThatThrownBy(plan().servers("hub", List.of("left", "left"))::build)
+        .hasMessageContaining("two or more different");
+  }
+
+  @Test
+  void theJobTextIsAsDocumented() {
+    assertThat(plan().fraction(0.1).metrics("loss").build().job())
+        .isEqualTo(
+            """
+            federated averaging 1
+            name test
+            coordinator hub
+            aggregator left
+            aggregator right
+            minimum 2
+            fraction 0.1
+            rounds 1
+            epochs 1
+            tensor w [2]
+            metric loss
+            """);
+  }
+
+  private double[] meanOfFour(Update update) {
+    long[] sum = new long[codec.words()];
+    for (int i = 0; i < 4; i++) {
+      Sharing.split(attempt(1, 1), codec.encode(update, 4), 3)
+          .forEach(share -> Sharing.add(sum, share.getWords()));
+    }
+    return values(codec.mean(1, List.of("a", "b", "c", "d"), sum).orElseThrow().weights());
+  }
+
+  private static Update update(long samples, double... weights) {
+    return new Update(Map.of("w", Tensor.of(weights)), samples);
+  }
+}
