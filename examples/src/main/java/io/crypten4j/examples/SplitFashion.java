@@ -162,6 +162,7 @@ public final class SplitFashion {
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
             "-Xmx1g",
             "-XX:+UseSerialGC",
+            "-XX:TieredStopAtLevel=1",
             "-Ddata=" + folder,
             "-Drows=" + rows,
             "-Depochs=" + epochs,
@@ -203,7 +204,7 @@ public final class SplitFashion {
   }
 
   private static Optimizer optimizer(List<Parameter> parameters) {
-    return Sgd.of(parameters, 0.02, 0.9);
+    return Sgd.of(parameters, 0.01, 0.9);
   }
 
   private static TaskResult require(TaskResult result) {

@@ -27,8 +27,14 @@ final class Lower {
     private @Nullable Tensor output;
 
     Own(Columns columns) {
-      training = Tensor.of(columns.training().get());
-      validation = Tensor.of(columns.validation().get());
+      training = dense(columns.training().get());
+      validation = dense(columns.validation().get());
+    }
+
+    /** Picking rows from a view, such as a slice of columns, would copy all of it every batch. */
+    private static Tensor dense(PlainTensor values) {
+      Tensor view = Tensor.of(values);
+      return view.indexSelect(0, Tensor.arange(view.size(0)));
     }
 
     PlainTensor forward(Layer layers, Tensor rows, boolean learns) {
