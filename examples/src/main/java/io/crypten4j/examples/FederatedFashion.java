@@ -210,23 +210,26 @@ public record FederatedFashion(Path data, int participants, int dropouts, int ro
   }
 
   private Process start(Path folder, String name) throws IOException {
-    return new ProcessBuilder(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-Xmx768m",
-            "-XX:TieredStopAtLevel=1",
-            "-XX:+UseSerialGC",
-            "-Ddata=" + data,
-            "-Dparticipants=" + participants,
-            "-Ddropouts=" + dropouts,
-            "-Drounds=" + rounds,
-            "-Drows=" + rows,
-            "-cp",
-            System.getProperty("java.class.path"),
-            FederatedFashion.class.getName(),
-            folder.toString(),
-            name)
-        .inheritIO()
-        .start();
+    Process process =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx768m",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-Ddata=" + data,
+                "-Dparticipants=" + participants,
+                "-Ddropouts=" + dropouts,
+                "-Drounds=" + rounds,
+                "-Drows=" + rows,
+                "-cp",
+                System.getProperty("java.class.path"),
+                FederatedFashion.class.getName(),
+                folder.toString(),
+                name)
+            .redirectErrorStream(true)
+            .start();
+    new Thread(() -> process.inputReader().lines().forEach(System.out::println)).start();
+    return process;
   }
 
   /** A participant's failure in the middle of a round. */
