@@ -10,13 +10,11 @@ import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Protocol;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Settings;
-import io.crypten4j.core.io.Npy;
 import io.crypten4j.nn.onnx.OnnxModel;
 import io.crypten4j.nn.onnx.PrivateInference;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -175,17 +173,8 @@ final class InferCommand implements Callable<Integer> {
   }
 
   private Map<String, PlainTensor> readInputs() {
-    InferenceFiles.requireWritable(required(out, "--out DIR"));
-    Map<String, PlainTensor> values = new LinkedHashMap<>();
-    for (String input : inputs) {
-      int split = input.indexOf('=');
-      if (split < 1 || values.containsKey(input.substring(0, split))) {
-        throw new IllegalArgumentException(
-            "--input is '" + input + "'; expected NAME=FILE.npy, once for each name");
-      }
-      values.put(input.substring(0, split), Npy.read(Path.of(input.substring(split + 1))));
-    }
-    return values;
+    OutFolder.requireWritable(required(out, "--out DIR"));
+    return InferenceFiles.read(inputs);
   }
 
   private static String describe(String name, PlainTensor values) {

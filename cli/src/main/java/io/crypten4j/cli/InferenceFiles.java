@@ -10,29 +10,34 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
-/** What {@code crypten infer} leaves in its folder. */
+/** The files that {@code crypten infer} and {@code crypten query} read and write. */
 final class InferenceFiles {
   private static final int SUMMARY_VERSION = 1;
   private static final int MAX_NAME_LENGTH = 200;
 
   private InferenceFiles() {}
 
-  static void requireWritable(Path folder) {
-    try {
-      Files.delete(
-          Files.createTempFile(
-              Files.isDirectory(folder) ? folder : Files.createDirectories(folder), ".", ".tmp"));
-    } catch (IOException e) {
-      throw new IllegalArgumentException(
-          "--out is " + folder + "; expected a folder that can be made and written to", e);
+  /** Reads the values of {@code --input NAME=FILE}. */
+  static Map<String, PlainTensor> read(List<String> inputs) {
+    Map<String, PlainTensor> values = new LinkedHashMap<>();
+    for (String input : inputs) {
+      int split = input.indexOf('=');
+      if (split < 1 || values.containsKey(input.substring(0, split))) {
+        throw new IllegalArgumentException(
+            "--input is '" + input + "'; expected NAME=FILE.npy, once for each name");
+      }
+      values.put(input.substring(0, split), Npy.read(Path.of(input.substring(split + 1))));
     }
+    return values;
   }
 
-  static void write(Path folder, Map<String, PlainTensor> outputs, Cost cost) {
+  /** Returns the name of each output's file. */
+  static Map<String, String> writeOutputs(Path folder, Map<String, PlainTensor> outputs) {
     Map<String, String> files = new LinkedHashMap<>();
     Set<String> taken = new HashSet<>();
     outputs.forEach(
@@ -47,6 +52,12 @@ final class InferenceFiles {
           files.put(name, stem + ".npy");
           Npy.write(values, folder.resolve(stem + ".npy"));
         });
+    return files;
+  }
+
+  /** Writes the outputs and their summary. */
+  static void write(Path folder, Map<String, PlainTensor> outputs, Cost cost) {
+    Map<String, String> files = writeOutputs(folder, outputs);
     double seconds = (double) cost.elapsed().toMillis() / 1000;
     Map<String, Object> summary = new LinkedHashMap<>();
     summary.put("version", SUMMARY_VERSION);

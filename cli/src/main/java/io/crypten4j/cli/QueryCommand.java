@@ -3,7 +3,6 @@ package io.crypten4j.cli;
 import io.crypten4j.cli.internal.ClusterOptions;
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.core.PlainTensor;
-import io.crypten4j.core.io.Npy;
 import io.crypten4j.federated.Roster;
 import io.crypten4j.federated.serving.ClientOptions;
 import io.crypten4j.federated.serving.InferenceClient;
@@ -11,13 +10,9 @@ import io.crypten4j.federated.serving.InputRange;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -28,8 +23,6 @@ import picocli.CommandLine.Option;
     sortOptions = false,
     description = "Ask a private inference service. No server sees the inputs or the outputs.")
 final class QueryCommand implements Runnable {
-  private static final int MAX_NAME_LENGTH = 200;
-
   @Option(names = "--roster", paramLabel = "FILE", required = true, description = "The roster.")
   Path rosterFile = Path.of("");
 
@@ -82,13 +75,15 @@ final class QueryCommand implements Runnable {
   public void run() {
     Roster roster = Roster.read(rosterFile);
     MemberKey key = key(rosterFile, name, keyFile);
-    Map<String, PlainTensor> values = readInputs();
-    InferenceFiles.requireWritable(out);
+    Map<String, PlainTensor> values = InferenceFiles.read(inputs);
+    OutFolder.requireWritable(out);
     ClientOptions options =
         new ClientOptions(
             job, terms, code, ClusterOptions.network(timeoutSeconds).connectTimeout());
     try (InferenceClient client = InferenceClient.connect(roster, key, options)) {
-      write(client.query(values));
+      InferenceFiles.writeOutputs(out, client.query(values))
+          .values()
+          .forEach(file -> System.out.println("wrote " + out.resolve(file)));
       client
           .ranges()
           .forEach(
@@ -108,42 +103,11 @@ final class QueryCommand implements Runnable {
     return key;
   }
 
-  private Map<String, PlainTensor> readInputs() {
-    Map<String, PlainTensor> values = new LinkedHashMap<>();
-    for (String input : inputs) {
-      int split = input.indexOf('=');
-      if (split < 1 || values.containsKey(input.substring(0, split))) {
-        throw new IllegalArgumentException(
-            "--input is '" + input + "'; expected NAME=FILE.npy, once for each name");
-      }
-      values.put(input.substring(0, split), Npy.read(Path.of(input.substring(split + 1))));
-    }
-    return values;
-  }
-
   private static void noteClamped(String input, PlainTensor values, InputRange range) {
     long outside =
         Arrays.stream(values.toDoubles()).filter(x -> x < range.low() || x > range.high()).count();
     if (outside > 0) {
       System.err.printf("note: %s values of '%s' were clamped to %s%n", outside, input, range);
     }
-  }
-
-  private void write(Map<String, PlainTensor> outputs) {
-    Set<String> taken = new HashSet<>();
-    outputs.forEach(
-        (output, values) -> {
-          // The model's owner chose the names, so they must not be able to leave the folder.
-          String stem =
-              output
-                  .substring(0, Math.min(output.length(), MAX_NAME_LENGTH))
-                  .replaceAll("[^\\w.-]|^\\.", "_");
-          while (stem.isEmpty() || !taken.add(stem.toLowerCase(Locale.ROOT))) {
-            stem += "_";
-          }
-          Path file = out.resolve(stem + ".npy");
-          Npy.write(values, file);
-          System.out.println("wrote " + file);
-        });
   }
 }

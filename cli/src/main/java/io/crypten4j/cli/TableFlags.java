@@ -1,7 +1,5 @@
 package io.crypten4j.cli;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -85,18 +83,8 @@ abstract class TableFlags {
     return arguments;
   }
 
-  /** Found out now, and not after the work. */
   final void requireWritableOut() {
-    Path folder = out();
-    try {
-      if (!Files.isDirectory(folder)) {
-        Files.createDirectories(folder);
-      }
-      Files.delete(Files.createTempFile(folder, ".", ".tmp"));
-    } catch (IOException e) {
-      throw new IllegalArgumentException(
-          "--out is " + folder + "; expected a folder that can be made and written to", e);
-    }
+    OutFolder.requireWritable(out());
   }
 
   final <T> T required(@Nullable T value, String flag) {
