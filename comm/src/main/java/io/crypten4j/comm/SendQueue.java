@@ -17,14 +17,15 @@ final class SendQueue {
   // Guarded by this.
   private final Queue<Frame> delayed = new ArrayDeque<>();
   private final Queue<Frame> due = new ArrayDeque<>();
-  private long backlog;
+  private long queued;
+  private long onWire;
+  private long credit = Frames.WINDOW_BYTES;
   private long awaitedBacklog = -1;
   private boolean scheduled;
   private boolean discarded;
 
   // Event loop only.
   private @Nullable Connection connection;
-  private long credit = Frames.WINDOW_BYTES;
   private boolean saidGoodbye;
 
   SendQueue(Endpoint endpoint) {
@@ -38,26 +39,29 @@ final class SendQueue {
       return;
     }
     Frame frame = new Frame(bytes, charge);
-    backlog += charge;
+    queued += charge;
     if (shaper == null) {
       due.add(frame);
       schedule();
     } else {
-      // What is on the imitated wire is no backlog, or the delay would limit throughput.
       delayed.add(frame);
-      shaper.transmit(bytes.readableBytes(), () -> shrinkBacklog(charge), this::arrive);
+      shaper.transmit(bytes.readableBytes(), () -> depart(charge), this::arrive);
     }
   }
 
+  /**
+   * What is on an imitated wire is no backlog, or the delay would limit throughput. Like a real
+   * one, though, that wire holds no more than the peer has room for.
+   */
   synchronized long backlog() {
-    return backlog;
+    return discarded ? 0 : queued - Math.min(onWire, credit);
   }
 
   synchronized void awaitBacklog(long maxBytes, Runnable check) throws InterruptedException {
     try {
       awaitedBacklog = maxBytes;
       check.run();
-      while (backlog > maxBytes && !discarded) {
+      while (backlog() > maxBytes && !discarded) {
         wait();
         check.run();
       }
@@ -85,7 +89,6 @@ final class SendQueue {
     due.forEach(frame -> frame.bytes().release());
     due.clear();
     delayed.clear();
-    backlog = 0;
     if (shaper != null) {
       shaper.stop();
     }
@@ -96,8 +99,9 @@ final class SendQueue {
     connection = established;
   }
 
-  void credit(long bytes) {
+  synchronized void credit(long bytes) {
     credit += bytes;
+    wakeIfDrained();
     schedule();
   }
 
@@ -108,15 +112,19 @@ final class SendQueue {
   private synchronized void arrive() {
     Frame frame = delayed.poll();
     if (frame != null) {
-      backlog += frame.charge();
+      onWire -= frame.charge();
       due.add(frame);
       schedule();
     }
   }
 
-  private synchronized void shrinkBacklog(int charge) {
-    backlog -= charge;
-    if (backlog <= awaitedBacklog) {
+  private synchronized void depart(int charge) {
+    onWire += charge;
+    wakeIfDrained();
+  }
+
+  private synchronized void wakeIfDrained() {
+    if (backlog() <= awaitedBacklog) {
       notifyAll();
     }
   }
@@ -135,9 +143,10 @@ final class SendQueue {
         return;
       }
       due.remove();
-      shrinkBacklog(frame.charge());
+      queued -= frame.charge();
+      credit -= frame.charge();
+      wakeIfDrained();
     }
-    credit -= frame.charge();
     saidGoodbye = frame.charge() == 0;
     open.write(frame.bytes());
     schedule();

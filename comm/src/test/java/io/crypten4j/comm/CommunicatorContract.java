@@ -11,7 +11,6 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -125,24 +124,12 @@ abstract class CommunicatorContract {
 
   @Test
   void backlogHoldsAProducerBackUntilItsPeerReads() throws InterruptedException {
-    long[] megabyte = random(2, WORDS_PER_MB);
-    AtomicInteger sent = new AtomicInteger();
-    var producer =
-        start(
-            () -> {
-              while (sent.incrementAndGet() <= 40) {
-                a.link("b").send(megabyte, 0, megabyte.length);
-                a.link("b").awaitBacklog(1 << 20);
-              }
-              a.link("b").flush();
-              return true;
-            });
-    Thread.sleep(300);
-    assertThat(sent.get()).isLessThan(20);
-    for (int i = 0; i < 40; i++) {
-      assertArrayEquals(megabyte, b.receive("a", megabyte.length));
+    Producer producer = new Producer(a.link("b"));
+    for (int read = 0; read < Producer.MEGABYTES; read++) {
+      assertThat(producer.sentOnceStopped() - read).isLessThanOrEqualTo(Producer.MAX_UNREAD);
+      assertArrayEquals(Producer.MEGABYTE, b.receive("a", Producer.MEGABYTE.length));
     }
-    assertThat(producer.join()).isTrue();
+    producer.done.join();
   }
 
   @Test

@@ -192,6 +192,17 @@ class TlsNetworkTest {
     atEach(pair, Communicator::close);
   }
 
+  @Test
+  void aLongImitatedWireHoldsNoMoreThanThePeerHasRoomFor() throws InterruptedException {
+    List<Communicator> pair =
+        Members.overTls(List.of("a", "b"), DEFAULTS.withShaping(60_000, 0), SslProvider.JDK);
+    Producer producer = new Producer(pair.get(0).link("b"));
+    assertThat(producer.sentOnceStopped()).isBetween(Producer.MAX_UNREAD - 1, Producer.MAX_UNREAD);
+    pair.get(0).abort("it has seen enough");
+    assertThat(failureOf(producer.done).peer()).isEqualTo("a");
+    atEach(pair, Communicator::close);
+  }
+
   private void assertRuns(CompletableFuture<Communicator> a) {
     try (Communicator b = join("b", PAIR).join();
         Communicator joined = a.join()) {
