@@ -25,6 +25,7 @@
     <module>data</module>
     <module>junit</module>
     <module>federated</module>
+    <module>inspector</module>
     <module>cli</module>
     <module>examples</module>
     <module>src-test</module>
@@ -107,6 +108,11 @@
       <dependency>
         <groupId>io.crypten4j</groupId>
         <artifactId>crypten-federated</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.crypten4j</groupId>
+        <artifactId>crypten-inspector</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -21,6 +21,10 @@
       <artifactId>crypten-federated</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.crypten4j</groupId>
+      <artifactId>crypten-inspector</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

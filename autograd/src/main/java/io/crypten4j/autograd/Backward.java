@@ -2,6 +2,8 @@ package io.crypten4j.autograd;
 
 import io.crypten4j.core.DType;
 import io.crypten4j.core.internal.layout.Shapes;
+import io.crypten4j.core.internal.observe.Probe;
+import io.crypten4j.core.internal.observe.Scopes;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
@@ -11,6 +13,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
@@ -75,21 +78,28 @@ final class Backward {
     Deque<Node> order = outputsFirst(root, wanted, useful);
     IdentityHashMap<Node, Tensor> pending = new IdentityHashMap<>();
     pending.put(root, gradient.detach().to(DType.REAL));
+    Probe.loss(output.data);
+    Function<Node, Boolean> passOn =
+        node -> {
+          Tensor total = Objects.requireNonNull(pending.remove(node));
+          if (wanted.test(node)) {
+            deliver.accept(node, total);
+          }
+          for (Node.Edge edge : node.edges()) {
+            if (useful.contains(edge.target())) {
+              pending.merge(edge.target(), edge.rule().apply(total), Tensor::add);
+            }
+          }
+          if (!retain) {
+            node.release();
+          }
+          return true;
+        };
     Tensor.noGrad(
         () -> {
-          for (Node node = order.poll(); node != null; node = order.poll()) {
-            Tensor total = Objects.requireNonNull(pending.remove(node));
-            if (wanted.test(node)) {
-              deliver.accept(node, total);
-            }
-            for (Node.Edge edge : node.edges()) {
-              if (useful.contains(edge.target())) {
-                pending.merge(edge.target(), edge.rule().apply(total), Tensor::add);
-              }
-            }
-            if (!retain) {
-              node.release();
-            }
+          while (!order.isEmpty()) {
+            Node node = order.remove();
+            Scopes.within(() -> new Scopes.Gradient(node.tag), () -> passOn.apply(node));
           }
         });
   }

@@ -3,6 +3,7 @@ package io.crypten4j.autograd;
 import io.crypten4j.core.DType;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.TensorValue;
+import io.crypten4j.core.internal.observe.Trace;
 import io.crypten4j.core.internal.ops.Movement;
 import io.crypten4j.core.internal.value.Value;
 import java.util.ArrayList;
@@ -58,7 +59,8 @@ final class Graph {
         edges.add(new Node.Edge(target, g -> sumTo(rule.apply(g), shape)));
       }
     }
-    return new Tensor(Value.of(result), edges.isEmpty() ? null : new Node(edges));
+    return new Tensor(
+        Value.of(result), edges.isEmpty() ? null : new Node(edges, Trace.tagOf(result)));
   }
 
   private static Tensor sumTo(Tensor gradient, Shape shape) {

@@ -17,13 +17,17 @@ final class Node {
   /** A leaf's gradient so far. */
   @Nullable Tensor accumulated;
 
-  Node(List<Edge> edges) {
+  /** An observer's name for the operation that made the tensor. */
+  final @Nullable Object tag;
+
+  Node(List<Edge> edges, @Nullable Object tag) {
+    this.tag = tag;
     this.leaf = edges.isEmpty();
     this.edges = edges;
   }
 
   static Node leaf() {
-    return new Node(List.of());
+    return new Node(List.of(), null);
   }
 
   boolean isLeaf() {

@@ -16,6 +16,7 @@ import picocli.CommandLine.ScopeType;
       TrainCommand.class,
       PredictCommand.class,
       InferCommand.class,
+      InspectCommand.class,
       StatsCommand.class,
       InitCommand.class,
       DealerCommand.class,

@@ -17,10 +17,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -32,10 +30,6 @@ import picocli.CommandLine.Option;
     sortOptions = false,
     description = "Run one party's ONNX model on another's input. Only the latter sees the output.")
 final class InferCommand implements Callable<Integer> {
-  private static final String OWNER = "model";
-  private static final String CLIENT = "input";
-  private static final int MAX_PARTIES = 16;
-
   @Option(names = "--model", paramLabel = "FILE", description = "The ONNX model.")
   @Nullable Path model;
 
@@ -50,26 +44,13 @@ final class InferCommand implements Callable<Integer> {
   @Nullable Path out;
 
   @Option(
-      names = "--public-model",
-      description = "Disclose the weights to all parties, which is faster.")
-  boolean publicModel;
-
-  @Option(
       names = "--list-disclosures",
       description = "Only list the model's constants that the other parties would learn.")
   boolean listDisclosures;
 
-  @Option(
-      names = "--parties",
-      paramLabel = "N",
-      description = "How many local parties compute (default: 2, or 3 under three-party).")
-  @Nullable Integer partyCount;
+  @Mixin InferenceFlags flags = new InferenceFlags();
 
-  @Option(
-      names = "--fractional-bits",
-      paramLabel = "N",
-      description = "The precision, from 8 to 24 (default: 16).")
-  int fractionalBits = Settings.defaults().fractionalBits();
+  @Mixin ReportFlags report = new ReportFlags();
 
   @Mixin ProtocolOptions chosenProtocol = new ProtocolOptions();
 
@@ -83,27 +64,22 @@ final class InferCommand implements Callable<Integer> {
           .forEach((name, values) -> System.out.println(describe(name, values)));
       return ExitStatus.OK;
     }
-    Settings settings =
-        chosenProtocol.settings().withFractionalBits(fractionalBits).withNetwork(member.network());
+    Settings settings = flags.applyTo(chosenProtocol.settings()).withNetwork(member.network());
     if (member.isMember()) {
       runMember(settings);
       return ExitStatus.OK;
     }
     Path modelFile = required(model, "--model FILE");
     Path folder = required(out, "--out DIR");
-    int parties = Objects.requireNonNullElse(partyCount, chosenProtocol.usualParties());
-    if (parties < 2 || parties > MAX_PARTIES) {
-      throw new IllegalArgumentException(
-          "--parties is " + parties + "; expected 2 to " + MAX_PARTIES);
-    }
-    List<String> names =
-        IntStream.range(0, parties)
-            .mapToObj(rank -> rank == 0 ? OWNER : rank == 1 ? CLIENT : "party" + rank)
-            .toList();
+    List<String> names = flags.parties(chosenProtocol.usualParties());
+    report.check();
     if (chosenProtocol.protocol() == Protocol.SIMULATE) {
       System.err.println(
           "note: simulate computes in the clear, in one process; nothing is private");
-      Session.local(names, settings, mpc -> infer(mpc.party(OWNER), mpc.party(CLIENT)));
+      Session.local(
+          names,
+          settings,
+          mpc -> infer(mpc.party(InferenceFlags.OWNER), mpc.party(InferenceFlags.CLIENT)));
       return ExitStatus.OK;
     }
     return LocalMembers.run(
@@ -114,15 +90,14 @@ final class InferCommand implements Callable<Integer> {
 
   /** Each process is given only its own files. */
   private List<String> arguments(String name, Path modelFile, Path folder) {
-    List<String> arguments =
-        new ArrayList<>(
-            List.of(
-                "infer", "--fractional-bits=" + fractionalBits, "--public-model=" + publicModel));
-    if (name.equals(OWNER)) {
+    List<String> arguments = new ArrayList<>(List.of("infer"));
+    arguments.addAll(flags.forwarded());
+    if (name.equals(InferenceFlags.OWNER)) {
       arguments.add("--model=" + modelFile);
-    } else if (name.equals(CLIENT)) {
+    } else if (name.equals(InferenceFlags.CLIENT)) {
       inputs.forEach(input -> arguments.add("--input=" + input));
       arguments.add("--out=" + folder);
+      arguments.addAll(report.forwarded());
     }
     arguments.addAll(member.forwarded());
     arguments.addAll(chosenProtocol.forwarded());
@@ -137,7 +112,7 @@ final class InferCommand implements Callable<Integer> {
     try (Session mpc = Session.connect(member.cluster(), member.key(), member.jobId(), settings)) {
       Party owner = theOneWho(mpc, model != null, "--model");
       Party client = theOneWho(mpc, out != null || !inputs.isEmpty(), "--input and --out");
-      if (partiesWho(mpc, publicModel).size() % mpc.parties().size() != 0) {
+      if (partiesWho(mpc, flags.publicModel).size() % mpc.parties().size() != 0) {
         throw new IllegalArgumentException("--public-model counts only if every party gives it");
       }
       infer(owner, client);
@@ -163,13 +138,15 @@ final class InferCommand implements Callable<Integer> {
   }
 
   private void infer(Party owner, Party client) {
+    Session mpc = client.session();
     Supplier<OnnxModel> load = () -> OnnxModel.load(required(model, "--model FILE"));
-    OnnxModel shared =
-        publicModel ? OnnxModel.revealFrom(owner, load) : OnnxModel.secretFrom(owner, load);
-    PrivateInference.run(shared, client, this::readInputs)
-        .ifPresent(
-            outputs ->
-                InferenceFiles.write(required(out, "--out DIR"), outputs, client.session().cost()));
+    report.around(
+        mpc,
+        () ->
+            PrivateInference.run(flags.share(owner, load), client, this::readInputs)
+                .ifPresent(
+                    outputs ->
+                        InferenceFiles.write(required(out, "--out DIR"), outputs, mpc.cost())));
   }
 
   private Map<String, PlainTensor> readInputs() {

@@ -44,6 +44,11 @@ abstract class TableFlags {
   /** Adds the command's own flags to those of an owner's process. */
   abstract void forward(List<String> arguments);
 
+  /** The flags that only the first owner's process gets. */
+  List<String> forFirstOwner() {
+    return List.of();
+  }
+
   /** Each owner's file, in the order given. */
   final Map<String, Path> files() {
     Map<String, Path> files = new LinkedHashMap<>();
@@ -80,6 +85,9 @@ abstract class TableFlags {
       arguments.add("--reveal-matches");
     }
     forward(arguments);
+    if (name.equals(files().keySet().iterator().next())) {
+      arguments.addAll(forFirstOwner());
+    }
     return arguments;
   }
 

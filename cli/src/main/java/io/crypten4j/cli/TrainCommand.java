@@ -38,7 +38,8 @@ final class TrainCommand implements Callable<Integer> {
   private int run(Runnable report) {
     return job.run(
         flags,
-        (mpc, tables, progress) -> JointTraining.train(mpc, tables, options(), progress),
+        (mpc, tables, progress) ->
+            flags.report.around(mpc, () -> JointTraining.train(mpc, tables, options(), progress)),
         report);
   }
 

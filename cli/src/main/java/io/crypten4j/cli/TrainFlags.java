@@ -4,6 +4,7 @@ import io.crypten4j.data.TrainingOptions;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The flags that describe a training. */
@@ -53,6 +54,8 @@ final class TrainFlags extends TableFlags {
               + " Every party must name the same.")
   @Nullable String modelRecipient;
 
+  @Mixin ReportFlags report = new ReportFlags();
+
   TrainFlags() {
     super("train");
   }
@@ -77,6 +80,12 @@ final class TrainFlags extends TableFlags {
       requireParty("--reveal-model-to", modelRecipient, parties);
     }
     requireWritableOut();
+    report.check();
+  }
+
+  @Override
+  List<String> forFirstOwner() {
+    return report.forwarded();
   }
 
   @Override

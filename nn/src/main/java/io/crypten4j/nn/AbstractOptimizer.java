@@ -3,10 +3,13 @@ package io.crypten4j.nn;
 import io.crypten4j.autograd.Parameter;
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.DType;
+import io.crypten4j.core.internal.observe.Probe;
+import io.crypten4j.core.internal.observe.Scopes;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** What optimisers have in common: a rate, and for each parameter a count and named tensors. */
 abstract class AbstractOptimizer implements Optimizer {
@@ -49,6 +52,12 @@ abstract class AbstractOptimizer implements Optimizer {
 
   @Override
   public void step() {
+    Scopes.within(Scopes.Update::new, this::updateAll)
+        .ifPresent(updated -> Probe.stepped(updated.shared()));
+  }
+
+  /** Returns one of the new values that are secret, through which an observer is found. */
+  private Optional<Tensor> updateAll() {
     for (int i = 0; i < parameters.size(); i++) {
       Parameter parameter = parameters.get(i);
       Tensor gradient = parameter.grad().orElse(null);
@@ -58,6 +67,7 @@ abstract class AbstractOptimizer implements Optimizer {
         memories.set(i, next);
       }
     }
+    return parameters.stream().map(Parameter::get).filter(Tensor::isSecret).findFirst();
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.crypten4j.nn;
 
 import io.crypten4j.autograd.Tensor;
+import io.crypten4j.core.internal.observe.Scopes;
 import java.util.List;
 
 /** Layers that are applied one after another. Each is named by its position. */
@@ -32,9 +33,15 @@ public final class Sequential extends AbstractLayer {
   @Override
   public Tensor forward(Tensor input) {
     Tensor output = input;
-    for (Layer layer : layers) {
-      output = layer.forward(output);
+    for (int position = 0; position < layers.size(); position++) {
+      output = forward(position, output);
     }
     return output;
+  }
+
+  private Tensor forward(int position, Tensor input) {
+    return Scopes.within(
+        () -> new Scopes.Layer(Integer.toString(position)),
+        () -> layers.get(position).forward(input));
   }
 }

@@ -1,6 +1,7 @@
 package io.crypten4j.cli.internal;
 
 import io.crypten4j.comm.PeerException;
+import io.crypten4j.core.OverflowException;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -43,6 +44,7 @@ public final class ExitStatus {
       return PEER_FAILURE;
     }
     if (error instanceof IllegalArgumentException
+        || error instanceof OverflowException
         || error instanceof UncheckedIOException
         || error instanceof IOException) {
       print(describe(error));

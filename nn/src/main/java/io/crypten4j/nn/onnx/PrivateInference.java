@@ -15,6 +15,15 @@ public final class PrivateInference {
   private PrivateInference() {}
 
   /**
+   * Makes the checks on inputs that {@link #run} makes, without a session.
+   *
+   * @throws IllegalArgumentException naming an input that is missing, extra or of the wrong shape
+   */
+  public static void check(OnnxModel model, Map<String, PlainTensor> inputs) {
+    model.check(inputs);
+  }
+
+  /**
    * Every party calls this with its side of the model. All inputs are secret, integers too, and the
    * others learn their shapes. The supplier runs at the client only, where the inputs are checked.
    *

@@ -43,6 +43,7 @@ public final class Schedule {
   private long stepsPlanned;
   private long bytes;
   private long dealerBytes;
+  private @Nullable Stopwatch stopwatch;
 
   /**
    * Starts an empty schedule.
@@ -110,7 +111,7 @@ public final class Schedule {
     stepsPlanned++;
     lastRound = Math.max(lastRound, round);
     dealerBytes += request == null ? 0 : request.words() * Long.BYTES;
-    Step step = new Step(request, work);
+    Step step = new Step(request, stopwatch == null ? work : stopwatch.timing(work));
     if (!runner.runNow(step)) {
       rounds.get(index).add(step);
     }
@@ -175,6 +176,11 @@ public final class Schedule {
     wide = false;
     firstRound = lastRound;
     runner.submit(window);
+  }
+
+  /** Counts the time of the steps that are planned from now on. */
+  public void timeSteps(Stopwatch stopwatch) {
+    this.stopwatch = stopwatch;
   }
 
   public Runner runner() {

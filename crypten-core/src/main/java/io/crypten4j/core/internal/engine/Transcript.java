@@ -3,18 +3,46 @@ package io.crypten4j.core.internal.engine;
 import io.crypten4j.core.TrafficLimitException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Enters a program's operations, operands and public arguments in the plan that parties compare.
  */
 public final class Transcript {
+  /** Hears of the operations that do not report themselves. */
+  public interface Listener {
+    void requireNoOverflow();
+
+    void recorded(String description, @Nullable Object result);
+
+    void ended(boolean failed);
+  }
+
   private final Schedule schedule;
   private final AtomicBoolean busy = new AtomicBoolean();
   private Digest running = new Digest();
   private volatile long owner;
+  private volatile @Nullable Listener listener;
 
   public Transcript(Schedule schedule) {
     this.schedule = schedule;
+  }
+
+  public @Nullable Listener listener() {
+    return listener;
+  }
+
+  public void listen(Listener listener) {
+    this.listener = listener;
+  }
+
+  /** Tells the listener, if there is one, that the session is over. */
+  public void end(boolean failed) {
+    Listener listening = listener;
+    listener = null;
+    if (listening != null) {
+      listening.ended(failed);
+    }
   }
 
   /** Whether the caller is inside an operation, whose parts are not entered by themselves. */
@@ -29,6 +57,18 @@ public final class Transcript {
 
   /** Plans one operation. If it refuses its arguments, it leaves no trace. */
   public <T> T record(Supplier<String> description, Supplier<T> operation) {
+    Listener listening = listener;
+    if (listening == null || inOperation()) {
+      return recordQuietly(description, operation);
+    }
+    listening.requireNoOverflow();
+    T result = recordQuietly(description, operation);
+    listening.recorded(description.get(), result);
+    return result;
+  }
+
+  /** Like {@link #record}, for a caller that tells the listener itself, in more detail. */
+  public <T> T recordQuietly(Supplier<String> description, Supplier<T> operation) {
     if (inOperation()) {
       return operation.get();
     }

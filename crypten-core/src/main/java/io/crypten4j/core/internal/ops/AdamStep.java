@@ -6,6 +6,7 @@ import io.crypten4j.core.internal.math.Machine;
 import io.crypten4j.core.internal.value.Plain;
 import io.crypten4j.core.internal.value.Secret;
 import io.crypten4j.core.internal.value.Value;
+import java.util.List;
 import java.util.stream.Stream;
 
 /**
@@ -62,7 +63,13 @@ public record AdamStep(Value mean, Value squares, Value largeSquares, Value dire
                   call.real(next.smallSquares()),
                   call.real(next.largeSquares()),
                   call.real(next.direction(weights.epsilon())));
-            });
+            },
+            AdamStep::parts,
+            in -> of(in[0], in[1], in[2], in[3], weights).parts());
+  }
+
+  private List<Value> parts() {
+    return List.of(direction, mean, squares, largeSquares);
   }
 
   private static Plain moved(Value average, Value latest, double weight) {

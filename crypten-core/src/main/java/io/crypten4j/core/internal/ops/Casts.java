@@ -64,6 +64,8 @@ public final class Casts {
   /** Public values as a secret tensor of a session. Nothing is hidden by it. */
   public static Secret constant(Context context, Plain values) {
     return Operation.in(context, "constant", values)
-        .plan(call -> call.result(call.fixed(values, call.scale(values.dtype())), values.dtype()));
+        .plan(
+            call -> call.result(call.fixed(values, call.scale(values.dtype())), values.dtype()),
+            in -> values);
   }
 }

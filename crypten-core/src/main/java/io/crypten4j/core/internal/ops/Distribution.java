@@ -46,18 +46,23 @@ public abstract class Distribution {
       @Override
       Value normalise() {
         return Operation.of("probabilities", logits)
-            .plan(call -> call.real(softmax.probabilities()));
+            .plan(
+                call -> call.real(softmax.probabilities()),
+                in -> plain(in[0], dim).probabilities());
       }
 
       @Override
       public Value logProbabilities() {
         return Operation.of("logSoftmax", logits)
-            .plan(call -> call.real(softmax.logProbabilities()));
+            .plan(
+                call -> call.real(softmax.logProbabilities()),
+                in -> plain(in[0], dim).logProbabilities());
       }
 
       @Override
       public Value logSumExp() {
-        return Operation.of("logsumexp", logits).plan(call -> call.real(softmax.logSumExp()));
+        return Operation.of("logsumexp", logits)
+            .plan(call -> call.real(softmax.logSumExp()), in -> plain(in[0], dim).logSumExp());
       }
     };
   }

@@ -1,18 +1,26 @@
 package io.crypten4j.core.internal.ops;
 
 import io.crypten4j.core.DType;
+import io.crypten4j.core.OverflowException;
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.internal.engine.Transcript;
 import io.crypten4j.core.internal.math.Fixed;
 import io.crypten4j.core.internal.math.Machine;
+import io.crypten4j.core.internal.observe.Probe;
+import io.crypten4j.core.internal.observe.Simulated;
+import io.crypten4j.core.internal.observe.Trace;
 import io.crypten4j.core.internal.value.Context;
 import io.crypten4j.core.internal.value.Encoding;
 import io.crypten4j.core.internal.value.Plain;
 import io.crypten4j.core.internal.value.Secret;
 import io.crypten4j.core.internal.value.Value;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +33,7 @@ final class Operation {
   private final @Nullable Context context;
   private Supplier<Long> arguments = () -> 0L;
   private boolean rescales;
+  private @Nullable UnaryOperator<Plain> roots;
 
   private Operation(@Nullable Context given, String name, Value[] operands) {
     this.name = name;
@@ -62,15 +71,35 @@ final class Operation {
     return this;
   }
 
+  /** Says that the operation squares these numbers, which must leave the squares in range. */
+  Operation squaring(UnaryOperator<Plain> roots) {
+    this.roots = roots;
+    return this;
+  }
+
   Value run(Function<Plain[], Plain> plain, Function<Operation, Secret> secret) {
     if (context == null) {
       return plain.apply(Arrays.copyOf(operands, operands.length, Plain[].class));
     }
-    boolean checked = context.isSimulated() && !context.transcript().inOperation();
-    Secret result = plan(secret);
-    if (checked) {
-      Plain[] inputs = Arrays.stream(operands).map(OverflowCheck::inTheClear).toArray(Plain[]::new);
-      OverflowCheck.check(name, inputs, plain.apply(inputs), result, rescales, operands);
+    if (!context.isSimulated() || context.transcript().inOperation()) {
+      return plan(secret, plain);
+    }
+    Secret result = record(secret);
+    Plain[] inputs = operands(OverflowCheck::inTheClear);
+    Plain own = plain.apply(inputs);
+    OverflowException overflow =
+        new OverflowCheck(name, inputs, result, rescales)
+            .find(own, operands, roots == null ? null : roots.apply(inputs[0]));
+    Probe probe = Probe.of(context);
+    if (probe != null) {
+      Plain exact = plain.apply(operands(Trace::exact));
+      probe.report(
+          name,
+          List.of(operands),
+          List.of(result),
+          () -> List.of(Twins.compare(name, result, exact, own, range(result), overflow)));
+    } else if (overflow != null) {
+      throw overflow;
     }
     return result;
   }
@@ -80,20 +109,65 @@ final class Operation {
     return run(plain -> (Plain) either.apply(plain), call -> (Secret) either.apply(operands));
   }
 
-  /** Plans an operation with a secret operand. */
+  /** Plans an operation with a secret operand whose result is random, or is not a tensor. */
   <T> T plan(Function<Operation, T> secret) {
-    Context session = context();
-    return session
-        .transcript()
-        .record(
-            this::describe,
-            () -> {
-              session.transcript().digest().add(arguments.get());
-              for (Value operand : operands) {
-                session.transcript().digest().add(operand.fingerprint());
-              }
-              return secret.apply(this);
-            });
+    return plan(secret, made -> made instanceof Secret y ? List.of(y) : List.of(), null);
+  }
+
+  /** Plans an operation with a secret operand. The plain form serves an observer only. */
+  Secret plan(Function<Operation, Secret> secret, Function<Plain[], ? extends Value> plain) {
+    return plan(secret, List::of, in -> List.of(plain.apply(in)));
+  }
+
+  /** The same for one that makes an object with several results. */
+  <T> T plan(
+      Function<Operation, T> secret,
+      Function<T, List<? extends Value>> results,
+      @Nullable Function<Plain[], List<? extends Value>> plain) {
+    T made = record(secret);
+    Probe probe = Probe.of(context());
+    if (probe != null) {
+      List<Secret> secrets = results.apply(made).stream().map(Secret.class::cast).toList();
+      probe.report(name, List.of(operands), secrets, () -> twins(secrets, plain));
+    }
+    return made;
+  }
+
+  private List<Simulated> twins(
+      List<Secret> results, @Nullable Function<Plain[], List<? extends Value>> plain) {
+    List<? extends Value> own =
+        plain == null
+            ? results.stream().map(Secret::simulated).toList()
+            : plain.apply(operands(OverflowCheck::inTheClear));
+    List<? extends Value> exact = plain == null ? own : plain.apply(operands(Trace::exact));
+    List<Simulated> twins = new ArrayList<>();
+    for (int i = 0; i < results.size(); i++) {
+      Secret y = results.get(i);
+      twins.add(Twins.compare(name, y, (Plain) exact.get(i), (Plain) own.get(i), range(y), null));
+    }
+    return twins;
+  }
+
+  private Simulated.Range range(Secret result) {
+    double root = roots == null ? 0 : OverflowCheck.largest(roots.apply(Trace.exact(operands[0])));
+    return new Simulated.Range(OverflowCheck.limitBits(result, rescales), rescales, root * root);
+  }
+
+  private Plain[] operands(Function<Value, Plain> form) {
+    return Arrays.stream(operands).map(form).toArray(Plain[]::new);
+  }
+
+  private <T> T record(Function<Operation, T> secret) {
+    Transcript transcript = context().transcript();
+    return transcript.recordQuietly(
+        this::describe,
+        () -> {
+          transcript.digest().add(arguments.get());
+          for (Value operand : operands) {
+            transcript.digest().add(operand.fingerprint());
+          }
+          return secret.apply(this);
+        });
   }
 
   private String describe() {

@@ -8,10 +8,10 @@ import io.crypten4j.core.internal.value.Secret;
 import io.crypten4j.core.internal.value.Value;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Compares a simulated result with the same operation on doubles, to find what wrapped around. */
-final class OverflowCheck {
+record OverflowCheck(String name, Plain[] inputs, Secret result, boolean rescales) {
   private static final List<String> LIBRARY =
       List.of(
           "java.",
@@ -20,43 +20,39 @@ final class OverflowCheck {
           "io.crypten4j.autograd.",
           "io.crypten4j.nn.");
 
-  private OverflowCheck() {}
-
   static Plain inTheClear(Value value) {
     return value instanceof Secret secret ? secret.simulated() : (Plain) value;
   }
 
-  /** A square that wraps around can leave a plausible result, so each is checked itself. */
-  static void squares(String name, Value x, UnaryOperator<Plain> roots) {
-    if (!(x instanceof Secret secret)
-        || !secret.context().isSimulated()
-        || secret.context().transcript().inOperation()) {
-      return;
-    }
-    int limitBits =
-        62 - 2 * Math.max(secret.fractionalBits(), secret.context().machine().fractionalBits());
-    double[] values = roots.apply(secret.simulated()).toDoubles();
-    for (int i = 0; i < values.length; i++) {
-      if (values[i] * values[i] >= Math.scalb(1.0, limitBits)) {
-        throw overflow(
-            name, secret, i, "of the input leads to a square that passes 2^" + limitBits);
-      }
-    }
-  }
-
-  static void check(
-      String name,
-      Plain[] inputs,
-      Plain expected,
-      Secret result,
-      boolean rescales,
-      Value[] operands) {
-    if (result.dtype() != DType.REAL) {
-      return;
-    }
+  /** A result must stay below this power of two. */
+  static int limitBits(Secret result, boolean rescales) {
     int scale = result.fractionalBits();
     int session = result.context().machine().fractionalBits();
-    int limitBits = 62 - scale - (rescales ? Math.min(scale, session) : 0);
+    return 62 - scale - (rescales ? Math.min(scale, session) : 0);
+  }
+
+  /** The first overflow, if any. The roots are numbers that the operation squares. */
+  @Nullable OverflowException find(Plain expected, Value[] operands, @Nullable Plain roots) {
+    OverflowException square = roots == null ? null : inSquares((Secret) operands[0], roots);
+    return square != null || result.dtype() != DType.REAL ? square : inResult(expected, operands);
+  }
+
+  /** A square that wraps around can leave a plausible result, so each is checked itself. */
+  private @Nullable OverflowException inSquares(Secret x, Plain roots) {
+    int limitBits = 62 - 2 * Math.max(x.fractionalBits(), x.context().machine().fractionalBits());
+    double[] values = roots.toDoubles();
+    for (int i = 0; i < values.length; i++) {
+      if (values[i] * values[i] >= Math.scalb(1.0, limitBits)) {
+        return overflow(name, x, i, "of the input leads to a square that passes 2^" + limitBits);
+      }
+    }
+    return null;
+  }
+
+  private @Nullable OverflowException inResult(Plain expected, Value[] operands) {
+    int scale = result.fractionalBits();
+    int session = result.context().machine().fractionalBits();
+    int limitBits = limitBits(result, rescales);
     double limit = Math.scalb(1.0, limitBits);
     double[] wanted = expected.toDoubles();
     double[] got = result.simulated().toDoubles();
@@ -76,7 +72,7 @@ final class OverflowCheck {
               || (masked && size >= 1e18)
               || (Double.isInfinite(size) && !name.equals("exp"));
       if (!undefined && size >= limit) {
-        throw overflow(
+        return overflow(
             name,
             result,
             i,
@@ -89,10 +85,11 @@ final class OverflowCheck {
           && mayWrapInside
           && Math.abs(got[i] - wanted[i]) > Math.min(slack, 0.25 + size) + size / 64
           && !isBilinear(name)) {
-        throw overflow(
+        return overflow(
             name, result, i, "is wrong, because a value on the way to it passes 2^" + limitBits);
       }
     }
+    return null;
   }
 
   /**
@@ -103,7 +100,7 @@ final class OverflowCheck {
     return name.equals("matmul") || name.equals("convolution");
   }
 
-  private static double largest(Plain values) {
+  static double largest(Plain values) {
     return Arrays.stream(values.toDoubles()).map(Math::abs).max().orElse(0);
   }
 

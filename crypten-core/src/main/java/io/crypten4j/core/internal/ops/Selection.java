@@ -5,10 +5,12 @@ import io.crypten4j.core.internal.math.Choice;
 import io.crypten4j.core.internal.math.Fixed;
 import io.crypten4j.core.internal.math.SortingNetwork;
 import io.crypten4j.core.internal.math.Tournament;
+import io.crypten4j.core.internal.observe.Trace;
 import io.crypten4j.core.internal.value.Plain;
 import io.crypten4j.core.internal.value.Secret;
 import io.crypten4j.core.internal.value.Types;
 import io.crypten4j.core.internal.value.Value;
+import java.util.List;
 import java.util.function.BiFunction;
 
 /** Elements chosen by their order along one dimension, which stays. Ties go to the lower index. */
@@ -28,22 +30,34 @@ public interface Selection {
     }
     return x instanceof Plain plain
         ? PlainSelection.largest(plain, dim)
-        : secret("max", (Secret) x, dim, Tournament::new);
+        : secret("max", (Secret) x, dim, Tournament::new, PlainSelection::largest);
   }
 
   static Selection ascending(Value x, int dim) {
     return x instanceof Plain plain
         ? PlainSelection.ascending(plain, dim)
-        : secret("sort", (Secret) x, dim, SortingNetwork::new);
+        : secret("sort", (Secret) x, dim, SortingNetwork::new, PlainSelection::ascending);
   }
 
   private static Selection secret(
-      String name, Secret x, int dim, BiFunction<Fixed, Integer, Choice> choose) {
-    Choice choice =
+      String name,
+      Secret x,
+      int dim,
+      BiFunction<Fixed, Integer, Choice> choose,
+      BiFunction<Plain, Integer, Selection> twin) {
+    record Chosen(Choice choice, Secret values) {}
+    Chosen made =
         Operation.of(name, x)
             .withArguments(() -> (long) dim)
-            .plan(call -> choose.apply(x.fixed(), dim));
-    Secret values = x.with(choice.values(), x.dtype());
+            .plan(
+                call -> {
+                  Choice choice = choose.apply(x.fixed(), dim);
+                  return new Chosen(choice, x.with(choice.values(), x.dtype()));
+                },
+                chosen -> List.of(chosen.values()),
+                in -> List.of(twin.apply(in[0], dim).values()));
+    Choice choice = made.choice();
+    Secret values = made.values();
     return new Selection() {
       @Override
       public Value values() {
@@ -53,14 +67,18 @@ public interface Selection {
       @Override
       public Value indices() {
         return Operation.of(name + " indices", values)
-            .plan(call -> call.result(choice.indices(), DType.INT));
+            .plan(
+                call -> call.result(choice.indices(), DType.INT),
+                in -> twin.apply(Trace.exact(x), dim).indices());
       }
 
       @Override
       public Value putBack(Value chosen) {
         DType type = Types.widest(DType.INT, chosen.dtype());
         return Operation.of(name + " gradient", values, chosen)
-            .plan(call -> call.result(choice.putBack(call.fixed(chosen, call.scale(type))), type));
+            .plan(
+                call -> call.result(choice.putBack(call.fixed(chosen, call.scale(type))), type),
+                in -> twin.apply(Trace.exact(x), dim).putBack(in[1]));
       }
     };
   }

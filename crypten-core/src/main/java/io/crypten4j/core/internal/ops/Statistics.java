@@ -5,6 +5,7 @@ import io.crypten4j.core.internal.engine.Digest;
 import io.crypten4j.core.internal.layout.Shapes;
 import io.crypten4j.core.internal.math.Fixed;
 import io.crypten4j.core.internal.math.Moments;
+import io.crypten4j.core.internal.observe.Trace;
 import io.crypten4j.core.internal.value.Plain;
 import io.crypten4j.core.internal.value.Secret;
 import io.crypten4j.core.internal.value.Value;
@@ -62,13 +63,17 @@ public final class Statistics {
                 call -> {
                   Moments.Standardised result = moments(call, dims, centred).standardised(epsilon);
                   Secret normalised = call.real(result.values());
-                  divide.set(other -> timesInverse(other, normalised, result));
+                  UnaryOperator<Value> twin =
+                      other ->
+                          standardise(Trace.exact(x), dims, centred, epsilon).divide().apply(other);
+                  divide.set(other -> timesInverse(other, normalised, result, twin));
                   return normalised;
                 });
     return new Standardised(values, Objects.requireNonNull(divide.get()));
   }
 
-  private static Value timesInverse(Value other, Secret normalised, Moments.Standardised result) {
+  private static Value timesInverse(
+      Value other, Secret normalised, Moments.Standardised result, UnaryOperator<Value> twin) {
     return Operation.of("normalise gradient", other, normalised)
         .plan(
             call -> {
@@ -79,7 +84,8 @@ public final class Statistics {
                       .inverse()
                       .times(result.inverseGain(), bits + Math.min(EXTRA_INVERSE_BITS, 26 - bits));
               return call.real(x.times(inverse).withScale(x.scale()));
-            });
+            },
+            in -> twin.apply(in[0]));
   }
 
   private static Operation operation(
@@ -88,9 +94,9 @@ public final class Statistics {
       throw new IllegalArgumentException(
           name + ": shape " + x.shape() + " has no elements to reduce");
     }
-    OverflowCheck.squares(name, x, plain -> (Plain) deviations(plain, dims, centred));
     return Operation.of(name, x)
         .rescaling()
+        .squaring(plain -> (Plain) deviations(plain, dims, centred))
         .withArguments(
             () ->
                 new Digest()

@@ -9,6 +9,7 @@ import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.internal.math.Fixed;
 import io.crypten4j.core.internal.math.Machine;
+import io.crypten4j.core.internal.observe.Probe;
 import io.crypten4j.core.internal.value.Context;
 import io.crypten4j.core.internal.value.Encoding;
 import io.crypten4j.core.internal.value.Plain;
@@ -26,15 +27,17 @@ import org.jspecify.annotations.Nullable;
 record Inputs(Context context) {
   private static final int MAX_MESSAGE_BYTES = (64 << 20) - 16;
 
+  private record Own(Plain values, long[] encoded) {}
+
   Secret share(Party owner, Supplier<PlainTensor> supplier) {
-    AtomicReference<long @Nullable []> encoded = new AtomicReference<>();
+    AtomicReference<@Nullable Own> own = new AtomicReference<>();
     byte[] message =
         announce(
             "input of",
             owner,
             () -> {
               Plain values = (Plain) Value.of(supplier.get());
-              encoded.set(Encoding.input(values, context.machine(), owner.name()));
+              own.set(encode(values, owner));
               return InputHeader.newBuilder()
                   .setType(values.dtype().name())
                   .addAllSizes(Arrays.stream(values.shape().toArray()).boxed().toList())
@@ -50,14 +53,14 @@ record Inputs(Context context) {
     } catch (InvalidProtocolBufferException | IllegalArgumentException e) {
       throw malformed(owner);
     }
-    return plan(owner, shape, dtype, encoded.get());
+    return plan(owner, shape, dtype, own.get());
   }
 
   Secret share(Party owner, Shape shape, DType dtype, Supplier<PlainTensor> supplier) {
     if (!context.exchange().plays(context.rankOf(owner))) {
       return plan(owner, shape, dtype, null);
     }
-    long[] encoded;
+    Own own;
     try {
       Plain values = (Plain) Value.of(supplier.get());
       if (!values.shape().equals(shape) || values.dtype().compareTo(dtype) > 0) {
@@ -73,31 +76,42 @@ record Inputs(Context context) {
                 + " "
                 + shape);
       }
-      encoded = Encoding.input(values.as(dtype), context.machine(), owner.name());
+      own = encode(values.as(dtype), owner);
     } catch (RuntimeException e) {
       // The others have gone on without waiting, so the session cannot be saved.
       context.session().abort();
       throw e;
     }
-    return plan(owner, shape, dtype, encoded);
+    return plan(owner, shape, dtype, own);
   }
 
-  private Secret plan(Party owner, Shape shape, DType dtype, long @Nullable [] encoded) {
+  private Own encode(Plain values, Party owner) {
+    return new Own(values, Encoding.input(values, context.machine(), owner.name()));
+  }
+
+  private Secret plan(Party owner, Shape shape, DType dtype, @Nullable Own own) {
+    long[] encoded = own == null ? null : own.encoded();
     Machine machine = context.machine();
     int scale = dtype == DType.REAL ? machine.fractionalBits() : 0;
-    return context
-        .transcript()
-        .record(
-            () -> "input of " + owner + ", " + dtype + " " + shape,
-            () ->
-                new Secret(
-                    context,
-                    Fixed.of(
-                        machine,
-                        context.exchange().input(owner.rank(), shape.numel(), encoded),
-                        shape,
-                        scale),
-                    dtype));
+    Secret input =
+        context
+            .transcript()
+            .recordQuietly(
+                () -> "input of " + owner + ", " + dtype + " " + shape,
+                () ->
+                    new Secret(
+                        context,
+                        Fixed.of(
+                            machine,
+                            context.exchange().input(owner.rank(), shape.numel(), encoded),
+                            shape,
+                            scale),
+                        dtype));
+    Probe probe = Probe.of(context);
+    if (probe != null) {
+      probe.input("input of " + owner, input, () -> Objects.requireNonNull(own).values());
+    }
+    return input;
   }
 
   /** If the supplier fails, all parties throw at this point, and the session stays usable. */

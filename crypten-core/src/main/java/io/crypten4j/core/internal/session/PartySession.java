@@ -202,6 +202,7 @@ final class PartySession implements Session, Context.Holder {
       schedule.runner().stop();
       connections.abort("its program failed");
       connections.close();
+      context.transcript().end(true);
       // A failure to close state must not hide why the session was aborted.
       placement.end();
     }
@@ -228,6 +229,7 @@ final class PartySession implements Session, Context.Holder {
     ended = true;
     schedule.runner().stop();
     connections.close();
+    context.transcript().end(schedule.runner().hasReportedFailure());
     List<RuntimeException> failures = placement.end();
     if (!failures.isEmpty()) {
       failures.stream().skip(1).forEach(failures.get(0)::addSuppressed);

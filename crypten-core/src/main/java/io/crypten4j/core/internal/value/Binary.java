@@ -344,7 +344,7 @@ final class Binary implements BinarySharedTensor {
 
   private Optional<PlainTensor> disclose(@Nullable Party recipient) {
     return context
-        .reveal(shape, id, words::share, Addition.XOR, recipient)
+        .reveal(List.of(), shape, id, words::share, Addition.XOR, recipient)
         .map(sum -> Encoding.decode(sum, shape, dtype, scale));
   }
 

@@ -8,7 +8,9 @@ import io.crypten4j.core.internal.engine.Cell;
 import io.crypten4j.core.internal.engine.Transcript;
 import io.crypten4j.core.internal.layout.Addition;
 import io.crypten4j.core.internal.math.Machine;
+import io.crypten4j.core.internal.observe.Probe;
 import io.crypten4j.core.internal.protocol.Exchange;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -41,19 +43,27 @@ public record Context(Session session, Machine machine, Transcript transcript, E
 
   /** Discloses shared words to one party, or to all if there is no recipient, and waits. */
   public Optional<long[]> reveal(
+      List<Secret> sources,
       Shape shape,
       long fingerprint,
       Supplier<Cell> share,
       Addition addition,
       @Nullable Party recipient) {
     int rank = recipient == null ? Exchange.EVERYONE : rankOf(recipient);
+    Probe probe = Probe.of(this);
+    if (probe != null) {
+      probe.requireNoOverflow();
+    }
     Cell sum =
-        transcript.record(
+        transcript.recordQuietly(
             () -> "reveal " + shape + (recipient == null ? "" : " to " + recipient.name()),
             () -> {
               transcript.digest().add(fingerprint);
               return exchange.reveal(share.get(), addition, rank);
             });
+    if (probe != null) {
+      probe.report("reveal", sources, List.of(), List::of);
+    }
     machine.schedule().finish();
     return exchange.plays(rank) ? Optional.of(sum.words()) : Optional.empty();
   }

@@ -12,6 +12,7 @@ import io.crypten4j.core.internal.layout.Addition;
 import io.crypten4j.core.internal.layout.Layout;
 import io.crypten4j.core.internal.layout.Shapes;
 import io.crypten4j.core.internal.math.Fixed;
+import io.crypten4j.core.internal.observe.Trace;
 import io.crypten4j.core.internal.ops.Arithmetic;
 import io.crypten4j.core.internal.ops.Casts;
 import io.crypten4j.core.internal.ops.Functions;
@@ -22,6 +23,7 @@ import io.crypten4j.core.internal.ops.Selection;
 import io.crypten4j.core.internal.protocol.Bits;
 import io.crypten4j.core.internal.protocol.Shared;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +35,7 @@ public final class Secret extends Value implements ArithmeticSharedTensor, Conte
   private final Context context;
   private final Fixed fixed;
   private final DType dtype;
+  private @Nullable Trace trace;
 
   public Secret(Context context, Fixed fixed, DType dtype) {
     this.context = context;
@@ -70,7 +73,18 @@ public final class Secret extends Value implements ArithmeticSharedTensor, Conte
 
   @Override
   public Secret view(Layout layout) {
-    return with(fixed.view(layout), dtype);
+    Secret view = with(fixed.view(layout), dtype);
+    view.trace = trace;
+    return view;
+  }
+
+  /** Null unless the session is observed. */
+  public @Nullable Trace trace() {
+    return trace;
+  }
+
+  public void note(Trace trace) {
+    this.trace = trace;
   }
 
   @Override
@@ -215,7 +229,13 @@ public final class Secret extends Value implements ArithmeticSharedTensor, Conte
 
   private Optional<PlainTensor> disclose(@Nullable Party recipient) {
     return context
-        .reveal(shape(), fingerprint(), () -> fixed.flat().share(), Addition.RING, recipient)
+        .reveal(
+            List.of(this),
+            shape(),
+            fingerprint(),
+            () -> fixed.flat().share(),
+            Addition.RING,
+            recipient)
         .map(words -> Encoding.decode(words, shape(), dtype, fixed.scale()));
   }
 

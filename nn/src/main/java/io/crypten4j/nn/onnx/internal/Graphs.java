@@ -95,11 +95,12 @@ final class Graphs {
   }
 
   static String describe(NodeProto node) {
-    return node.getOpType()
-        + " '"
-        + (node.getName().isEmpty() && node.getOutputCount() > 0
-            ? node.getOutput(0)
-            : node.getName())
-        + "'";
+    return node.getOpType() + " '" + name(node) + "'";
+  }
+
+  static String name(NodeProto node) {
+    return node.getName().isEmpty() && node.getOutputCount() > 0
+        ? node.getOutput(0)
+        : node.getName();
   }
 }

@@ -2,6 +2,7 @@ package io.crypten4j.nn.onnx.internal;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.OverflowException;
+import io.crypten4j.core.internal.observe.Scopes;
 import io.crypten4j.nn.onnx.internal.ops.Operators;
 import io.crypten4j.nn.onnx.internal.wire.AttributeProto;
 import io.crypten4j.nn.onnx.internal.wire.GraphProto;
@@ -74,7 +75,8 @@ public final class Program {
   public List<Tensor> run(Map<String, Tensor> scope) {
     for (Step step : steps) {
       NodeProto node = step.instruction().node();
-      List<Tensor> results = apply(step, scope);
+      List<Tensor> results =
+          Scopes.within(() -> new Scopes.Layer(Graphs.name(node)), () -> apply(step, scope));
       for (int i = 0; i < node.getOutputCount(); i++) {
         if (i < results.size()) {
           scope.put(node.getOutput(i), results.get(i));

@@ -1,0 +1,59 @@
+package io.crypten4j.cli;
+
+import io.crypten4j.core.Party;
+import io.crypten4j.core.Settings;
+import io.crypten4j.nn.onnx.OnnxModel;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** How {@code crypten infer} and {@code crypten inspect} run a model. */
+final class InferenceFlags {
+  static final String OWNER = "model";
+  static final String CLIENT = "input";
+  private static final int MAX_PARTIES = 16;
+
+  @Option(
+      names = "--public-model",
+      description = "Disclose the weights to all parties, which is faster.")
+  boolean publicModel;
+
+  @Option(
+      names = "--parties",
+      paramLabel = "N",
+      description = "How many local parties compute (default: 2, or 3 under three-party).")
+  @Nullable Integer partyCount;
+
+  @Option(
+      names = "--fractional-bits",
+      paramLabel = "N",
+      description = "The precision, from 8 to 24 (default: 16).")
+  int fractionalBits = Settings.defaults().fractionalBits();
+
+  /** The names of the local parties. */
+  List<String> parties(int usual) {
+    int parties = Objects.requireNonNullElse(partyCount, usual);
+    if (parties < 2 || parties > MAX_PARTIES) {
+      throw new IllegalArgumentException(
+          "--parties is " + parties + "; expected 2 to " + MAX_PARTIES);
+    }
+    return IntStream.range(0, parties)
+        .mapToObj(rank -> rank == 0 ? OWNER : rank == 1 ? CLIENT : "party" + rank)
+        .toList();
+  }
+
+  Settings applyTo(Settings settings) {
+    return settings.withFractionalBits(fractionalBits);
+  }
+
+  OnnxModel share(Party owner, Supplier<OnnxModel> model) {
+    return publicModel ? OnnxModel.revealFrom(owner, model) : OnnxModel.secretFrom(owner, model);
+  }
+
+  List<String> forwarded() {
+    return List.of("--fractional-bits=" + fractionalBits, "--public-model=" + publicModel);
+  }
+}

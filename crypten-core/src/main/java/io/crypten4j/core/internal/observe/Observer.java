@@ -1,0 +1,16 @@
+package io.crypten4j.core.internal.observe;
+
+/** Follows a session, on the program's thread. Only a simulation gives it any value. */
+public interface Observer {
+  /** Takes a planned operation, and returns the tag by which later ones refer to its results. */
+  Object operation(Observation observation);
+
+  /** A simulation is about to find the gradients of this loss. */
+  void loss(double value);
+
+  /** An optimiser has finished a step. */
+  void stepped();
+
+  /** The session is over. */
+  void ended(boolean failed);
+}

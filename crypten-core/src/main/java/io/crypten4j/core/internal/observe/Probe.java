@@ -1,0 +1,158 @@
+package io.crypten4j.core.internal.observe;
+
+import io.crypten4j.core.OverflowException;
+import io.crypten4j.core.Session;
+import io.crypten4j.core.TensorValue;
+import io.crypten4j.core.internal.engine.Schedule;
+import io.crypten4j.core.internal.engine.Stopwatch;
+import io.crypten4j.core.internal.engine.Transcript;
+import io.crypten4j.core.internal.value.Context;
+import io.crypten4j.core.internal.value.Plain;
+import io.crypten4j.core.internal.value.Secret;
+import io.crypten4j.core.internal.value.Value;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers what an observer may know of a session: in a real one, structure and cost alone. */
+public final class Probe implements Transcript.Listener {
+  private final Context context;
+  private final Schedule schedule;
+  private final Observer observer;
+  private Stopwatch time = new Stopwatch();
+  private long rounds;
+  private long bytes;
+  private long dealerBytes;
+  private @Nullable OverflowException overflow;
+
+  private Probe(Context context, Observer observer) {
+    this.context = context;
+    this.observer = observer;
+    this.schedule = context.machine().schedule();
+    startNext();
+  }
+
+  /** From now on, tells the observer of every operation. */
+  public static void attach(Session session, Observer observer) {
+    Context context = Context.of(session);
+    context.machine().schedule().runner().checkHealthy();
+    if (context.transcript().listener() != null) {
+      throw new IllegalStateException("this session already has an inspector");
+    }
+    context.transcript().listen(new Probe(context, observer));
+    Scopes.countObserver(1);
+  }
+
+  /** The session's probe, if it is observed and the caller is not inside another operation. */
+  public static @Nullable Probe of(Context context) {
+    return context.transcript().listener() instanceof Probe probe
+            && !context.transcript().inOperation()
+        ? probe
+        : null;
+  }
+
+  /** Tells the observer, if there is one, that gradients of this tensor are wanted. */
+  public static void loss(TensorValue loss) {
+    if (loss instanceof Secret secret && loss.shape().numel() == 1) {
+      Probe probe = of(secret.context());
+      if (probe != null && secret.context().isSimulated()) {
+        probe.observer.loss(secret.simulated().item());
+      }
+    }
+  }
+
+  /** Tells the observer, if there is one, that the step that gave this value is over. */
+  public static void stepped(TensorValue updated) {
+    Probe probe = updated instanceof Secret secret ? of(secret.context()) : null;
+    if (probe != null) {
+      probe.requireNoOverflow();
+      probe.observer.stepped();
+    }
+  }
+
+  /**
+   * Reports an operation.
+   *
+   * @param results the first is the one that is shown
+   * @param simulated what is known of each result; asked for in a simulation only
+   */
+  public void report(
+      String name,
+      List<? extends Value> operands,
+      List<Secret> results,
+      Supplier<List<Simulated>> simulated) {
+    List<Simulated> known = context.isSimulated() ? simulated.get() : List.of();
+    Simulated shown = known.isEmpty() ? null : known.get(0);
+    if (overflow == null && shown != null) {
+      overflow = shown.overflow();
+    }
+    Observation observation =
+        new Observation(
+            name,
+            operands.stream()
+                .map(x -> new Observation.Input(Trace.tagOf(x), x.shape(), x instanceof Secret))
+                .toList(),
+            results.stream()
+                .findFirst()
+                .map(y -> new Observation.Output(y.shape(), y.dtype(), y.fractionalBits()))
+                .orElse(null),
+            schedule.rounds() - rounds,
+            schedule.bytes() - bytes,
+            schedule.dealerBytes() - dealerBytes,
+            time,
+            shown);
+    startNext();
+    Object tag = observer.operation(observation);
+    for (int i = 0; i < results.size(); i++) {
+      Secret result = results.get(i);
+      result.note(Trace.of(tag, result, known.isEmpty() ? null : known.get(i).exact()));
+    }
+  }
+
+  /** Reports a tensor that enters the session, with a simulation's values before rounding. */
+  public void input(String name, Secret input, Supplier<Plain> unrounded) {
+    report(
+        name,
+        List.of(),
+        List.of(input),
+        () -> {
+          Plain exact = unrounded.get();
+          Simulated.Range range = new Simulated.Range(context.machine().rangeBits(), true, 0);
+          return List.of(new Simulated(input.simulated(), exact, exact, range, 0, null));
+        });
+  }
+
+  private void startNext() {
+    rounds = schedule.rounds();
+    bytes = schedule.bytes();
+    dealerBytes = schedule.dealerBytes();
+    time = new Stopwatch();
+    schedule.timeSteps(time);
+  }
+
+  /**
+   * An observed simulation goes on after an overflow, to show what follows from it, but lets no
+   * result out.
+   */
+  @Override
+  public void requireNoOverflow() {
+    if (overflow != null) {
+      throw overflow;
+    }
+  }
+
+  @Override
+  public void recorded(String description, @Nullable Object result) {
+    if (result instanceof Secret secret) {
+      input(description, secret, secret::simulated);
+    } else {
+      report(description, List.of(), List.of(), List::of);
+    }
+  }
+
+  @Override
+  public void ended(boolean failed) {
+    Scopes.countObserver(-1);
+    observer.ended(failed);
+  }
+}

@@ -1,0 +1,52 @@
+package io.crypten4j.core.internal.observe;
+
+import io.crypten4j.core.Shape;
+import io.crypten4j.core.TensorValue;
+import io.crypten4j.core.internal.value.Plain;
+import io.crypten4j.core.internal.value.Secret;
+import io.crypten4j.core.internal.value.Value;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an observed session notes on a secret tensor and its views.
+ *
+ * @param tag the observer's name for the operation that made it
+ * @param exact in a simulation, its storage as double precision would have computed it
+ */
+public record Trace(Object tag, long @Nullable [] exact) {
+  static Trace of(Object tag, Secret secret, @Nullable Plain exact) {
+    if (exact == null) {
+      return new Trace(tag, null);
+    }
+    long[] words = exact.as(secret.dtype()).words();
+    int length = secret.fixed().operand().base().length();
+    if (secret.layout().isWhole(length)) {
+      return new Trace(tag, words);
+    }
+    long[] places = secret.layout().read(LongStream.range(0, length).toArray());
+    long[] storage = new long[length];
+    for (int i = 0; i < places.length; i++) {
+      storage[(int) places[i]] = words[i];
+    }
+    return new Trace(tag, storage);
+  }
+
+  /** The tag of the operation that made a tensor, if that was observed. */
+  public static @Nullable Object tagOf(TensorValue value) {
+    Trace trace = value instanceof Secret secret ? secret.trace() : null;
+    return trace == null ? null : trace.tag();
+  }
+
+  /** A simulation's tensor in double precision. One that has no such past starts from its value. */
+  public static Plain exact(Value value) {
+    if (!(value instanceof Secret secret)) {
+      return (Plain) value;
+    }
+    Trace trace = secret.trace();
+    long[] storage = trace == null ? null : trace.exact();
+    return storage == null
+        ? secret.simulated()
+        : Plain.wrap(secret.dtype(), Shape.of(storage.length), storage).view(secret.layout());
+  }
+}

@@ -1,0 +1,104 @@
+package io.crypten4j.inspector;
+
+import io.crypten4j.core.Protocol;
+import io.crypten4j.core.Session;
+import io.crypten4j.core.Settings;
+import io.crypten4j.core.internal.observe.Probe;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Shows a session's graph and cost in a local web page or in a file. A simulation also shows its
+ * values, and can be stepped through. No value or share of a real session reaches an inspector.
+ *
+ * <pre>{@code
+ * Session.local(parties, Settings.defaults().withProtocol(Protocol.SIMULATE), mpc -> {
+ *   Inspector.attach(mpc);
+ *   ...
+ * });
+ * }</pre>
+ */
+public final class Inspector implements AutoCloseable {
+  private final Run run;
+  private final @Nullable Server server;
+
+  private Inspector(Run run, @Nullable Server server) {
+    this.run = run;
+    this.server = server;
+  }
+
+  /**
+   * Serves the page, and prints its address to standard error. A simulation waits at its first
+   * operation until it is started from the page, and ends with a {@link CancellationException} if
+   * the user exits early. A real session never waits. The page keeps the JVM alive until the user
+   * exits it or the inspector is closed.
+   */
+  public static Inspector attach(Session session) {
+    Run run = new Run(session, new Controls(), false, List.of());
+    Probe.attach(session, run);
+    return new Inspector(run, serve(() -> run));
+  }
+
+  /** Only records, for {@link #writeReport}. It opens no port and never pauses. */
+  public static Inspector record(Session session) {
+    Controls controls = new Controls();
+    controls.detach();
+    Run run = new Run(session, controls, false, List.of());
+    Probe.attach(session, run);
+    return new Inspector(run, null);
+  }
+
+  /**
+   * Simulates a program under the page's control, as often as the user asks and with the precision
+   * that they choose. It returns when they exit. The program's failures are shown on the page.
+   */
+  public static void debug(List<String> parties, Settings settings, Consumer<Session> program) {
+    Reruns reruns = new Reruns(parties, settings.withProtocol(Protocol.SIMULATE), program);
+    reruns.loop(Inspector::serve);
+  }
+
+  private static Server serve(Supplier<Run> run) {
+    Server server = Server.start(run);
+    System.err.println("inspector: open " + server.uri());
+    return server;
+  }
+
+  /**
+   * The page's address, which holds the token that lets a browser in.
+   *
+   * @throws IllegalStateException if this inspector only records
+   */
+  public URI uri() {
+    if (server == null) {
+      throw new IllegalStateException("this inspector only records; use attach for a page");
+    }
+    return server.uri();
+  }
+
+  /** Writes the report for a link of 40 ms and 1,000 Mbit/s. */
+  public void writeReport(Path file) {
+    Report.write(run, LinkSpeed.USUAL, file);
+  }
+
+  /**
+   * Writes the page as one file that needs no server, with the time that the run would take on this
+   * link. A simulation's report holds some of its values, so only its owner can read the file.
+   */
+  public void writeReport(Path file, Duration roundTrip, double megabitsPerSecond) {
+    Report.write(run, new LinkSpeed((double) roundTrip.toNanos() / 1e6, megabitsPerSecond), file);
+  }
+
+  /** Stops serving the page, and lets a paused program go on. Reports can still be written. */
+  @Override
+  public void close() {
+    run.controls().detach();
+    if (server != null) {
+      server.close();
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package io.crypten4j.inspector;
+
+import com.google.gson.JsonObject;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.OptionalInt;
+
+/** Writes the page with a whole run inside it. */
+final class Report {
+  private static final int FORMAT_VERSION = 1;
+  private static final int VALUES_OF_EACH_TENSOR = 24;
+
+  private Report() {}
+
+  static void write(Run run, LinkSpeed link, Path file) {
+    String html = Page.withReport(Views.JSON.toJson(contents(run, link)));
+    try {
+      // A temporary file is readable by its owner alone, and the move keeps that.
+      Path draft =
+          Files.createTempFile(file.toAbsolutePath().resolveSibling("."), ".report", ".tmp");
+      try {
+        Files.writeString(draft, html);
+        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+      } finally {
+        Files.deleteIfExists(draft);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(
+          "cannot write the report "
+              + file
+              + "; expected a file in a folder that can be written to",
+          e);
+    }
+  }
+
+  private static JsonObject contents(Run run, LinkSpeed link) {
+    Views views = new Views(run);
+    JsonObject report = new JsonObject();
+    report.addProperty("version", FORMAT_VERSION);
+    synchronized (run) {
+      report.add("state", views.state(link));
+      JsonObject graphs = new JsonObject();
+      run.graphs().forEach(graph -> graphs.add(Integer.toString(graph.id()), whole(views, graph)));
+      report.add("graphs", graphs);
+    }
+    return report;
+  }
+
+  private static JsonObject whole(Views views, Graph graph) {
+    JsonObject json = views.layers(graph.id());
+    json.add(
+        "nodes",
+        views.nodes(graph.id(), OptionalInt.empty(), "", 0, Integer.MAX_VALUE).get("nodes"));
+    JsonObject tensors = new JsonObject();
+    for (Node node : graph.nodes()) {
+      if (node.snapshot() != null) {
+        tensors.add(
+            Integer.toString(node.index()),
+            views.tensor(graph.id(), node.index(), 0, VALUES_OF_EACH_TENSOR));
+      }
+    }
+    json.add("tensors", tensors);
+    return json;
+  }
+}

@@ -1,0 +1,69 @@
+package io.crypten4j.inspector;
+
+import io.crypten4j.core.Session;
+import io.crypten4j.core.Settings;
+import io.crypten4j.core.internal.observe.Probe;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalInt;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Simulates a program again each time that the page asks for it. */
+final class Reruns {
+  private final List<String> parties;
+  private final Consumer<Session> program;
+  private final AtomicReference<@Nullable Run> current = new AtomicReference<>();
+  private Settings settings;
+  private @Nullable Server server;
+
+  Reruns(List<String> parties, Settings settings, Consumer<Session> program) {
+    this.parties = parties;
+    this.settings = settings;
+    this.program = program;
+  }
+
+  void loop(Function<Supplier<Run>, Server> serve) {
+    try {
+      OptionalInt bits = runOnce(serve);
+      while (bits.isPresent()) {
+        settings = settings.withFractionalBits(bits.getAsInt());
+        bits = runOnce(serve);
+      }
+    } finally {
+      if (server != null) {
+        server.close();
+      }
+    }
+  }
+
+  /** Returns the precision of the next run, if the user wants one. */
+  private OptionalInt runOnce(Function<Supplier<Run>, Server> serve) {
+    Run earlier = current.get();
+    Controls controls = earlier == null ? new Controls() : earlier.controls().again();
+    List<String> names = earlier == null ? List.of() : earlier.layerNames();
+    try {
+      Session.local(
+          parties,
+          settings,
+          session -> {
+            Run run = new Run(session, controls, true, names);
+            Probe.attach(session, run);
+            current.set(run);
+            if (server == null) {
+              server = serve.apply(() -> Objects.requireNonNull(current.get()));
+            }
+            program.accept(session);
+          });
+    } catch (RuntimeException e) {
+      if (server == null) {
+        throw e;
+      }
+      controls.failed(Objects.requireNonNullElse(e.getMessage(), e.toString()));
+    }
+    return controls.awaitDecision();
+  }
+}

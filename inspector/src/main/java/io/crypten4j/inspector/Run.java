@@ -1,0 +1,210 @@
+package io.crypten4j.inspector;
+
+import io.crypten4j.core.Party;
+import io.crypten4j.core.Protocol;
+import io.crypten4j.core.Session;
+import io.crypten4j.core.Settings;
+import io.crypten4j.core.internal.observe.Observation;
+import io.crypten4j.core.internal.observe.Observer;
+import io.crypten4j.core.internal.observe.Simulated;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that is recorded of one session. It keeps no reference to the session. Readers hold its lock,
+ * which is never held while the program is paused.
+ */
+final class Run implements Observer {
+  /** What does not change during a run. */
+  record Setup(
+      String title,
+      boolean simulated,
+      String protocol,
+      List<String> parties,
+      int fractionalBits,
+      boolean canRestart) {}
+
+  private static final int MAX_NODES_IN_GRAPH = 50_000;
+  private static final int MAX_NODES = 200_000;
+  private static final int MAX_GRAPHS = 200;
+  private static final int MAX_NAMES = 2000;
+
+  private final Setup setup;
+  private final Controls controls;
+  private final List<String> earlierNames;
+  private final List<Graph> graphs = new ArrayList<>();
+  private final Shelf shelf = new Shelf(Runtime.getRuntime().maxMemory() / 5);
+  private final LossCurve losses = new LossCurve();
+  private final PrecisionAdvice precision;
+  private @Nullable Graph open;
+  private Cost forgotten = Cost.NONE;
+  private int graphsMade;
+  private int parts;
+  private int steps;
+  private long operations;
+  private boolean justRevealed;
+
+  /** The names are those of the layers of an earlier run of the same program. */
+  Run(Session session, Controls controls, boolean canRestart, List<String> earlierNames) {
+    Settings settings = session.settings();
+    boolean simulated = settings.protocol() == Protocol.SIMULATE;
+    this.setup =
+        new Setup(
+            simulated ? "Simulation" : "Session at " + session.self().name(),
+            simulated,
+            settings.protocol().toString(),
+            session.parties().stream().map(Party::name).toList(),
+            settings.fractionalBits(),
+            canRestart);
+    this.controls = controls;
+    this.earlierNames = earlierNames;
+    this.precision = new PrecisionAdvice(settings.fractionalBits());
+    if (!simulated) {
+      // The other parties would wait for this one.
+      controls.detach();
+    }
+  }
+
+  @Override
+  public Object operation(Observation seen) {
+    controls.awaitTurn();
+    Site site = Site.here(seen.name());
+    Simulated simulated = seen.simulated();
+    Snapshot snapshot = simulated == null ? null : new Snapshot(simulated);
+    Node node;
+    Node.Tag tag;
+    synchronized (this) {
+      node = graphFor(seen, site).add(seen, site, snapshot);
+      tag = new Node.Tag(operations++, site);
+      if (simulated != null && snapshot != null) {
+        shelf.put(snapshot);
+        precision.consider(node, snapshot.stats(), simulated.range());
+      }
+    }
+    controls.after(node);
+    return tag;
+  }
+
+  /** A graph ends with a training step, or with its reveals unless its gradients follow. */
+  private Graph graphFor(Observation seen, Site site) {
+    boolean reveals = seen.name().equals("reveal");
+    boolean begins = !reveals && !seen.name().equals("close") && site.phase() == Site.Phase.FORWARD;
+    if (open != null && ((justRevealed && begins) || open.nodes().size() >= MAX_NODES_IN_GRAPH)) {
+      closeGraph(() -> "Part " + ++parts);
+    }
+    justRevealed = reveals;
+    if (open == null) {
+      open = new Graph(graphsMade++, operations);
+    }
+    return open;
+  }
+
+  /** Returns the graph that now holds the open one's operations. */
+  private @Nullable Graph closeGraph(Supplier<String> title) {
+    Graph closed = open;
+    open = null;
+    if (closed == null) {
+      return null;
+    }
+    for (Graph earlier : graphs) {
+      if (earlier.isRepeatedBy(closed)) {
+        shelf.dropAll(earlier);
+        earlier.absorb(closed);
+        return earlier;
+      }
+    }
+    closed.name(title.get());
+    graphs.add(closed);
+    while (graphs.size() > MAX_GRAPHS
+        || graphs.stream().mapToInt(graph -> graph.nodes().size()).sum() > MAX_NODES) {
+      Graph rarest =
+          Collections.min(graphs.subList(0, graphs.size() - 1), Comparator.comparing(Graph::runs));
+      graphs.remove(rarest);
+      shelf.dropAll(rarest);
+      forgotten = forgotten.plus(Cost.of(rarest.nodes()));
+    }
+    return closed;
+  }
+
+  @Override
+  public synchronized void loss(double value) {
+    losses.add(steps + 1, value);
+  }
+
+  @Override
+  public void stepped() {
+    Node last;
+    int step;
+    synchronized (this) {
+      step = ++steps;
+      Graph graph = closeGraph(() -> "Training step " + step);
+      last = graph == null ? null : graph.nodes().get(graph.nodes().size() - 1);
+    }
+    controls.afterTrainingStep(step, last);
+  }
+
+  @Override
+  public void ended(boolean failed) {
+    Optional<String> overflow;
+    synchronized (this) {
+      closeGraph(() -> graphs.isEmpty() ? "Whole run" : "Last part");
+      overflow =
+          graphs.stream()
+              .flatMap(graph -> graph.nodes().stream())
+              .map(node -> node.stats() == null ? null : node.stats().overflow())
+              .filter(Objects::nonNull)
+              .findFirst();
+    }
+    if (failed) {
+      controls.failed(overflow.orElse("The session failed; the program's error says why."));
+    } else {
+      controls.finished();
+    }
+  }
+
+  Setup setup() {
+    return setup;
+  }
+
+  Controls controls() {
+    return controls;
+  }
+
+  /** The finished graphs, and then the one that is being recorded. */
+  synchronized List<Graph> graphs() {
+    return Stream.concat(graphs.stream(), Stream.ofNullable(open)).toList();
+  }
+
+  synchronized List<String> layerNames() {
+    Stream<String> seen =
+        graphs().stream().flatMap(graph -> graph.layers().stream()).map(n -> n.get(0).layerName());
+    return Stream.concat(earlierNames.stream(), seen).distinct().limit(MAX_NAMES).toList();
+  }
+
+  synchronized Cost cost() {
+    return graphs().stream().map(graph -> Cost.of(graph.nodes())).reduce(forgotten, Cost::plus);
+  }
+
+  synchronized long operations() {
+    return operations;
+  }
+
+  synchronized int steps() {
+    return steps;
+  }
+
+  synchronized List<double[]> losses() {
+    return losses.points();
+  }
+
+  synchronized Optional<PrecisionAdvice.Advice> advice() {
+    return precision.advice();
+  }
+}
