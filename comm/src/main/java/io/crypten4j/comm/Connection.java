@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 /** One TLS socket, as frames to and from a known member. Used on its event loop only. */
 @SuppressWarnings("FutureReturnValueIgnored") // Failed writes arrive at exceptionCaught.
 final class Connection extends ChannelInboundHandlerAdapter implements FrameReader.Sink {
-  /** How long a peer gets to read why the job failed. */
-  private static final long LINGER_MILLIS = 1000;
+  /** How long a peer gets to read why the job failed. Only a stalled one needs that long. */
+  private static final long LINGER_MILLIS = 5000;
 
   /** Whoever handles the connection at present: first a greeter, then a link. */
   interface Owner extends FrameReader.Sink {

@@ -17,9 +17,6 @@ final class Rendezvous {
   private static final long FIRST_NOTICE_MILLIS = 3000;
   private static final long NOTICE_MILLIS = 30_000;
 
-  /** After a disagreement, parties that are just starting get this long to hear of it. */
-  private static final long GRACE_MILLIS = 2000;
-
   private final Endpoint endpoint;
   private final Job job;
   private final String self;
@@ -90,7 +87,8 @@ final class Rendezvous {
     }
     if (!mesh.isReady()) {
       boolean withdrawn = hello.getHello().getWithdrawn();
-      tellLatecomers(withdrawn ? timeout : Math.min(timeout, elapsedMillis() + GRACE_MILLIS));
+      long grace = endpoint.options().grace().toMillis();
+      tellLatecomers(withdrawn ? timeout : Math.min(timeout, elapsedMillis() + grace));
       mesh.check();
     }
   }

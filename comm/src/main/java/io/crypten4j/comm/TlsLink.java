@@ -200,6 +200,8 @@ final class TlsLink implements Link, Connection.Owner {
             peer,
             "%s heard nothing from %s for %s; it is frozen or cut off"
                 .formatted(mesh.name(), peer, timeout)));
+    // Once it has been sent the reason, a silent peer is not waited for.
+    endpoint.execute(this::hangUp);
   }
 
   private void hangUp() {

@@ -2,6 +2,7 @@ package io.crypten4j.comm;
 
 import io.crypten4j.comm.internal.Wire.Control;
 import io.netty.buffer.Unpooled;
+import io.netty.buffer.UnpooledByteBufAllocator;
 import io.netty.handler.ssl.SslProvider;
 import java.net.InetSocketAddress;
 import java.util.concurrent.CompletableFuture;
@@ -36,8 +37,17 @@ final class FakePeer implements AutoCloseable {
     return this;
   }
 
+  /** In one write, so that no silence time-out can fall between the two messages. */
   FakePeer enter(Job job) {
-    return send(Handshake.hello(job, NetworkOptions.defaults())).send(Frames.READY);
+    var both =
+        Unpooled.wrappedBuffer(
+            Frames.encode(
+                UnpooledByteBufAllocator.DEFAULT, Handshake.hello(job, NetworkOptions.defaults())),
+            Frames.encode(UnpooledByteBufAllocator.DEFAULT, Frames.READY));
+    var frames = Unpooled.buffer().writeBytes(both);
+    both.release();
+    endpoint.execute(() -> secured.join().write(frames));
+    return this;
   }
 
   @Override

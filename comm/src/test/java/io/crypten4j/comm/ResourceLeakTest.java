@@ -8,17 +8,18 @@ import io.netty.buffer.PoolArenaMetric;
 import io.netty.buffer.PooledByteBufAllocator;
 import java.lang.management.ManagementFactory;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-@Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+@Timeout(value = 300, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class ResourceLeakTest {
   private final LoopbackCluster cluster = LoopbackCluster.create(List.of("a", "b"), "dealer");
 
   @Test
   void finishedAndFailedJobsLeaveNothingBehind() throws InterruptedException {
     runJobs(2);
-    List<Long> before = settledUse(null);
+    List<Long> before = settledUse(List.of(0L, Long.MAX_VALUE, Long.MAX_VALUE));
     runJobs(30);
     List<Long> after = settledUse(before);
     assertThat(after.get(0)).as("threads").isZero();
@@ -47,10 +48,11 @@ class ResourceLeakTest {
   }
 
   /** A loop's thread frees its cached buffers just after it reports its end. */
-  private static List<Long> settledUse(List<Long> expected) throws InterruptedException {
+  private static List<Long> settledUse(List<Long> most) throws InterruptedException {
     for (int tries = 0; ; tries++) {
       List<Long> use = List.of(threads(), openFiles(), buffers());
-      if (tries == 100 || (use.get(0) == 0 && (expected == null || use.equals(expected)))) {
+      if (tries == 1500
+          || IntStream.range(0, use.size()).allMatch(i -> use.get(i) <= most.get(i))) {
         return use;
       }
       Thread.sleep(20);

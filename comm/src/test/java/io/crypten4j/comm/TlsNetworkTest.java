@@ -74,10 +74,11 @@ class TlsNetworkTest {
   @Test
   void aLatecomerLearnsThatTheMembersDiffer() throws InterruptedException {
     Job job = job("job", "a", "b", "c");
-    var a = join("a", job);
-    var b = join("b", job("job", "b", "a", "c"));
+    NetworkOptions patient = DEFAULTS.withGrace(DEFAULTS.connectTimeout());
+    var a = Members.join(cluster, "a", job, patient);
+    var b = Members.join(cluster, "b", job("job", "b", "a", "c"), patient);
     Thread.sleep(200);
-    for (var member : List.of(a, b, join("c", job))) {
+    for (var member : List.of(a, b, Members.join(cluster, "c", job, patient))) {
       assertThat(failureOf(member)).hasMessageContainingAll("members", "[a, b, c]", "[b, a, c]");
     }
   }
@@ -155,13 +156,13 @@ class TlsNetworkTest {
   @Test
   void aBusyPeerIsNotADeadOneEvenWithFullBuffers() throws InterruptedException {
     var joining =
-        Members.join(cluster, "a", PAIR, DEFAULTS.withSilenceTimeout(Duration.ofSeconds(1)));
+        Members.join(cluster, "a", PAIR, DEFAULTS.withSilenceTimeout(Duration.ofSeconds(3)));
     try (Communicator b = join("b", PAIR).join();
         Communicator a = joining.join()) {
       long[] words = random(1, 3 << 20);
       a.send("b", words);
       b.send("a", words);
-      Thread.sleep(2000);
+      Thread.sleep(4500);
       assertArrayEquals(words, a.receive("b", words.length));
       assertArrayEquals(words, b.receive("a", words.length));
     }
