@@ -31,6 +31,10 @@ record Mailbox(Path folder, String member) {
     return Files.exists(file(note));
   }
 
+  void discard(Note note) throws IOException {
+    Files.deleteIfExists(file(note));
+  }
+
   void post(Note note) {
     write(note, new byte[0]);
   }

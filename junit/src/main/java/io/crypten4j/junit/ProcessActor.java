@@ -15,7 +15,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** A member in a JVM of its own, which runs {@link MemberMain}. */
 final class ProcessActor implements Actor {
-  private static final long ANSWER_MILLIS = 5000;
+  private static final long ANSWER_MILLIS = 15_000;
   private static final long POLL_MILLIS = 10;
 
   private final Mailbox mailbox;
@@ -106,12 +106,15 @@ final class ProcessActor implements Actor {
   @Override
   public List<StackTraceElement> stack() throws InterruptedException {
     try {
+      mailbox.discard(Note.STACK);
       process.getOutputStream().write('?');
       process.getOutputStream().flush();
     } catch (IOException e) {
       return List.of();
     }
-    for (long left = ANSWER_MILLIS; left > 0 && !mailbox.has(Note.STACK); left -= POLL_MILLIS) {
+    for (long left = ANSWER_MILLIS;
+        left > 0 && !hasEnded() && !mailbox.has(Note.STACK);
+        left -= POLL_MILLIS) {
       Thread.sleep(POLL_MILLIS);
     }
     return posted();

@@ -1,9 +1,10 @@
 package io.crypten4j.junit;
 
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.opentest4j.AssertionFailedError;
 import org.opentest4j.TestAbortedException;
@@ -15,6 +16,11 @@ final class Referee {
 
   /** How long the others get to report and clean up, once one member has failed. */
   private static final Duration GRACE = Duration.ofSeconds(3);
+
+  /** How long those who only wait for a hung party get to reach that wait. */
+  private static final Duration SETTLING = Duration.ofSeconds(20);
+
+  private static final long LOOK_MILLIS = 200;
 
   private Referee() {}
 
@@ -76,33 +82,59 @@ final class Referee {
     throw failure;
   }
 
-  /** Blames the parties that do something other than wait for the rest. */
+  /**
+   * Blames the parties that do something other than wait for the rest. On a slow machine some may
+   * still be on their way to that wait, so it looks again until one party is left and stays put.
+   */
   private static AssertionFailedError hang(List<? extends Actor> actors, String problem)
       throws InterruptedException {
-    List<Trace> stacks = new ArrayList<>();
-    List<String> running = new ArrayList<>();
-    List<String> busy = new ArrayList<>();
-    List<StackTraceElement> shown = List.of();
-    for (Actor actor : actors) {
-      if (actor.hasEnded()) {
-        continue;
+    long deadline = after(SETTLING);
+    Snapshot seen = Snapshot.of(actors);
+    while (!seen.busy().isEmpty() && System.nanoTime() - deadline < 0) {
+      Thread.sleep(LOOK_MILLIS);
+      Snapshot earlier = seen;
+      Snapshot now = Snapshot.of(actors);
+      if (now.busy().isEmpty()) {
+        break;
       }
-      running.add(actor.name());
-      List<StackTraceElement> stack = actor.stack();
-      stacks.add(new Trace(actor.name() + " was here", stack, null));
-      if (!actor.name().equals(Run.DEALER) && !waitsForPeers(stack)) {
-        busy.add(actor.name());
-        shown = shown.isEmpty() ? stack : shown;
+      seen = now;
+      if (now.busy().size() == 1 && now.busy().equals(earlier.busy())) {
+        break;
       }
     }
+    List<String> busy = seen.busy();
+    Map<String, List<StackTraceElement>> stacks = seen.stacks();
     AssertionFailedError failure =
         new AssertionFailedError(
-            String.join(" and ", busy.isEmpty() ? running : busy) + " " + problem);
-    if (!shown.isEmpty()) {
-      failure.setStackTrace(shown.toArray(StackTraceElement[]::new));
-    }
-    stacks.forEach(failure::addSuppressed);
+            String.join(" and ", busy.isEmpty() ? stacks.keySet() : busy) + " " + problem);
+    busy.stream()
+        .map(name -> stacks.getOrDefault(name, List.of()))
+        .filter(stack -> !stack.isEmpty())
+        .findFirst()
+        .ifPresent(stack -> failure.setStackTrace(stack.toArray(StackTraceElement[]::new)));
+    stacks.forEach(
+        (name, stack) -> failure.addSuppressed(new Trace(name + " was here", stack, null)));
     return failure;
+  }
+
+  /** Where each member that has not ended is. */
+  private record Snapshot(Map<String, List<StackTraceElement>> stacks) {
+    static Snapshot of(List<? extends Actor> actors) throws InterruptedException {
+      Map<String, List<StackTraceElement>> stacks = new LinkedHashMap<>();
+      for (Actor actor : actors) {
+        if (!actor.hasEnded()) {
+          stacks.put(actor.name(), actor.stack());
+        }
+      }
+      return new Snapshot(stacks);
+    }
+
+    List<String> busy() {
+      return stacks.entrySet().stream()
+          .filter(at -> !at.getKey().equals(Run.DEALER) && !waitsForPeers(at.getValue()))
+          .map(Map.Entry::getKey)
+          .toList();
+    }
   }
 
   private static boolean waitsForPeers(List<StackTraceElement> stack) {

@@ -71,7 +71,7 @@ class MultiPartyTestTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"hangsInThreads", "hangsInProcesses"})
+  @ValueSource(strings = {"hangsInThreads", "hangsWhileAnotherIsSlow", "hangsInProcesses"})
   void namesThePartyThatHangsAndNotThoseThatWaitForIt(String name) {
     Throwable failure = thrown(scenario(name), FAILED);
     assertThat(failure).hasMessageMatching("party1 did not finish within \\d s");

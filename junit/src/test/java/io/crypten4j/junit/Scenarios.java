@@ -85,6 +85,14 @@ class Scenarios {
     atSecond(mpc, Scenarios::sleepForEver);
   }
 
+  @MultiPartyTest(timeoutSeconds = 1)
+  void hangsWhileAnotherIsSlow(Session mpc) throws InterruptedException {
+    if (mpc.self().rank() == 0) {
+      Thread.sleep(1500);
+    }
+    atSecond(mpc, Scenarios::sleepForEver);
+  }
+
   @MultiPartyTest(runIn = PROCESSES, timeoutSeconds = 2)
   void hangsInProcesses(Session mpc) {
     atSecond(mpc, Scenarios::sleepForEver);
