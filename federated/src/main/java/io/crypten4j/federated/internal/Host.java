@@ -27,6 +27,7 @@ import java.util.Arrays;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +36,9 @@ import org.jspecify.annotations.Nullable;
 public final class Host implements AutoCloseable {
   private static final Context.Key<String> CALLER = Context.key("caller");
   private static final int MAX_CALLS_A_CONNECTION = 256;
-  private static final long CLOSE_SECONDS = 2;
+  private static final long CLOSE_SECONDS = 5;
+  private static final int BIND_TRIES = 20;
+  private static final long BIND_PAUSE_NANOS = 100_000_000;
 
   private final Server server;
 
@@ -58,12 +61,28 @@ public final class Host implements AutoCloseable {
               .intercept(new Identifier(roster))
               .addService(new Reporter(Reports.claims(roster, key, job), key));
       Arrays.stream(services).forEach(builder::addService);
-      return new Host(builder.build().start());
+      return new Host(bind(builder));
     } catch (IOException e) {
       throw new UncheckedIOException(
           "%s cannot listen on %s; free that port or change it in the roster"
               .formatted(self.name(), self.address()),
           e);
+    }
+  }
+
+  /** A server that has just been closed gives up its port only at its event loop's next turn. */
+  private static Server bind(NettyServerBuilder builder) throws IOException {
+    for (int tries = 1; ; tries++) {
+      Server server = builder.build();
+      try {
+        return server.start();
+      } catch (IOException e) {
+        server.shutdownNow();
+        if (tries == BIND_TRIES) {
+          throw e;
+        }
+      }
+      LockSupport.parkNanos(BIND_PAUSE_NANOS);
     }
   }
 

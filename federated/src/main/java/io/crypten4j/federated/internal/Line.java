@@ -19,6 +19,7 @@ import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.grpc.netty.NettyChannelBuilder;
+import java.nio.channels.ClosedChannelException;
 import java.security.SecureRandom;
 import java.security.cert.CertificateException;
 import java.time.Duration;
@@ -79,7 +80,7 @@ public final class Line implements AutoCloseable {
         attested(deadline);
         return;
       } catch (StatusRuntimeException e) {
-        if (e.getStatus().getCode() != Status.Code.UNAVAILABLE
+        if (!isUnreachable(e)
             || causedBy(e, SSLException.class)
             || deadline.timeRemaining(TimeUnit.MILLISECONDS) < 2 * pause) {
           throw failure(e);
@@ -163,7 +164,7 @@ public final class Line implements AutoCloseable {
       what = "has restarted, or has another certificate than the roster gives it";
     } else if (causedBy(e, SSLException.class)) {
       what = "did not let " + key.name() + " in; its roster must list this key";
-    } else if (e.getStatus().getCode() == Status.Code.UNAVAILABLE) {
+    } else if (isUnreachable(e)) {
       what = "cannot be reached: it has stopped, is cut off, or does not list " + key.name();
     } else {
       what = "failed (" + e.getStatus().getCode() + ")";
@@ -171,6 +172,12 @@ public final class Line implements AutoCloseable {
     PeerException failure = new PeerException(server.name(), server + " " + what);
     failure.initCause(e);
     return failure;
+  }
+
+  /** gRPC calls a closed socket UNKNOWN if a write notices it before a read does. */
+  private static boolean isUnreachable(StatusRuntimeException e) {
+    return e.getStatus().getCode() == Status.Code.UNAVAILABLE
+        || causedBy(e, ClosedChannelException.class);
   }
 
   private static boolean causedBy(@Nullable Throwable error, Class<?> kind) {

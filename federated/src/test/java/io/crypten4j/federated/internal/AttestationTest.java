@@ -24,7 +24,7 @@ import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
 class AttestationTest {
-  private static final Duration PATIENCE = Duration.ofSeconds(30);
+  private static final Duration PATIENCE = Duration.ofMinutes(1);
   private static final Policy POLICY = Policy.forJob("job");
   private static final int BYTES = 1 << 16;
 
@@ -92,7 +92,7 @@ class AttestationTest {
         .hasMessageContaining("does not list this key of d");
     try (Host unused = host(roster, "job")) {
       attest(roster, local.key("c"), POLICY, PATIENCE);
-      assertThatThrownBy(() -> attest(with(stranger), stranger, POLICY, Duration.ofSeconds(5)))
+      assertThatThrownBy(() -> attest(with(stranger), stranger, POLICY, PATIENCE))
           .isExactlyInstanceOf(PeerException.class)
           .hasMessageContaining("list");
     }

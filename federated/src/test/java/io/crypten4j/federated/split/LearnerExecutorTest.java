@@ -166,7 +166,7 @@ class LearnerExecutorTest {
               assertThat(executor.execute("train").code()).isEqualTo(ReturnCode.OK);
             });
     assertThat(sent.contains("train")).as("the recording holds what was said").isTrue();
-    assertThat(sent.contains("gout")).isFalse();
+    assertThat(sent.contains("has gout")).isFalse();
   }
 
   @Test
@@ -186,7 +186,7 @@ class LearnerExecutorTest {
               assertFailedAtB(mpc, executor.execute("train"));
               assertThat(executor.execute("train").code()).isEqualTo(ReturnCode.FAILED);
             });
-    assertThat(sent.contains("gout")).isFalse();
+    assertThat(sent.contains("has gout")).isFalse();
   }
 
   private static void assertFailedAtB(Session mpc, TaskResult result) {

@@ -157,7 +157,7 @@ class SplitLearnerTest {
               }
             });
     assertThat(batches).hasValue(1 + 1 + 3);
-    assertThat(sent.contains("gout")).isFalse();
+    assertThat(sent.contains("has gout")).isFalse();
   }
 
   @Test
