@@ -35,10 +35,16 @@ public final class FineTune {
     }
     Session.local(
         List.of("vendor", "shop"),
-        mpc -> tune(mpc, Path.of(args[0]), Path.of(args[1]), Integer.getInteger("rows", 2048)));
+        mpc ->
+            tune(
+                mpc,
+                Path.of(args[0]),
+                Path.of(args[1]),
+                Integer.getInteger("rows", 2048),
+                mpc.publicSeed()));
   }
 
-  static void tune(Session mpc, Path modelFile, Path tunedFile, int rows) {
+  static void tune(Session mpc, Path modelFile, Path tunedFile, int rows, long order) {
     Party vendor = mpc.party("vendor");
     Party shop = mpc.party("shop");
     OnnxModel model = OnnxModel.secretFrom(vendor, () -> OnnxModel.load(modelFile));
@@ -53,7 +59,7 @@ public final class FineTune {
     Tensor y = Tensor.secret(shop, data::labels);
 
     Optimizer sgd = Sgd.of(parameters, 0.05, 0.9);
-    for (Batch batch : Batches.shuffled(x, y, batchSize)) {
+    for (Batch batch : Batches.shuffled(x, y, batchSize, order)) {
       sgd.zeroGrad();
       model.forward(batch.x()).crossEntropy(batch.y()).backward();
       sgd.step();

@@ -14,6 +14,7 @@ import io.crypten4j.nn.Sgd;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Random;
 import java.util.function.Consumer;
 
 /**
@@ -32,7 +33,13 @@ public final class TrainMlp {
     Path folder = Path.of(System.getProperty("data", FashionMnist.DEBIAN_FOLDER.toString()));
     Consumer<Session> program =
         mpc ->
-            train(mpc, folder, Integer.getInteger("rows", 60_000), Integer.getInteger("epochs", 5));
+            train(
+                mpc,
+                folder,
+                Integer.getInteger("rows", 60_000),
+                Integer.getInteger("epochs", 5),
+                new Random(),
+                mpc.publicSeed());
     if (args.length == 0) {
       Session.local(List.of("images", "labels"), program);
       return;
@@ -44,7 +51,7 @@ public final class TrainMlp {
   }
 
   /** Returns the accuracy on the test set after the last epoch. */
-  static double train(Session mpc, Path folder, int rows, int epochs) {
+  static double train(Session mpc, Path folder, int rows, int epochs, Random weights, long order) {
     FashionMnist training = new FashionMnist(folder, "train", rows);
     FashionMnist test = new FashionMnist(folder, "t10k", rows);
     Tensor x = Tensor.secret(mpc.party(0), training::images);
@@ -54,14 +61,14 @@ public final class TrainMlp {
 
     Layer model =
         Sequential.of(
-                new Linear(784, 128),
+                new Linear(784, 128, weights),
                 Tensor::relu,
-                new Linear(128, 128),
+                new Linear(128, 128, weights),
                 Tensor::relu,
-                new Linear(128, 10))
+                new Linear(128, 10, weights))
             .secret(mpc.party(0));
     Optimizer sgd = Sgd.of(model.parameters(), 0.05, 0.9);
-    Batches batches = Batches.shuffled(x, y, 128);
+    Batches batches = Batches.shuffled(x, y, 128, order);
     double accuracy = 0;
     for (int epoch = 1; epoch <= epochs; epoch++) {
       for (Batch batch : batches) {

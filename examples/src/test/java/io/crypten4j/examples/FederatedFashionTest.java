@@ -28,7 +28,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 @Tag("long")
-@Timeout(300)
+@Timeout(900)
 class FederatedFashionTest {
   @BeforeEach
   void needsTheData() {

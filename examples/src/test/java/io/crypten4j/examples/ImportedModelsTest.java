@@ -35,7 +35,7 @@ class ImportedModelsTest {
         Files.write(folder.resolve("before.onnx"), OnnxExport.toBytes(untrained, Shape.of(1, 784)));
     Session.local(
         List.of("vendor", "shop"),
-        mpc -> FineTune.tune(mpc, before, folder.resolve("after.onnx"), 2048));
+        mpc -> FineTune.tune(mpc, before, folder.resolve("after.onnx"), 2048, 1));
 
     OnnxModel after = OnnxModel.load(folder.resolve("after.onnx"));
     FashionMnist test = new FashionMnist(FashionMnist.DEBIAN_FOLDER, "t10k", 1000);

@@ -8,6 +8,7 @@ import io.crypten4j.core.Settings;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 class TrainMlpTest {
@@ -19,7 +20,7 @@ class TrainMlpTest {
         Session.localResults(
             List.of("images", "labels"),
             Settings.defaults(),
-            mpc -> TrainMlp.train(mpc, FashionMnist.DEBIAN_FOLDER, 6400, 3));
+            mpc -> TrainMlp.train(mpc, FashionMnist.DEBIAN_FOLDER, 6400, 3, new Random(1), 1));
     assertThat(accuracy.get("labels")).isGreaterThan(0.68);
   }
 }
