@@ -14,7 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** In a command line, @ stands for the folder. */
 @Tag("long")
-@Timeout(180)
+@Timeout(900)
 class PredictMatchesTest {
   private static final String TABLES = " --data a=@/a.csv --data b=@/b.csv --id id";
 

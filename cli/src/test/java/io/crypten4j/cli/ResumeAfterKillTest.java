@@ -9,11 +9,13 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -22,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Each member is a process, and one after another dies without warning. */
 @Tag("long")
-@Timeout(400)
+@Timeout(900)
 class ResumeAfterKillTest {
   private static final List<String> PARTIES = List.of("clinic", "lab");
 
@@ -48,7 +50,7 @@ class ResumeAfterKillTest {
     assertThat(folder.resolve("clinic.log")).content().contains("starts afresh");
 
     start();
-    killAfterCheckpoint("dealer", 5);
+    killAfterCheckpoint("dealer", newestCheckpoint() + 3);
     int first = resumedFrom();
     assertThat(first).isPositive();
 
@@ -86,8 +88,7 @@ class ResumeAfterKillTest {
   }
 
   private void killAfterCheckpoint(String victim, int number) throws InterruptedException {
-    Path file = folder.resolve("at-lab/lab/checkpoints/checkpoint-" + number + ".shares");
-    while (!Files.exists(file) && members.get("lab").isAlive()) {
+    while (newestCheckpoint() < number && members.get("lab").isAlive()) {
       Thread.sleep(1);
     }
     members.get(victim).destroyForcibly();
@@ -97,6 +98,17 @@ class ResumeAfterKillTest {
         assertThat(status).as(member.getKey()).isEqualTo(3);
       }
     }
+  }
+
+  /** Old ones are deleted, so a wait for one particular file could miss it. */
+  private int newestCheckpoint() {
+    String[] names = folder.resolve("at-lab/lab/checkpoints").toFile().list();
+    return Stream.ofNullable(names)
+        .flatMap(Arrays::stream)
+        .filter(name -> name.matches("checkpoint-\\d+\\.shares"))
+        .mapToInt(name -> Integer.parseInt(name.replaceAll("\\D", "")))
+        .max()
+        .orElse(0);
   }
 
   private int resumedFrom() throws IOException {

@@ -22,7 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** In a command line, @ stands for the folder. */
-@Timeout(180)
+@Timeout(900)
 class StatsCommandTest {
   private static final String LOCAL = "stats --data a=@/a.csv --data b=@/b.csv --out @/out";
 

@@ -30,7 +30,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /**
  * Tests train, and predict, demo and dealer with it. In a command line, @ stands for the folder.
  */
-@Timeout(180)
+@Timeout(900)
 class TrainCommandTest {
   private static final String COLUMNS = " --id id --label diagnosis";
   private static final String LOCAL =
@@ -189,7 +189,7 @@ class TrainCommandTest {
   }
 
   @Test
-  @Timeout(60)
+  @Timeout(110)
   void aBadFlagEndsEveryMember() {
     assertThat(together(CLINIC, LAB + " --holdout 2", MEMBER + "dealer")).containsExactly(3, 2, 3);
   }

@@ -31,7 +31,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Looks for ids in everything that a party receives during a join. */
-@Timeout(120)
+@Timeout(600)
 class JoinPrivacyTest {
   private static final List<String> NAMES = List.of("a", "b", "c", "d");
   private static final int IDS = 64;

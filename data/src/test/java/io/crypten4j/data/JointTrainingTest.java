@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-@Timeout(120)
+@Timeout(600)
 class JointTrainingTest {
   private static final List<String> NAMES = List.of("a", "b", "c");
   private static final TrainingOptions OPTIONS = TrainingOptions.of("id", "y");

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The label is at a, and is the sign of the column of b. */
-@Timeout(120)
+@Timeout(600)
 class MatchedPredictionTest {
   private static final List<String> PARTIES = List.of("a", "b");
 

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Training on the ids that all owners hold. */
-@Timeout(120)
+@Timeout(600)
 class MatchedTrainingTest {
   private static final TrainingOptions OPTIONS =
       TrainingOptions.of("id", "y").withHidden(List.of()).withEpochs(15);

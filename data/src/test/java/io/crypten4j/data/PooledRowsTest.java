@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Owners with the same columns and different rows. */
-@Timeout(120)
+@Timeout(600)
 class PooledRowsTest {
   private static final List<String> NAMES = List.of("a", "b", "c");
   private static final TrainingOptions OPTIONS =

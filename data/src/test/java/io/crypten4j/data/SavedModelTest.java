@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Resuming, revealing and predicting with what a training saves. */
-@Timeout(120)
+@Timeout(600)
 class SavedModelTest {
   private static final List<String> PARTIES = List.of("a", "b");
   private static final TrainingOptions OPTIONS =

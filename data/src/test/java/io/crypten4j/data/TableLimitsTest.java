@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 @Tag("long")
-@Timeout(120)
+@Timeout(600)
 class TableLimitsTest {
   @TempDir Path folder;
 

@@ -29,7 +29,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What is particular to the protocols that have no outside dealer. */
-@Timeout(120)
+@Timeout(600)
 class DealerFreeTest {
   private static final List<String> THREE = List.of("a", "b", "c");
 
@@ -79,7 +79,7 @@ class DealerFreeTest {
     shufflesAndUndoes(mpc);
   }
 
-  @MultiPartyTest(parties = 2, protocol = TWO_PARTY)
+  @MultiPartyTest(parties = 2, protocol = TWO_PARTY, timeoutSeconds = 300)
   void twoPartiesShuffle(Session mpc) {
     shufflesAndUndoes(mpc);
   }

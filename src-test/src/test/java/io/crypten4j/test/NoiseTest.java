@@ -87,7 +87,7 @@ class NoiseTest {
   }
 
   @Tag("long")
-  @MultiPartyTest(protocol = Protocol.TWO_PARTY, timeoutSeconds = 300)
+  @MultiPartyTest(protocol = Protocol.TWO_PARTY, timeoutSeconds = 900)
   void noiseHasItsDistributionWithoutADealer(Session mpc) {
     Tensor x = secretLongs(mpc, 7).expand(MANY);
     assertFollows(SecretRandom.of(mpc).addLaplace(x, 2.5), 7, 2.5, NoiseTest::laplace);

@@ -84,14 +84,13 @@ class OnnxExportTest {
         .containsExactly(expected, within(2e-5));
   }
 
-  /** Moves every weight and statistic off its initial value, so that a mix-up shows. */
+  /** Gives every weight and statistic a seeded value of its own, so that a mix-up shows. */
   private Layer disturbed(Layer model, Tensor x) {
     model
         .parameters()
         .forEach(
             parameter ->
-                parameter.set(
-                    parameter.get().add(uniform(parameter.get().shape().toArray()).mul(0.1))));
+                parameter.set(uniform(parameter.get().shape().toArray()).mul(0.5).add(0.1)));
     model.forward(x);
     return model;
   }

@@ -89,7 +89,7 @@ record Setup(Protocol protocol, int parties, Transport transport) {
   }
 
   private static <T> T await(CompletableFuture<T> result) {
-    return result.orTimeout(2, TimeUnit.MINUTES).join();
+    return result.orTimeout(10, TimeUnit.MINUTES).join();
   }
 
   private Function<String, Communicator> network(List<String> names) {

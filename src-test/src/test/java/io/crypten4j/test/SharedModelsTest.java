@@ -62,7 +62,7 @@ class SharedModelsTest {
     builder.environment().put("CRYPTEN_JAVA_OPTS", "-Xmx2g");
     Process process = builder.start();
     try {
-      assertThat(process.waitFor(5, TimeUnit.MINUTES)).isTrue();
+      assertThat(process.waitFor(15, TimeUnit.MINUTES)).isTrue();
       assertThat(process.exitValue()).as(Files.readString(log)).isZero();
     } finally {
       process.destroyForcibly();

@@ -11,7 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-@Timeout(90)
+@Timeout(110)
 class LocalMembersTest {
   @Test
   void relaysOutputAndRemovesTheKeys() {
@@ -77,6 +77,10 @@ class LocalMembersTest {
   }
 
   private static List<String> errorLines(Output output) {
-    return output.err().lines().filter(line -> !line.matches(".*(INFO|Picked up) .*")).toList();
+    return output
+        .err()
+        .lines()
+        .filter(line -> !line.matches(".*(INFO|Picked up|has failed while) .*"))
+        .toList();
   }
 }

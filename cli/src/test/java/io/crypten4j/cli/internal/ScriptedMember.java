@@ -38,6 +38,7 @@ final class ScriptedMember implements Callable<Integer> {
       me.barrier();
       if (plays("fail")) {
         me.abort("its input is bad");
+        me.close();
         // The peers exit first, and must not be taken for the cause.
         Thread.sleep(500);
         throw new IllegalArgumentException("b.csv is empty");

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +18,7 @@ import org.junit.jupiter.api.Test;
 class InterruptedTrainingTest extends Processes {
   private static final String TRAIN =
       "train --data clinic=clinic.csv --data lab=lab.csv --id id --label diagnosis --out result"
-          + " --hidden 64 --epochs 30 --resume";
+          + " --hidden 64 --epochs 70 --resume";
 
   @Test
   void theLastCheckpointSurvivesAndNoChildRemains() throws Exception {
@@ -29,8 +30,7 @@ class InterruptedTrainingTest extends Processes {
     // A build that runs in the background may have inherited an ignored SIGINT.
     Child first = crypten(TRAIN, "env", "--default-signal=INT");
     List<ProcessHandle> members = membersOf(first);
-    Path second = folder.resolve("result/lab/checkpoints/checkpoint-2.shares");
-    while (!Files.exists(second) && first.process().isAlive()) {
+    while (!hasSecondCheckpoint() && first.process().isAlive()) {
       Thread.sleep(1);
     }
     first.signal("INT");
@@ -46,8 +46,16 @@ class InterruptedTrainingTest extends Processes {
     assertThat(kept).isNotEmpty();
     kept.forEach((file, bytes) -> assertThat(bytes).as("%s", file).isEqualTo(saved.get(file)));
 
-    String epoch = full.log().replaceAll("(?s).*?(after epoch \\d+ of 30).*", "$1");
+    String epoch = full.log().replaceAll("(?s).*?(after epoch \\d+ of 70).*", "$1");
     assertThat(crypten(TRAIN).exits(0)).contains(epoch, "accuracy");
+  }
+
+  /** Or any later one, since old ones are deleted. */
+  private boolean hasSecondCheckpoint() {
+    String[] names = folder.resolve("result/lab/checkpoints").toFile().list();
+    return Stream.ofNullable(names)
+        .flatMap(Arrays::stream)
+        .anyMatch(name -> name.matches("checkpoint-([2-9]|\\d\\d)\\.shares"));
   }
 
   private static List<ProcessHandle> membersOf(Child parent) throws Exception {

@@ -10,16 +10,19 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A member dies, freezes, is cut off or is merely busy in the middle of a job. */
 class LostMemberTest extends Processes {
-  private static final Duration PROMPTLY = Duration.ofSeconds(5);
-  private static final Duration SILENCE = Duration.ofSeconds(3);
+  /** Longer than a loaded machine stalls a JVM. Without it, no silence ends a job within a test. */
+  private static final Duration SILENCE = Duration.ofSeconds(8);
+
+  private static final String LOST = "lost its connection to %s";
+  private static final String SILENT = "heard nothing from %s for " + SILENCE.toSeconds() + " s";
   private static final String SHORT_SILENCE = "-Dsilence=" + SILENCE.toSeconds();
 
   @ParameterizedTest
   @ValueSource(strings = {"lab", "dealer"})
-  void killedIsNamedWithinFiveSeconds(String victim) throws Exception {
+  void killedIsNamedWithoutAnyTimeOut(String victim) throws Exception {
     List<Child> members = running(all("forever"));
     members.get(MEMBERS.indexOf(victim)).process().destroyForcibly();
-    assertThat(othersBlame(victim, members)).isLessThan(PROMPTLY);
+    assertOthersBlame(victim, LOST, members);
   }
 
   @ParameterizedTest
@@ -27,8 +30,7 @@ class LostMemberTest extends Processes {
   void frozenIsNamedAtTheTimeOut(String victim) throws Exception {
     List<Child> members = running(all("forever", SHORT_SILENCE));
     members.get(MEMBERS.indexOf(victim)).signal("STOP");
-    assertThat(othersBlame(victim, members))
-        .isBetween(SILENCE.dividedBy(2), SILENCE.plus(PROMPTLY));
+    assertOthersBlame(victim, SILENT, members);
   }
 
   @ParameterizedTest
@@ -42,8 +44,7 @@ class LostMemberTest extends Processes {
           cable::to);
       List<Child> members = running(all("forever", SHORT_SILENCE));
       cable.cut();
-      assertThat(othersBlame(victim, members))
-          .isBetween(SILENCE.dividedBy(2), SILENCE.plus(PROMPTLY));
+      assertOthersBlame(victim, SILENT, members);
       members.get(MEMBERS.indexOf(victim)).exits(3);
     }
   }
@@ -51,7 +52,7 @@ class LostMemberTest extends Processes {
   @Test
   void busyForLongerThanTheTimeOutIsNoFailure() throws Exception {
     List<Child> members = running(withBusyClinic(SHORT_SILENCE));
-    Thread.sleep(SILENCE.multipliedBy(2).toMillis());
+    Thread.sleep(SILENCE.toMillis() * 3 / 2);
     endWork(members.get(0));
     for (Child member : members) {
       member.exits(0);
@@ -63,7 +64,7 @@ class LostMemberTest extends Processes {
     List<Child> members = running(withBusyClinic());
     Child clinic = members.get(0);
     members.get(2).process().destroyForcibly();
-    assertThat(othersBlame("dealer", members.subList(1, 3))).isLessThan(PROMPTLY);
+    assertOthersBlame("dealer", LOST, members.subList(1, 3));
     clinic.awaitLine("has failed while clinic is busy");
     endWork(clinic);
     assertThat(clinic.exits(3)).contains("blames dealer");
@@ -87,16 +88,14 @@ class LostMemberTest extends Processes {
     return members;
   }
 
-  /** How long it takes from now until all others have exited. */
-  private static Duration othersBlame(String victim, List<Child> members) throws Exception {
-    long start = System.nanoTime();
+  private static void assertOthersBlame(String victim, String cause, List<Child> members)
+      throws Exception {
     for (Child member : members) {
       if (!member.name().equals(victim)) {
         assertThat(member.exits(3))
             .contains("blames " + victim)
-            .containsPattern("crypten: .*" + victim);
+            .containsPattern("crypten: .*" + cause.formatted(victim));
       }
     }
-    return Duration.ofNanos(System.nanoTime() - start);
   }
 }

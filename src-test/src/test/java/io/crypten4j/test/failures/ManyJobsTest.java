@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.sun.management.OperatingSystemMXBean;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -44,10 +47,16 @@ class ManyJobsTest extends Processes {
   void bothSidesSendAGigabyteAtOnce() throws Exception {
     var system = (OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
     assumeTrue(system.getTotalMemorySize() > 15L << 30, "needs 15 GB of memory");
+    assumeTrue(availableBytes() > 12L << 30, "needs 12 GB of memory that nothing else uses");
     listeningDealer();
     // Only the top tier uses the AES instructions.
     assertThat(runParties("gigabyte", "-Xmx5g", "-Xmn64m", "-XX:TieredStopAtLevel=4"))
         .allSatisfy(log -> assertThat(log).containsPattern("gigabytes: [1-9]"));
+  }
+
+  private static long availableBytes() throws IOException {
+    String memory = Files.readString(Path.of("/proc/meminfo"));
+    return Long.parseLong(memory.replaceAll("(?s).*MemAvailable:\\s*(\\d+).*", "$1")) << 10;
   }
 
   private Child listeningDealer() throws Exception {

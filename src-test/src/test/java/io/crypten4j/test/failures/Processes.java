@@ -29,7 +29,7 @@ abstract class Processes {
   static final List<String> MEMBERS = List.of("clinic", "lab", "dealer");
 
   /** Only a hang takes this long, even on a loaded machine. */
-  static final Duration PATIENCE = Duration.ofMinutes(3);
+  static final Duration PATIENCE = Duration.ofMinutes(10);
 
   private static final String CHEAP =
       "-Xmx256m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData";

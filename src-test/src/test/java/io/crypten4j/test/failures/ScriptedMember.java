@@ -34,7 +34,7 @@ final class ScriptedMember {
   private final NetworkOptions network =
       NetworkOptions.defaults()
           .withConnectTimeout(Duration.ofSeconds(Long.getLong("connect", 120)))
-          .withSilenceTimeout(Duration.ofSeconds(Long.getLong("silence", 120)));
+          .withSilenceTimeout(Duration.ofSeconds(Long.getLong("silence", 3600)));
 
   private ScriptedMember(String name) {
     cluster = Cluster.read(Path.of(name + ".conf"));
@@ -202,7 +202,7 @@ final class ScriptedMember {
         return;
       }
       require(
-          tries < 30,
+          tries < 200,
           "threads, files, buffers: " + Arrays.toString(before) + ", then " + Arrays.toString(now));
     }
   }

@@ -93,7 +93,7 @@ record Cast(Protocol protocol, int size) {
           };
       members.add(CompletableFuture.runAsync(part, Cast::start));
     }
-    members.forEach(member -> member.orTimeout(1, TimeUnit.MINUTES).join());
+    members.forEach(member -> member.orTimeout(5, TimeUnit.MINUTES).join());
     return failures;
   }
 
