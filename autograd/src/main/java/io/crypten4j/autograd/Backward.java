@@ -78,7 +78,9 @@ final class Backward {
     Deque<Node> order = outputsFirst(root, wanted, useful);
     IdentityHashMap<Node, Tensor> pending = new IdentityHashMap<>();
     pending.put(root, gradient.detach().to(DType.REAL));
-    Probe.loss(output.data);
+    if (output.numel() == 1 && output.dim() < 2) {
+      Probe.loss(List.of(output.data), loss -> loss.get(0).item());
+    }
     Function<Node, Boolean> passOn =
         node -> {
           Tensor total = Objects.requireNonNull(pending.remove(node));

@@ -1,8 +1,10 @@
 package io.crypten4j.data;
 
 import io.crypten4j.autograd.Tensor;
+import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.TrafficLimitException;
+import io.crypten4j.core.internal.observe.Probe;
 import io.crypten4j.nn.Layer;
 import io.crypten4j.nn.Linear;
 import io.crypten4j.nn.Optimizer;
@@ -113,7 +115,11 @@ final class Recipe {
         long bytesBefore = x.session().map(mpc -> mpc.cost().bytes()).orElse(0L);
         sgd.zeroGrad();
         Tensor output = model.forward(select(x, rows));
-        output.backward(lossGradient(output.detach(), select(y, rows)));
+        Tensor target = select(y, rows);
+        if (output.isSecret() && target.isSecret()) {
+          Probe.loss(List.of(output.shared(), target.shared()), this::loss);
+        }
+        output.backward(lossGradient(output.detach(), target));
         sgd.step();
         if (epoch == start && batch == 0) {
           x.session()
@@ -172,6 +178,18 @@ final class Recipe {
             ? output.sub(target).clamp(-MAX_ERROR, MAX_ERROR)
             : output.softmax(1).sub(target);
     return error.div(output.size(0));
+  }
+
+  /** For the inspector's curve, from a simulation's output and target. */
+  private double loss(List<PlainTensor> batch) {
+    Tensor output = Tensor.of(batch.get(0));
+    Tensor target = Tensor.of(batch.get(1));
+    if (!isRegression()) {
+      return output.crossEntropy(target).plain().item();
+    }
+    Tensor error = output.sub(target);
+    Tensor limited = error.clamp(-MAX_ERROR, MAX_ERROR);
+    return limited.mul(error.sub(limited.div(2))).mean().plain().item();
   }
 
   /** The curvature of the loss grows with the width of a layer. */

@@ -3,6 +3,7 @@ package io.crypten4j.inspector;
 import com.google.gson.annotations.SerializedName;
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.internal.observe.Scopes;
+import io.crypten4j.nn.Activation;
 import io.crypten4j.nn.Layer;
 import io.crypten4j.nn.Sequential;
 import io.crypten4j.nn.onnx.OnnxModel;
@@ -84,6 +85,7 @@ record Site(List<String> path, Phase phase, String call, String line) {
           && Layer.class.isAssignableFrom(type)
           && type != Sequential.class
           && type != OnnxModel.class
+          && type != Activation.class
           && frames.get(i + 1).getDeclaringClass() != type) {
         String name = type.isAnonymousClass() ? "layer" : type.getSimpleName();
         if (positionOnly) {

@@ -1,6 +1,7 @@
 package io.crypten4j.core.internal.observe;
 
 import io.crypten4j.core.OverflowException;
+import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.TensorValue;
 import io.crypten4j.core.internal.engine.Schedule;
@@ -12,6 +13,7 @@ import io.crypten4j.core.internal.value.Secret;
 import io.crypten4j.core.internal.value.Value;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers what an observer may know of a session: in a real one, structure and cost alone. */
@@ -51,13 +53,18 @@ public final class Probe implements Transcript.Listener {
         : null;
   }
 
-  /** Tells the observer, if there is one, that gradients of this tensor are wanted. */
-  public static void loss(TensorValue loss) {
-    if (loss instanceof Secret secret && loss.shape().numel() == 1) {
-      Probe probe = of(secret.context());
-      if (probe != null && secret.context().isSimulated()) {
-        probe.observer.loss(secret.simulated().item());
-      }
+  /**
+   * In an observed simulation, works out a loss from these tensors in the clear. Anywhere else, the
+   * formula is never called.
+   */
+  public static void loss(List<TensorValue> tensors, ToDoubleFunction<List<PlainTensor>> formula) {
+    Probe probe = tensors.get(0) instanceof Secret first ? of(first.context()) : null;
+    if (probe != null && probe.context.isSimulated()) {
+      probe.observer.loss(
+          formula.applyAsDouble(
+              tensors.stream()
+                  .map(x -> x instanceof Secret secret ? secret.simulated() : (PlainTensor) x)
+                  .toList()));
     }
   }
 

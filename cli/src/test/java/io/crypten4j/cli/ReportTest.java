@@ -1,0 +1,117 @@
+package io.crypten4j.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import io.crypten4j.autograd.Tensor;
+import io.crypten4j.cli.internal.Commands;
+import io.crypten4j.core.Shape;
+import io.crypten4j.core.io.Npy;
+import io.crypten4j.nn.Activation;
+import io.crypten4j.nn.Layer;
+import io.crypten4j.nn.Linear;
+import io.crypten4j.nn.Sequential;
+import io.crypten4j.nn.onnx.OnnxExport;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Tests {@code --report} on inspect, infer and train. In a command line, @ is the folder. */
+@Timeout(180)
+class ReportTest {
+  private static final String MODEL = " --model @/m.onnx --input input=@/x.npy --report @/r.html";
+
+  @TempDir Path folder;
+
+  private void writeModel(double weight, double input) throws IOException {
+    Layer model = Sequential.of(new Linear(2, 1), Activation.relu());
+    model.parameters().forEach(p -> p.set(Tensor.full(p.get().shape(), weight)));
+    Files.write(folder.resolve("m.onnx"), OnnxExport.toBytes(model, Shape.of(1, 2)));
+    Npy.write(Tensor.full(Shape.of(1, 2), input).plain(), folder.resolve("x.npy"));
+  }
+
+  private Output run(String line) {
+    String[] words =
+        Stream.of(line.split(" "))
+            .map(w -> w.replace("@", folder.toString()))
+            .toArray(String[]::new);
+    return Output.of(() -> Commands.execute(new Crypten(), words));
+  }
+
+  private JsonObject report() throws IOException {
+    String html = Files.readString(folder.resolve("r.html"));
+    String json = html.substring(html.indexOf("id=\"report\">") + 12);
+    return JsonParser.parseString(json.substring(0, json.indexOf("</script>"))).getAsJsonObject();
+  }
+
+  @Test
+  void inspectReportsValuesAndTheChosenLink() throws IOException {
+    writeModel(2, 123.25);
+    assertThat(run("inspect" + MODEL + " --rtt-ms 80 --mbit 50").status()).isZero();
+    assertThat(report().getAsJsonObject("state").get("link").toString())
+        .isEqualTo("{\"rttMs\":80.0,\"mbit\":50.0}");
+    assertThat(report().toString()).contains("[495.0]");
+  }
+
+  @Test
+  void anOverflowIsBadInputAndStillLeavesItsReport() throws IOException {
+    writeModel(50_000, 50_000);
+    Output output = run("inspect" + MODEL);
+    assertThat(output.status()).isEqualTo(2);
+    assertThat(output.err()).contains("overflows").doesNotContain("internal error");
+    assertThat(report().getAsJsonObject("state").get("reason").getAsString()).contains("overflows");
+  }
+
+  @Test
+  void aRealInferenceReportsItsCostAndNoValue() throws IOException {
+    writeModel(2, 123.25);
+    Output output = run("infer --out @/out" + MODEL);
+    assertThat(output.status()).as(output.err()).isZero();
+    JsonObject summary =
+        JsonParser.parseString(Files.readString(folder.resolve("out/summary.json")))
+            .getAsJsonObject();
+    assertThat(report().getAsJsonObject("state").getAsJsonObject("totals").get("bytes"))
+        .isEqualTo(summary.get("bytes"));
+    assertThat(report().toString()).contains("\"tensors\":{}").doesNotContain("\"stats\":{");
+  }
+
+  @Tag("long")
+  @ParameterizedTest
+  @CsvSource({"simulate, true", "dealer, false"})
+  void trainReportsItsSteps(String protocol, boolean hasLoss) throws IOException {
+    for (String name : List.of("clinic.csv", "lab.csv")) {
+      try (InputStream in = DemoCommand.class.getResourceAsStream("demo/" + name)) {
+        Files.copy(in, folder.resolve(name));
+      }
+    }
+    Output output =
+        run(
+            "train --data clinic=@/clinic.csv --data lab=@/lab.csv --id id --label diagnosis"
+                + " --out @/out --epochs 2 --report @/r.html --protocol "
+                + protocol);
+    assertThat(output.status()).as(output.err()).isZero();
+    JsonObject state = report().getAsJsonObject("state");
+    assertThat(state.get("status").getAsString()).isEqualTo("finished");
+    assertThat(state.get("steps").getAsInt()).isGreaterThan(2);
+    assertThat(state.getAsJsonArray("loss").size())
+        .isEqualTo(hasLoss ? state.get("steps").getAsInt() : 0);
+  }
+
+  @Test
+  void badInputIsRefusedBeforeAnyWork() throws IOException {
+    writeModel(1, 1);
+    assertThat(run("inspect --model @/m.onnx").err()).contains("input");
+    assertThat(run("inspect" + MODEL + " --mbit 0").err()).contains("--mbit is 0");
+    assertThat(run("inspect --model @/m.onnx --report @").err()).contains("--report is");
+  }
+}
