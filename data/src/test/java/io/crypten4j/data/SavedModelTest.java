@@ -50,13 +50,14 @@ class SavedModelTest {
 
   @Test
   void aResumedRunEndsWhereAnUnbrokenOneDoes() {
-    TrainingOptions options = OPTIONS.withEpochs(20).revealingModelTo("a");
+    // No hidden layer: rounding would now and then flip a ReLU, and part the two runs.
+    TrainingOptions options = OPTIONS.withHidden(List.of()).withEpochs(20).revealingModelTo("a");
     double[] whole = firstWeights(train(options));
     dieAfter = 12;
     assertThatThrownBy(() -> train(options.resumingIn(out))).hasMessage("power cut");
     assertThat(notes).anyMatch(note -> note.contains("starts afresh"));
     dieAfter = -1;
-    assertThat(firstWeights(train(options.resumingIn(out)))).containsExactly(whole, within(0.02));
+    assertThat(firstWeights(train(options.resumingIn(out)))).containsExactly(whole, within(0.01));
     assertThat(notes).contains("resuming from the checkpoint after epoch 10 of 20");
   }
 
