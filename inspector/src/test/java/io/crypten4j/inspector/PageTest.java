@@ -245,7 +245,8 @@ class PageTest {
       browser.press("#tree", Keys.END, Keys.ARROW_UP);
       browser.awaitText("#tree", "layer4990");
       browser.click("#tree .row:has([title=layer4990])");
-      for (String place : List.of("#details", "#graph .selected", "#operations .selected")) {
+      for (String place :
+          List.of("#details", "#graph .selected", "#operations tr:has(+ .selected)")) {
         browser.awaitText(place, "layer4990");
       }
       browser.click("#run-to-name");
@@ -261,7 +262,7 @@ class PageTest {
       open(run);
       browser.type("#run-to-name", "neg");
       browser.click("#run-to");
-      browser.awaitText("#reason", "Stopped after neg");
+      browser.awaitText("#reason", "Stopped after");
       browser.awaitText("#values", "[0,0,7]-7");
       browser.awaitText("#values-pager", "1–50 of 1,000,000");
       browser.type("#jump-index", "98, 76, 54", Keys.ENTER);

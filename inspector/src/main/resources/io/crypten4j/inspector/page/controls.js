@@ -28,8 +28,8 @@ function drawControls() {
   const { title, simulated, protocol, parties, reason, steps } = view.state;
   document.title = `${title} – CrypTen4J inspector`;
   fill(byId("title"), title);
-  const kind = simulated ? "simulated" : `${protocol}: structure and cost only`;
-  fill(byId("session"), [!source.live && "report", kind, parties.join(", ")].filter(Boolean).join(" · "));
+  const kind = !simulated && `${protocol}, structure and cost only`;
+  fill(byId("session"), [!source.live && "report", kind, `parties: ${parties.join(", ")}`].filter(Boolean).join(" · "));
   fill(byId("reason"), reason);
   fill(byId("steps"), steps > 0 && `${plural(steps, "training step")} done`);
   byId("controls").hidden = !source.live;

@@ -60,6 +60,7 @@ function drawDetails() {
     stats?.overflow && alarm(stats.overflow),
     stats?.outsideDomain > 0 && alarm(`${plural(stats.outsideDomain, "input value")} outside this function's domain.`),
     html("dl", { class: "facts padded" }, ...facts.filter(Boolean).flatMap(entry)),
+    view.state.simulated && !node.shape && emptyNote("This operation gives no tensor to look at."),
     !view.state.simulated && emptyNote("A real session shows no values. Run it with the simulate protocol to see them."),
   );
 }

@@ -83,8 +83,11 @@ function drawNodes(nodes) {
   const highest = Math.max(...nodes.map(costOf));
   const scale = Math.max(SMALLEST_SCALE, Math.min(1, byId("graph").clientWidth / width));
   const arrow = { id: "arrow", viewBox: "0 0 6 6", refX: 6, refY: 3, markerWidth: 5, markerHeight: 5, orient: "auto" };
-  const shapeLabel = ({ node, x, y }) =>
-    node.shape && svg("text", { class: "small shape", x: x + 6, y: y + BOX.height + 12 }, formatShape(node.shape));
+  const shapeLabel = ({ node, x, y }) => {
+    // Edges mostly lean towards the middle, so the label goes on the outer side.
+    const place = x < width / 2 - BOX.gapX ? { x: x - 6, "text-anchor": "end" } : { x: x + 6 };
+    return node.shape && svg("text", { class: "small shape", y: y + BOX.height + 12, ...place }, formatShape(node.shape));
+  };
   return svg(
     "svg",
     { viewBox: `0 0 ${width} ${height + 6}`, width: Math.floor(width * scale), height: Math.floor((height + 6) * scale) },

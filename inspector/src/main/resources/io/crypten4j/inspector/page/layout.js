@@ -1,6 +1,6 @@
 // Places operations in rows, so that data flows downwards and no edge runs behind a box.
 
-const BOX = { width: 172, height: 40, gapX: 16, gapY: 30, margin: 14 };
+const BOX = { width: 190, height: 40, gapX: 16, gapY: 30, margin: 14 };
 
 /**
  * @typedef {{node: ?Operation, row: number, x: number, y: number, width: number, above: Slot[]}} Slot

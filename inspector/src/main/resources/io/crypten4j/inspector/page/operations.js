@@ -25,17 +25,24 @@ function sortingHeader(title, sort, className) {
 
 /** @type {(node: Operation, columns: typeof FIGURE_COLUMNS) => HTMLElement} */
 function operationRow(node, columns) {
-  const layer = view.layers.get(node.layer);
   const figure = ({ sort, text }) => html("td", { class: sort === "headroom" ? headroomClass(node.stats?.headroom) : null }, text(node));
   const name = html("button", { type: "button", class: classes("link", hasAlert(node) && "bad"), "data-key": node.index }, `#${node.index} ${node.op}`);
   return html(
     "tr",
     { class: classes(node.index === view.node?.index && "selected", hasAlert(node) && "bad"), click: () => select({ node: node.index }) },
     html("td", { class: "text" }, name),
-    html("td", { class: "text layer clipped", title: layerName(layer) }, layer?.path.slice(-2).join("/")),
     html("td", { class: "text" }, formatShape(node.shape)),
     ...columns.map(figure),
   );
+}
+
+/** @type {(nodes: Operation[], columns: typeof FIGURE_COLUMNS) => Child[]} A layer is named above its rows. */
+function operationRows(nodes, columns) {
+  const layerRow = (node) => {
+    const name = layerName(view.layers.get(node.layer));
+    return html("tr", { class: "layer" }, html("td", { class: "text clipped", colspan: 2 + columns.length, title: name }, name));
+  };
+  return nodes.flatMap((node, i) => [node.layer !== nodes[i - 1]?.layer && layerRow(node), operationRow(node, columns)]);
 }
 
 async function drawOperations() {
@@ -61,10 +68,10 @@ async function drawOperations() {
     "tr",
     {},
     sortingHeader("Operation", undefined, "text"),
-    ...["Layer", "Shape"].map((title) => html("th", { class: "text" }, title)),
+    html("th", { class: "text" }, "Shape"),
     ...columns.map((column) => sortingHeader(column.title, column.sort)),
   );
-  fill(pane, html("table", {}, html("thead", {}, head), html("tbody", {}, ...nodes.map((row) => operationRow(row, columns)))));
+  fill(pane, html("table", {}, html("thead", {}, head), html("tbody", {}, ...operationRows(nodes, columns))));
   fillPager(byId("operations-pager"), { from, size: LISTED_NODES, total }, (to) => {
     listing.from = to;
     pane.scrollTop = 0;
