@@ -27,14 +27,8 @@ final class Lower {
     private @Nullable Tensor output;
 
     Own(Columns columns) {
-      training = dense(columns.training().get());
-      validation = dense(columns.validation().get());
-    }
-
-    /** Picking rows from a view, such as a slice of columns, would copy all of it every batch. */
-    private static Tensor dense(PlainTensor values) {
-      Tensor view = Tensor.of(values);
-      return view.indexSelect(0, Tensor.arange(view.size(0)));
+      training = Tensor.of(columns.training().get());
+      validation = Tensor.of(columns.validation().get());
     }
 
     PlainTensor forward(Layer layers, Tensor rows, boolean learns) {

@@ -22,6 +22,18 @@ public record Rows(int outer, int count, int inner) {
     return taken;
   }
 
+  /** As {@link #take} along a view's dimension, without copying the rest of the view. */
+  public long[] takeFromView(long[] storage, Layout view, int dim, int[] index) {
+    long[] taken = new long[outer * index.length * inner];
+    for (int i = 0; i < index.length; i++) {
+      long[] row = view.slice(dim, index[i], 1, 1).read(storage);
+      for (int block = 0; block < outer; block++) {
+        System.arraycopy(row, block * inner, taken, (block * index.length + i) * inner, inner);
+      }
+    }
+    return taken;
+  }
+
   /**
    * The transpose of {@link #take}: adds each given row to the row of {@code words} that the index
    * names.

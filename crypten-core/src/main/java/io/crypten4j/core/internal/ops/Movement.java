@@ -76,6 +76,12 @@ public final class Movement {
   public static Value take(Value x, int dim, int[] index) {
     Rows rows = Shapes.rows(x.shape(), dim);
     Shape shape = x.shape().with(dim, index.length);
+    if (x instanceof Plain plain
+        && !x.layout().isWhole(plain.storage().length)
+        && index.length < rows.count()) {
+      return Plain.wrap(
+          x.dtype(), shape, rows.takeFromView(plain.storage(), x.layout(), dim, index));
+    }
     return Operation.of("index", x)
         .withArguments(() -> new Digest().add(index).add(dim).value())
         .run(in -> in[0].map(shape, x.dtype(), (words, addition) -> rows.take(words, index)));
