@@ -73,6 +73,10 @@ class OperationsTableTest {
     call("avgPool2d", x -> x.unsqueeze(0).avgPool2d(PoolOptions.kernel(2)));
     call("uniform", x -> random(x).uniform(SHAPE));
     call("normal", x -> random(x).normal(SHAPE));
+    call("laplace", x -> random(x).laplace(SHAPE));
+    call("addNormal", x -> random(x).addNormal(x, 3));
+    call("addLaplace", x -> random(x).addLaplace(x, 3));
+    CALLS.put("randomizedResponse", (x, y) -> random(x).randomizedResponse(y, 10, 2));
     call("bernoulli", x -> random(x).bernoulli(0.1, SHAPE));
     call("choice", x -> random(x).choice(x, 1));
     call("shuffle", x -> random(x).shuffle(x));
@@ -136,7 +140,7 @@ class OperationsTableTest {
     DType second =
         switch (name) {
           case "where", "keep", "logicalAnd", "logicalOr", "logicalXor", "logicalNot" -> DType.BOOL;
-          case "gather", "indexSelect", "embedding" -> DType.INT;
+          case "gather", "indexSelect", "embedding", "randomizedResponse" -> DType.INT;
           default -> DType.REAL;
         };
     Cost cost =
