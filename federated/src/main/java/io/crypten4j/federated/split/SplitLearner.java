@@ -105,7 +105,7 @@ public final class SplitLearner implements Learner {
 
     /**
      * Has validation disclose to all parties the mean over its rows of a function of outputs and
-     * labels, which gives one number a row, or a batch's sum.
+     * labels, which must give one number a row. A batch's mean, as from a loss, is refused.
      */
     public Builder revealMean(String name, BinaryOperator<Tensor> ofEachRow) {
       if (metrics.putIfAbsent(name, ofEachRow) != null) {
@@ -114,9 +114,12 @@ public final class SplitLearner implements Learner {
       return this;
     }
 
-    /** Has validation disclose {@code accuracy}, for labels that are class numbers. */
+    /**
+     * Has validation disclose {@code accuracy}, for outputs with a column for each class, and
+     * labels that are class numbers or one-hot rows.
+     */
     public Builder revealAccuracy() {
-      return revealMean("accuracy", (outputs, classes) -> outputs.argmax(1).eq(classes));
+      return revealMean("accuracy", SplitLearner::isRight);
     }
 
     /** The learner. It needs lower layers, labels, upper layers and an optimiser. */
@@ -218,7 +221,11 @@ public final class SplitLearner implements Learner {
       List<Tensor> cuts = lowers.stream().map(lower -> lower.forwardValidation(batch.x())).toList();
       Tensor outputs = Tensor.noGrad(() -> layers.forward(Tensor.cat(1, cuts)));
       metrics.forEach(
-          (name, metric) -> sums.merge(name, metric.apply(outputs, batch.y()).sum(), Tensor::add));
+          (name, metric) ->
+              sums.merge(
+                  name,
+                  sum(name, metric.apply(outputs, batch.y()), batch.x().size(0)),
+                  Tensor::add));
     }
     Map<String, Double> means = new LinkedHashMap<>();
     sums.forEach((name, sum) -> means.put(name, sum.reveal().item() / rows.validationRows()));
@@ -248,6 +255,38 @@ public final class SplitLearner implements Learner {
         .findFirst()
         .orElseThrow(() -> new IllegalArgumentException(owner + " has no lower layers"))
         .layers();
+  }
+
+  /** Shapes that only broadcast would compare each row's answer with other rows' labels. */
+  private static Tensor isRight(Tensor outputs, Tensor labels) {
+    if (outputs.dim() == 2 && outputs.size(1) > 1) {
+      if (labels.shape().equals(outputs.shape())) {
+        return outputs.argmax(1).eq(labels.argmax(1));
+      }
+      if (labels.numel() == outputs.size(0)) {
+        return outputs.argmax(1).eq(labels.reshape(-1));
+      }
+    }
+    throw new IllegalArgumentException(
+        "accuracy needs an output for each of two or more classes, and class numbers or one-hot rows as labels, not shapes "
+            + outputs.shape()
+            + " and "
+            + labels.shape()
+            + "; use revealMean for others");
+  }
+
+  private static Tensor sum(String metric, Tensor values, int rows) {
+    if (values.dim() == 0 || values.size(0) != rows || values.numel() != rows) {
+      throw new IllegalArgumentException(
+          "the metric '"
+              + metric
+              + "' has shape "
+              + values.shape()
+              + " for a batch of "
+              + rows
+              + " rows; expected one number for each row");
+    }
+    return values.sum();
   }
 
   private Upper model() {
