@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -43,6 +44,7 @@ public final class Coordinator {
    *
    * @param initial the weights to start from, if there is no state file yet
    * @param onRound is given each round's result before it is saved, so a restart may repeat one
+   * @throws IllegalArgumentException if there is no state file, but an aggregator has begun the job
    * @throws PeerException if an aggregator stays away, or too few participants come or deliver; the
    *     job can then be resumed
    */
@@ -59,15 +61,23 @@ public final class Coordinator {
           "the plan's coordinator is " + plan.coordinator() + ", not " + key.name());
     }
     StateFile file = new StateFile(stateFile, key.name(), plan);
-    AveragingProgress saved =
-        file.read(AveragingProgress.parser()).orElseGet(() -> progress(plan, 0, initial));
+    Optional<AveragingProgress> saved = file.read(AveragingProgress.parser());
+    AveragingProgress start = saved.orElseGet(() -> progress(plan, 0, initial));
     Coordinator coordinator = new Coordinator(roster, key, plan);
     CoordinatorService service = new CoordinatorService(roster.clients(), coordinator.attendance);
     try {
       Host host = Host.start(roster, key, plan.job(), plan.messageBytes(roster), service);
       try (host) {
-        return plan.codec().unpack(coordinator.resume(file, saved, onRound), key.name());
+        if (saved.isEmpty()) {
+          coordinator.requireNewJob(stateFile);
+        }
+        AveragingWeights last = coordinator.resume(file, start, onRound);
+        // The final weights may take long to reach a participant that has asked for them.
+        host.drain(plan.timing().patience());
+        return plan.codec().unpack(last, key.name());
       }
+    } catch (InterruptedException e) {
+      throw Deadline.cancelled();
     } finally {
       coordinator.aggregators.forEach(Remote::close);
     }
@@ -78,6 +88,19 @@ public final class Coordinator {
         .setFinishedRounds(rounds)
         .setWeights(plan.codec().pack(weights))
         .build();
+  }
+
+  /** Else an earlier job's sum could pass for this job's first. */
+  private void requireNewJob(Path stateFile) {
+    for (Remote<AveragingAggregatorBlockingStub> aggregator : aggregators) {
+      if (aggregator.call(stub -> stub.inspect(Calls.EMPTY)).getSet().getAttempt().getRound() > 0) {
+        throw new IllegalArgumentException(
+            aggregator.name()
+                + " has already begun this job, but there is no "
+                + stateFile
+                + "; give the coordinator's state file, or a new job a new name and new files");
+      }
+    }
   }
 
   private AveragingWeights resume(

@@ -23,6 +23,7 @@ import io.grpc.stub.StreamObserver;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.security.cert.X509Certificate;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.Optional;
@@ -89,6 +90,11 @@ public final class Host implements AutoCloseable {
   /** Inside a call, the name of the member or client that made it. */
   public static String caller() {
     return Objects.requireNonNull(CALLER.get(), "this thread is not in a call");
+  }
+
+  /** Takes no more calls, and waits until the answers under way have been delivered. */
+  public void drain(Duration patience) throws InterruptedException {
+    server.shutdown().awaitTermination(patience.toMillis(), TimeUnit.MILLISECONDS);
   }
 
   /** Lets running calls finish for a moment, and then cancels them. */
