@@ -8,6 +8,7 @@ import io.crypten4j.data.Table;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
@@ -21,8 +22,8 @@ import picocli.CommandLine.Option;
     name = "predict",
     sortOptions = false,
     customSynopsis = {
-      "crypten predict --model DIR --data NAME=FILE --data NAME=FILE...",
-      "                       --id COLUMN --reveal-to NAME --out DIR [OPTION]..."
+      "crypten predict --model DIR --data NAME=FILE... --id COLUMN",
+      "                       --reveal-to NAME --out DIR [OPTION]..."
     },
     description = "Score new rows with a trained model's shares, for one party's eyes.")
 final class PredictCommand implements Callable<Integer> {
@@ -36,12 +37,14 @@ final class PredictCommand implements Callable<Integer> {
   }
 
   private void predict(Session mpc, Function<Party, Table> tables, Progress progress) {
+    // A party without a table has no id column.
+    String id = Objects.requireNonNullElse(flags.id, "");
     Optional<Predictions> predictions =
         flags.revealMatches
             ? JointPrediction.revealMatchedTo(
-                mpc, flags.recipient(), flags.model(), tables, flags.id(), progress::note)
+                mpc, flags.recipient(), flags.model(), tables, id, progress::note)
             : JointPrediction.revealTo(
-                mpc, flags.recipient(), flags.model(), tables, flags.id(), progress::note);
+                mpc, flags.recipient(), flags.model(), tables, id, progress::note);
     predictions.ifPresent(own -> own.writeTo(flags.out()));
   }
 
@@ -53,7 +56,7 @@ final class PredictCommand implements Callable<Integer> {
             + (here ? ", and are in " + flags.out().resolve("predictions.csv") : ""));
   }
 
-  static final class Flags extends TableFlags {
+  static final class Flags extends MatchingFlags {
     @Option(names = "--model", paramLabel = "DIR", description = "The --out of 'crypten train'.")
     @Nullable Path model;
 
@@ -75,6 +78,25 @@ final class PredictCommand implements Callable<Integer> {
       return required(recipient, "--reveal-to NAME");
     }
 
+    /** Those who only lend their shares of a pooled model are known from the model. */
+    @Override
+    List<String> localParties() {
+      List<String> given = super.localParties();
+      List<String> trained = JointPrediction.parties(model(), recipient());
+      if (trained.isEmpty() && given.size() < 2) {
+        throw new IllegalArgumentException(
+            "--model is %s; expected the folder that 'crypten train' wrote, with the shares of %s"
+                .formatted(model(), recipient()));
+      }
+      return trained.containsAll(given) && trained.size() > given.size() ? trained : given;
+    }
+
+    /** Only the loaded model tells whether the others' columns are needed. */
+    @Override
+    boolean needsFile(String party) {
+      return party.equals(recipient());
+    }
+
     @Override
     void check(List<String> parties, List<String> runningHere) {
       if (!Files.isDirectory(model())) {
@@ -83,6 +105,7 @@ final class PredictCommand implements Callable<Integer> {
       }
       requireParty("--reveal-to", recipient(), parties);
       if (runningHere.contains(recipient())) {
+        file(recipient());
         requireWritableOut();
       }
     }

@@ -64,6 +64,10 @@ final class StatsCommand implements Callable<Integer> {
         description = "The column of amounts, each up to 1e9 in size.")
     @Nullable String column;
 
+    /** Known only so that the refusal can say why. */
+    @Option(names = "--reveal-matches", hidden = true)
+    boolean revealMatches;
+
     Flags() {
       super("stats");
     }

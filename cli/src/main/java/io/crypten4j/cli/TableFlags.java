@@ -27,13 +27,6 @@ abstract class TableFlags {
   @Option(names = "--out", paramLabel = "DIR", description = "The folder for the results.")
   @Nullable Path out;
 
-  @Option(
-      names = "--reveal-matches",
-      description =
-          "Use the ids that all owners hold, in any order. Discloses those ids and each owner's"
-              + " number of rows. Every party must give it.")
-  boolean revealMatches;
-
   TableFlags(String command) {
     this.command = command;
   }
@@ -67,6 +60,29 @@ abstract class TableFlags {
     return files;
   }
 
+  /** The parties of a run on this machine. */
+  List<String> localParties() {
+    return List.copyOf(files().keySet());
+  }
+
+  /** Whether the party must give a file before the job starts. */
+  boolean needsFile(String party) {
+    return true;
+  }
+
+  final Path file(String party) {
+    Path file = files().get(party);
+    if (file == null) {
+      throw noFile(party);
+    }
+    return file;
+  }
+
+  final IllegalArgumentException noFile(String party) {
+    return new IllegalArgumentException(
+        command + " needs --data " + party + "=FILE, this member's table");
+  }
+
   final String id() {
     return required(id, "--id COLUMN");
   }
@@ -76,14 +92,12 @@ abstract class TableFlags {
   }
 
   /** These flags as one owner's process gets them: with no other owner's file. */
-  final List<String> forOwner(String name) {
+  List<String> forOwner(String name) {
     List<String> arguments = new ArrayList<>();
-    add(arguments, "--data", name + "=" + files().get(name));
+    Path file = files().get(name);
+    add(arguments, "--data", file == null ? null : name + "=" + file);
     add(arguments, "--id", id);
     add(arguments, "--out", out);
-    if (revealMatches) {
-      arguments.add("--reveal-matches");
-    }
     forward(arguments);
     if (name.equals(files().keySet().iterator().next())) {
       arguments.addAll(forFirstOwner());

@@ -18,7 +18,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import picocli.CommandLine.Mixin;
@@ -77,21 +77,19 @@ final class TableJob {
   }
 
   private int runAll(TableFlags flags, Function<Path, Table> read, Program program) {
-    Map<String, Path> files = flags.files();
-    if (files.size() < 2) {
+    List<String> parties = flags.localParties();
+    if (parties.size() < 2) {
       throw new IllegalArgumentException(
           flags.command
               + " needs --data NAME=FILE for two or more owners, or --cluster FILE --as NAME");
     }
-    List<String> parties = List.copyOf(files.keySet());
     // Made in any case, since it checks that the names can name folders.
     LoopbackCluster cluster = chosenProtocol.localCluster(parties);
     flags.check(parties, parties);
     if (chosenProtocol.protocol() == Protocol.SIMULATE) {
       System.err.println(
           "note: simulate computes in the clear, in one process; nothing is private");
-      Function<Party, Table> tables =
-          party -> read.apply(Objects.requireNonNull(files.get(party.name())));
+      Function<Party, Table> tables = party -> read.apply(flags.file(party.name()));
       try (Progress progress = new Progress(true)) {
         Session.local(
             parties, chosenProtocol.settings(), mpc -> program.run(mpc, tables, progress));
@@ -116,19 +114,17 @@ final class TableJob {
       MemberKey key, TableFlags flags, Supplier<Function<Path, Table>> reader, Program program) {
     List<String> parties = member.cluster().parties();
     NetworkOptions network = member.network();
-    Function<Path, Table> read;
-    Path file;
+    Optional<Supplier<Table>> read;
     try {
-      read = reader.get();
-      file = ownFile(flags);
+      read = ownTable(flags, reader);
       flags.check(parties, List.of(key.name()));
     } catch (IllegalArgumentException e) {
       boolean shorter = network.connectTimeout().compareTo(AFTER_BAD_FLAG) < 0;
       return fail(e, key, shorter ? network : network.withConnectTimeout(AFTER_BAD_FLAG));
     }
-    Table table;
+    Optional<Table> table;
     try {
-      table = read.apply(file);
+      table = read.map(Supplier::get);
     } catch (IllegalArgumentException e) {
       return fail(e, key, network);
     }
@@ -137,7 +133,7 @@ final class TableJob {
     }
     try (Session mpc = connect(key, network);
         Progress progress = new Progress(!child || parties.get(0).equals(key.name()))) {
-      program.run(mpc, self -> table, progress);
+      program.run(mpc, self -> table.orElseThrow(() -> flags.noFile(key.name())), progress);
     }
     return ExitStatus.OK;
   }
@@ -145,17 +141,18 @@ final class TableJob {
   /**
    * The other owners' entries are allowed, so that all can share one command line, but not read.
    */
-  private Path ownFile(TableFlags flags) {
+  private Optional<Supplier<Table>> ownTable(
+      TableFlags flags, Supplier<Function<Path, Table>> reader) {
     Map<String, Path> files = flags.files();
     for (String name : files.keySet()) {
       TableFlags.requireParty("--data", name, member.cluster().parties());
     }
-    Path file = files.get(member.name());
-    if (file == null) {
-      throw new IllegalArgumentException(
-          flags.command + " needs --data " + member.name() + "=FILE, this member's table");
+    if (!files.containsKey(member.name()) && !flags.needsFile(member.name())) {
+      return Optional.empty();
     }
-    return file;
+    Function<Path, Table> read = reader.get();
+    Path file = flags.file(member.name());
+    return Optional.of(() -> read.apply(file));
   }
 
   private Session connect(MemberKey key, NetworkOptions network) {

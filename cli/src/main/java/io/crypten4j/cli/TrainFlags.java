@@ -8,7 +8,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The flags that describe a training. */
-final class TrainFlags extends TableFlags {
+final class TrainFlags extends MatchingFlags {
   @Option(
       names = "--label",
       paramLabel = "COLUMN",

@@ -24,15 +24,18 @@ final class Amounts {
   /** Among fewer, the last is too often the others' sum by chance. */
   private static final int FEWEST_WITH_TOTAL = 4;
 
+  private final String unit;
   private final List<BigDecimal> sorted = new ArrayList<>();
   private BigDecimal sum = BigDecimal.ZERO;
   private BigDecimal sumOfSquares = BigDecimal.ZERO;
 
-  private Amounts() {}
+  private Amounts(String unit) {
+    this.unit = unit;
+  }
 
   static Amounts read(Table table, String column, Consumer<String> notes) {
     table.notes().forEach(notes);
-    Amounts amounts = new Amounts();
+    Amounts amounts = new Amounts(table.unit(column));
     table.forEachDecimal(
         column,
         (value, row) -> {
@@ -71,6 +74,11 @@ final class Amounts {
   /** As {@link #units}, for a product of two amounts. */
   static BigInteger squareUnits(BigDecimal value) {
     return value.setScale(2 * DECIMALS, RoundingMode.CEILING).unscaledValue();
+  }
+
+  /** The currency or percent sign, or nothing. */
+  String unit() {
+    return unit;
   }
 
   int count() {

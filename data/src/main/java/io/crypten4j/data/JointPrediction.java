@@ -5,6 +5,7 @@ import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.io.LoadedShares;
+import io.crypten4j.core.io.SaveInfo;
 import io.crypten4j.data.Holding.Outline;
 import io.crypten4j.nn.Layer;
 import java.math.BigDecimal;
@@ -72,7 +73,8 @@ public final class JointPrediction {
    * @param recipient the name of the party that gets the predictions; equal at all parties
    * @param modelFolder this party's folder of the training
    * @param tables gives a party's new rows, and is called at that party only. It needs the columns
-   *     that the model uses, in any order; others, such as the label, are ignored
+   *     that the model uses, in any order; others, such as the label, are ignored. A model of
+   *     pooled rows asks for the recipient's alone
    * @param notes is told what was filled, capped or not recognised in this party's table
    * @return the predictions at the recipient, and nothing at the others
    * @throws DataException at all parties if their recipients or ids differ. For a bad table or
@@ -103,6 +105,14 @@ public final class JointPrediction {
       String idColumn,
       Consumer<String> notes) {
     return new JointPrediction(mpc, idColumn, notes, true).predict(recipient, modelFolder, tables);
+  }
+
+  /**
+   * The parties that must take part in a prediction, as one of them recorded them in its folder.
+   * Empty if the folder has no model of that party.
+   */
+  public static List<String> parties(Path modelFolder, String party) {
+    return new ModelFolder(modelFolder).saved(party).map(SaveInfo::parties).orElse(List.of());
   }
 
   private Optional<Predictions> predict(

@@ -42,8 +42,9 @@ public final class JointStatistics {
    *     Table#readPossiblyEmpty no rows}
    * @param column this party's name for the amounts. Each is 0, or from 1e-30 to 1e9 in size
    * @param notes is told what was skipped in this party's table, such as missing cells
-   * @throws DataException at all parties if they hold fewer than two amounts in all. For a bad
-   *     table, at its owner only: the others learn just who failed
+   * @throws DataException at all parties if they hold fewer than two amounts in all, or amounts
+   *     with different currency signs. For a bad table, at its owner only: the others learn just
+   *     who failed
    */
   public static Statistics reveal(
       Session mpc, Function<Party, Table> tables, String column, Consumer<String> notes) {
@@ -55,6 +56,7 @@ public final class JointStatistics {
             () -> joint.own.put(party.name(), Amounts.read(tables.apply(party), column, notes)));
       }
     }
+    Units.requireSame(mpc, List.of(column), (party, name) -> joint.amountsOf(party).unit());
     return joint.revealAll(joint.revealCount());
   }
 

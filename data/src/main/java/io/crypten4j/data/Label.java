@@ -47,28 +47,33 @@ record Label(String column, @Nullable Scale scale, List<String> classes) {
   private static Label fitClasses(Table table, String column, Consumer<String> notes) {
     List<String> names = names(table, column);
     Map<String, String> spellings = new TreeMap<>();
-    Map<String, Integer> counts = new HashMap<>();
-    for (String name : names) {
-      spellings.putIfAbsent(Text.category(name), name);
-      counts.merge(Text.category(name), 1, Integer::sum);
-    }
+    names.forEach(name -> spellings.putIfAbsent(Text.category(name), name));
     int most = mostClasses(names.size());
-    if (counts.size() < 2 || counts.size() > most) {
-      throw new DataException(table.about(column, wrongCount(counts.size(), most)));
+    if (spellings.size() < 2 || spellings.size() > most) {
+      throw new DataException(table.about(column, wrongCount(spellings.size(), most)));
     }
+    String remark = doubts(table, names);
+    if (!remark.isEmpty() || table.isNumeric(column)) {
+      notes.accept(
+          table.about(column, "the label is read as " + spellings.size() + " classes" + remark));
+    }
+    return new Label(column, null, List.copyOf(spellings.values()));
+  }
+
+  /** The end of a note, if spellings of these classes are merged, or one may be a slip. */
+  static String doubts(Table table, List<String> names) {
+    Map<String, Integer> counts = new HashMap<>();
+    names.forEach(name -> counts.merge(Text.category(name), 1, Integer::sum));
     String remark = Text.mergedSpellings(names);
     for (int row = 0; row < names.size(); row++) {
       if (counts.getOrDefault(Text.category(names.get(row)), 0) == 1) {
-        remark +=
-            "; the class on line " + table.line(row) + " stands only once, so check its spelling";
-        break;
+        return remark
+            + "; the class on line "
+            + table.line(row)
+            + " stands only once, so check its spelling";
       }
     }
-    if (!remark.isEmpty() || table.isNumeric(column)) {
-      notes.accept(
-          table.about(column, "the label is read as " + counts.size() + " classes" + remark));
-    }
-    return new Label(column, null, List.copyOf(spellings.values()));
+    return remark;
   }
 
   static int mostClasses(int rows) {

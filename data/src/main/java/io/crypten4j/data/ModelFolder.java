@@ -68,10 +68,10 @@ record ModelFolder(Path path) {
     fitted.keySet().forEach(party -> Shares.save(mpc, tensors, metadata, shares(party)));
   }
 
-  /** The metadata of this party's saved model, if there is a whole one. */
-  Optional<Map<String, String>> savedJob(String party) {
+  /** What this party's saved model says of itself, if there is a whole one. */
+  Optional<SaveInfo> saved(String party) {
     try {
-      return Optional.of(Shares.describe(shares(party)).metadata());
+      return Optional.of(Shares.describe(shares(party)));
     } catch (IllegalArgumentException | UncheckedIOException e) {
       return Optional.empty();
     }

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  * @param numeric the keys of those that hold numbers, the label included
  */
 record PooledColumns(List<String> inputs, String label, Set<String> numeric) {
-  /** Refuses, at all parties, a column that one lacks or that is of two kinds. */
+  /** Refuses, at all parties, a column that one lacks or that is of two kinds or units. */
   static PooledColumns agree(Session mpc, Owned<Table> tables, TrainingOptions options) {
     List<String> inputs =
         Exchange.revealFrom(
@@ -38,7 +38,12 @@ record PooledColumns(List<String> inputs, String label, Set<String> numeric) {
     }
     String label = Text.columnKey(options.label());
     List<String> all = Stream.concat(inputs.stream(), Stream.of(label)).toList();
-    return new PooledColumns(inputs, label, numeric(mpc, tables, all));
+    Set<String> numeric = numeric(mpc, tables, all);
+    Units.requireSame(
+        mpc,
+        all.stream().filter(numeric::contains).toList(),
+        (party, key) -> tables.of(party).unit(tables.of(party).spelling(key)));
+    return new PooledColumns(inputs, label, numeric);
   }
 
   private static List<String> keys(Table table, TrainingOptions options) {

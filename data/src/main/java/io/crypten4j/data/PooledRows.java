@@ -118,11 +118,28 @@ final class PooledRows {
     }
     Preprocessing fitted = pooled.spelledAs(table);
     fitted.fittedColumns().forEach(feature -> feature.review(table, notes));
+    noteSpellings(table, fitted);
     List<String> raw =
         columns.inputs().stream()
             .filter(key -> used.contains(key) || columns.numeric().contains(key))
             .map(table::spelling)
             .toList();
     return new Holding(table, raw, fitted, fitted.features(table), fitted.targets(table));
+  }
+
+  private void noteSpellings(Table table, Preprocessing fitted) {
+    for (Feature feature : fitted.fittedColumns()) {
+      String merged =
+          feature.scale() == null ? Text.mergedSpellings(table.text(feature.column())) : "";
+      if (!merged.isEmpty()) {
+        listener.note(table.about(feature.column(), "read as text" + merged));
+      }
+    }
+    Label label = fitted.label();
+    String doubts =
+        label.scale() == null ? Label.doubts(table, Label.names(table, label.column())) : "";
+    if (!doubts.isEmpty()) {
+      listener.note(table.about(label.column(), "read as classes" + doubts));
+    }
   }
 }

@@ -2,6 +2,7 @@ package io.crypten4j.data;
 
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
+import io.crypten4j.core.io.SaveInfo;
 import io.crypten4j.nn.Checkpoints;
 import io.crypten4j.nn.Layer;
 import io.crypten4j.nn.Optimizer;
@@ -68,7 +69,7 @@ final class SavedTraining {
     String own =
         Stream.of(
                 checkpoints.newest().map(Checkpoints.Info::notes),
-                folder.savedJob(mpc.self().name()))
+                folder.saved(mpc.self().name()).map(SaveInfo::metadata))
             .flatMap(saved -> saved.flatMap(this::difference).stream())
             .findFirst()
             .orElse("");

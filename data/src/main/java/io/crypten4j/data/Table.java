@@ -176,6 +176,16 @@ public final class Table {
     decimals.accept(column, action);
   }
 
+  /** The currency or percent sign that all of a column's numbers have, or nothing. */
+  String unit(String column) {
+    return IntStream.range(0, rows())
+        .mapToObj(cells(column)::get)
+        .filter(cell -> !Text.isMissingNumber(cell))
+        .findFirst()
+        .map(Notation::unit)
+        .orElse("");
+  }
+
   boolean isLabelledAsTotal(int row) {
     return columns.values().stream()
         .anyMatch(cells -> SUMMARY_ROW.matcher(cells.get(row)).matches());
