@@ -29,6 +29,8 @@ import org.jspecify.annotations.Nullable;
  * tell the row's label.
  */
 public final class SplitLearner implements Learner {
+  private static final BinaryOperator<Tensor> CROSS_ENTROPY = Tensor::crossEntropy;
+
   /** Describes a learner. Every party must give the same description. */
   public static final class Builder {
     private final List<Lower.Plan> lowers = new ArrayList<>();
@@ -36,7 +38,7 @@ public final class SplitLearner implements Learner {
     private @Nullable Columns labels;
     private @Nullable Supplier<Layer> upper;
     private @Nullable Function<List<Parameter>, Optimizer> optimizer;
-    private BinaryOperator<Tensor> loss = Tensor::crossEntropy;
+    private BinaryOperator<Tensor> loss = CROSS_ENTROPY;
     private int batchSize = 64;
     private OptionalLong seed = OptionalLong.empty();
 
@@ -82,7 +84,10 @@ public final class SplitLearner implements Learner {
       return this;
     }
 
-    /** The loss of a batch's outputs and labels. The default is cross-entropy. */
+    /**
+     * The loss of a batch's outputs and labels. The default is cross-entropy, for which the labels'
+     * owner checks that each class number has an output.
+     */
     public Builder loss(BinaryOperator<Tensor> function) {
       loss = function;
       return this;
@@ -141,6 +146,7 @@ public final class SplitLearner implements Learner {
   private final int batchSize;
   private final OptionalLong seed;
   private final List<Lower> lowers = new ArrayList<>();
+  private @Nullable Labels targets;
   private @Nullable Data data;
   private @Nullable Upper upper;
 
@@ -163,8 +169,9 @@ public final class SplitLearner implements Learner {
   @Override
   public void initialise(Session mpc) {
     finish();
-    Tensor y = Tensor.secret(labels.owner(), labels.training());
-    Tensor validationY = Tensor.secret(labels.owner(), labels.validation());
+    targets = new Labels(labels);
+    Tensor y = targets.training();
+    Tensor validationY = targets.validation();
     if (y.numel() == 0 || validationY.numel() == 0) {
       throw new IllegalArgumentException("the training and the validation labels each need a row");
     }
@@ -201,7 +208,11 @@ public final class SplitLearner implements Learner {
       signal.check();
       List<Tensor> cuts = lowers.stream().map(lower -> lower.forward(batch.x())).toList();
       top.optimizer().zeroGrad();
-      loss.apply(top.layers().forward(Tensor.cat(1, cuts)), batch.y()).backward();
+      Tensor outputs = top.layers().forward(Tensor.cat(1, cuts));
+      if (loss.equals(CROSS_ENTROPY) && outputs.dim() > batch.y().dim()) {
+        Objects.requireNonNull(targets).requireClasses(outputs.size(1));
+      }
+      loss.apply(outputs, batch.y()).backward();
       top.optimizer().step();
       for (int i = 0; i < cuts.size(); i++) {
         lowers.get(i).revealGradientAndStep(cuts.get(i));
@@ -239,6 +250,11 @@ public final class SplitLearner implements Learner {
     upper = null;
     while (!lowers.isEmpty()) {
       lowers.remove(lowers.size() - 1).close();
+    }
+    Labels loaded = targets;
+    targets = null;
+    if (loaded != null) {
+      loaded.close();
     }
   }
 

@@ -48,6 +48,18 @@ class SplitMetricsTest {
         validate(X, ONE_HOT, b -> b.revealMean("gap", Tensor::sub)), "one number for each row");
   }
 
+  @Test
+  void theOwnerOfLabelsRefusesOneThatHasNoOutput() {
+    for (Tensor labels :
+        List.of(
+            Tensor.ofLongs(1, 1, 2, 2), Tensor.ofLongs(1, 1, -1, -1), Tensor.of(0, 1, 0.5, 1))) {
+      Map<String, TaskResult> results = execute("train", X, labels, builder -> builder);
+      assertFails(results.get("b"), "the training label at index 2 is not a class from 0 to 1");
+      assertFails(results.get("a"), "b could");
+      assertThat(results.get("a").failure().orElseThrow()).hasMessageNotContaining("index");
+    }
+  }
+
   private static void assertFails(TaskResult result, String cause) {
     assertThat(result.code()).isEqualTo(ReturnCode.FAILED);
     assertThat(result.failure().orElseThrow()).hasMessageContaining(cause);
@@ -55,23 +67,26 @@ class SplitMetricsTest {
 
   private static TaskResult validate(
       Tensor x, Tensor labels, UnaryOperator<SplitLearner.Builder> metric) {
+    return execute("validate", x, labels, metric).get("a");
+  }
+
+  private static Map<String, TaskResult> execute(
+      String task, Tensor x, Tensor labels, UnaryOperator<SplitLearner.Builder> metric) {
     return Session.localResults(
-            List.of("a", "b"),
-            Settings.defaults(),
-            mpc -> {
-              SplitLearner.Builder builder =
-                  SplitLearner.builder()
-                      .frozenLower(new Columns(mpc.party("a"), x::plain, x::plain), () -> in -> in)
-                      .labels(new Columns(mpc.party("b"), labels::plain, labels::plain))
-                      .upper(mpc.party("a"), () -> identity(x.size(1)))
-                      .optimizer(parameters -> Sgd.of(parameters, 0.1))
-                      .batchSize(2);
-              try (LearnerExecutor executor =
-                  new LearnerExecutor(mpc, metric.apply(builder).build())) {
-                return executor.execute("validate");
-              }
-            })
-        .get("a");
+        List.of("a", "b"),
+        Settings.defaults(),
+        mpc -> {
+          SplitLearner.Builder builder =
+              SplitLearner.builder()
+                  .frozenLower(new Columns(mpc.party("a"), x::plain, x::plain), () -> in -> in)
+                  .labels(new Columns(mpc.party("b"), labels::plain, labels::plain))
+                  .upper(mpc.party("a"), () -> identity(x.size(1)))
+                  .optimizer(parameters -> Sgd.of(parameters, 0.1))
+                  .batchSize(2);
+          try (LearnerExecutor executor = new LearnerExecutor(mpc, metric.apply(builder).build())) {
+            return executor.execute(task);
+          }
+        });
   }
 
   private static Layer identity(int width) {
