@@ -22,15 +22,17 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
 
 /** Uses the page as a person would, in headless Chromium. */
 @Tag("long")
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class PageTest {
   private static final Tensor INPUT = Tensor.of(new double[][] {{1, 2}, {-3, 4}});
   private static final int MOST_ELEMENTS = 2500;
-  private static final Browser browser = new Browser();
+  private final Browser browser = new Browser();
 
   @TempDir Path folder;
 
@@ -40,16 +42,16 @@ class PageTest {
   }
 
   @AfterAll
-  static void closeBrowser() {
+  void closeBrowser() {
     browser.close();
   }
 
-  private static void open(PageRun run) {
+  private void open(PageRun run) {
     browser.open(run.inspector().uri());
     browser.awaitText("#headline", "Nothing has run yet");
   }
 
-  private static void runToTheEnd(PageRun run) {
+  private void runToTheEnd(PageRun run) {
     open(run);
     browser.click("#continue");
     browser.awaitText("#status", "finished");
@@ -57,7 +59,7 @@ class PageTest {
   }
 
   /** The usual ranking depends on measured times, and with it the first selection. */
-  private static void rankByRounds() {
+  private void rankByRounds() {
     browser.click("#metrics [data-key=rounds]");
     browser.awaitText("#headline-detail", "of the rounds");
     browser.awaitText("#headline", "The costliest layer is");
@@ -134,7 +136,7 @@ class PageTest {
     assertThat(browser.requests()).isEmpty();
   }
 
-  private static void assertShownAsText(String name, String lastLevel) {
+  private void assertShownAsText(String name, String lastLevel) {
     for (String place : List.of("#headline", "#ranking", "#tree", "#graph", "#details")) {
       browser.awaitText(place, name);
     }
