@@ -26,6 +26,7 @@
     <module>junit</module>
     <module>federated</module>
     <module>inspector</module>
+    <module>gpu</module>
     <module>cli</module>
     <module>examples</module>
     <module>src-test</module>
@@ -113,6 +114,11 @@
       <dependency>
         <groupId>io.crypten4j</groupId>
         <artifactId>crypten-inspector</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.crypten4j</groupId>
+        <artifactId>crypten-gpu</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

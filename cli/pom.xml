@@ -25,6 +25,10 @@
       <artifactId>crypten-inspector</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.crypten4j</groupId>
+      <artifactId>crypten-gpu</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

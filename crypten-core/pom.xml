@@ -37,6 +37,21 @@
         <groupId>io.github.ascopes</groupId>
         <artifactId>protobuf-maven-plugin</artifactId>
       </plugin>
+      <!-- src-test holds the OpenCL kernel to the same contract. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals><goal>test-jar</goal></goals>
+            <configuration>
+              <includes>
+                <include>**/ring/KernelContract*</include>
+                <include>**/ring/NaiveKernel*</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <!-- The incubator module's warning would fail -Werror, so its users are compiled apart. -->
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>

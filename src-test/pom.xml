@@ -32,6 +32,13 @@
     </dependency>
     <dependency>
       <groupId>io.crypten4j</groupId>
+      <artifactId>crypten-core</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.crypten4j</groupId>
       <artifactId>crypten-junit</artifactId>
       <scope>test</scope>
     </dependency>

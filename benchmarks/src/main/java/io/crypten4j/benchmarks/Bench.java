@@ -132,7 +132,7 @@ public final class Bench implements Callable<Integer> {
 
   private void runAsMember(List<String> workloads, Settings settings) {
     if (!member.cluster().parties().contains(member.name())) {
-      member.dealOneJob(settings.network());
+      member.dealOneJob(settings);
       return;
     }
     try (Session mpc = Session.connect(member.cluster(), member.key(), member.jobId(), settings)) {

@@ -4,6 +4,7 @@ import io.crypten4j.cli.internal.ClusterOptions;
 import io.crypten4j.comm.Cluster;
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.core.Dealer;
+import io.crypten4j.core.Settings;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -44,6 +45,12 @@ final class DealerCommand implements Runnable {
           "How long --once waits for its job (default: 120), and a party may be silent (30).")
   @Nullable Double timeoutSeconds;
 
+  @Option(
+      names = "--device",
+      paramLabel = "NAME",
+      description = "Where large products run: cpu (default), opencl, or opencl:N.")
+  String device = Settings.defaults().device();
+
   @Override
   public void run() {
     Cluster cluster = Cluster.read(clusterFile);
@@ -64,7 +71,9 @@ final class DealerCommand implements Runnable {
       throw new IllegalArgumentException(
           file + " is the key of " + key.name() + ", but the dealer is " + self);
     }
-    try (Dealer dealer = Dealer.listen(cluster, key, ClusterOptions.network(timeoutSeconds))) {
+    Settings settings =
+        Settings.defaults().withNetwork(ClusterOptions.network(timeoutSeconds)).withDevice(device);
+    try (Dealer dealer = Dealer.listen(cluster, key, settings)) {
       System.err.println(self + " is listening at " + cluster.member(self).address());
       if (once) {
         dealer.serveOne();

@@ -106,7 +106,7 @@ final class InferCommand implements Callable<Integer> {
 
   private void runMember(Settings settings) {
     if (member.cluster().member(member.name()).dealer()) {
-      member.dealOneJob(member.network());
+      member.dealOneJob(settings);
       return;
     }
     try (Session mpc = Session.connect(member.cluster(), member.key(), member.jobId(), settings)) {

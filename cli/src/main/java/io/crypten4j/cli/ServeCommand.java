@@ -139,7 +139,7 @@ final class ServeCommand implements Runnable {
       if (model != null) {
         throw new IllegalArgumentException(key.name() + " is the dealer, and takes no --model");
       }
-      try (Dealer dealer = Dealer.listen(roster.cluster(), key, options.settings().network())) {
+      try (Dealer dealer = Dealer.listen(roster.cluster(), key, options.settings())) {
         dealer.serveOne();
       }
       return;

@@ -63,7 +63,7 @@ final class TableJob {
       }
       MemberKey key = member.key();
       if (member.cluster().member(key.name()).dealer()) {
-        member.dealOneJob(member.network());
+        member.dealOneJob(chosenProtocol.settings().withNetwork(member.network()));
         return ExitStatus.OK;
       }
       status = runParty(key, flags, reader, program);

@@ -18,20 +18,32 @@ public final class Dealer implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Dealer.class);
 
   private final JobListener listener;
+  private final Settings settings;
   private volatile boolean closed;
 
-  private Dealer(JobListener listener) {
+  private Dealer(JobListener listener, Settings settings) {
+    this.settings = settings;
     this.listener = listener;
   }
 
   /** Listens on the port that the cluster file gives the dealer. */
   public static Dealer listen(Cluster cluster, MemberKey key, NetworkOptions options) {
-    return new Dealer(JobListener.listen(cluster, key, options));
+    return listen(cluster, key, Settings.defaults().withNetwork(options));
+  }
+
+  /** The same with these settings' network and device. The rest comes from each job's parties. */
+  public static Dealer listen(Cluster cluster, MemberKey key, Settings settings) {
+    return new Dealer(JobListener.listen(cluster, key, settings.network()), settings);
   }
 
   /** Serves one session as the last member of any transport, and closes the communicator. */
   public static void serve(Communicator communicator) {
-    DealerJob.serve(communicator);
+    serve(communicator, Settings.defaults());
+  }
+
+  /** The same on these settings' device. */
+  public static void serve(Communicator communicator, Settings settings) {
+    DealerJob.serve(communicator, settings.device());
   }
 
   /**
@@ -39,7 +51,7 @@ public final class Dealer implements AutoCloseable {
    * time-out.
    */
   public void serveOne() {
-    serve(listener.acceptInTime().communicator());
+    serve(listener.acceptInTime().communicator(), settings);
   }
 
   /**
@@ -63,11 +75,11 @@ public final class Dealer implements AutoCloseable {
     }
   }
 
-  private static void serveAndLog(JobListener.Accepted accepted) {
+  private void serveAndLog(JobListener.Accepted accepted) {
     String job = accepted.job().id();
     LOG.info("job {} started", job);
     try {
-      serve(accepted.communicator());
+      serve(accepted.communicator(), settings);
       LOG.info("job {} finished", job);
     } catch (RuntimeException | OutOfMemoryError e) {
       LOG.warn("job {} failed: {}", job, e.getMessage());

@@ -2,6 +2,7 @@ package io.crypten4j.benchmarks.jmh;
 
 import io.crypten4j.core.internal.ring.ConvGeometry;
 import io.crypten4j.core.internal.ring.Matrix;
+import io.crypten4j.core.internal.ring.RingKernel;
 import io.crypten4j.core.internal.ring.RingKernels;
 import java.util.Arrays;
 import java.util.SplittableRandom;
@@ -66,6 +67,14 @@ public class RingKernelBenchmark {
       right = Matrix.dense(words(sizes[1] * sizes[2]), 0, sizes[1], sizes[2]);
       out = words(sizes[0] * sizes[2]);
     }
+
+    long[] weights() {
+      return right.words();
+    }
+
+    void multiply(RingKernel kernel) {
+      kernel.addProduct(left, right, out, 0);
+    }
   }
 
   /** One convolutional layer on square images. */
@@ -97,6 +106,10 @@ public class RingKernelBenchmark {
       output = words(geometry.batch() * geometry.outChannels() * area(geometry.output()));
     }
 
+    void convolve(RingKernel kernel) {
+      kernel.addConvolution(geometry, input, weight, output);
+    }
+
     private long multiplyAdds() {
       return (long) output.length * weight.length / geometry.outChannels();
     }
@@ -104,13 +117,13 @@ public class RingKernelBenchmark {
 
   @Benchmark
   public void product(Matrices matrices, Work work) {
-    RingKernels.best().addProduct(matrices.left, matrices.right, matrices.out, 0);
+    matrices.multiply(RingKernels.best());
     work.multiplyAdds += (long) matrices.out.length * matrices.left.columns();
   }
 
   @Benchmark
   public void convolution(Layer layer, Work work) {
-    RingKernels.best().addConvolution(layer.geometry, layer.input, layer.weight, layer.output);
+    layer.convolve(RingKernels.best());
     work.multiplyAdds += layer.multiplyAdds();
   }
 

@@ -4,6 +4,7 @@ import io.crypten4j.comm.Cluster;
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.NetworkOptions;
 import io.crypten4j.core.Dealer;
+import io.crypten4j.core.Settings;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -110,8 +111,8 @@ public final class ClusterOptions {
   }
 
   /** Serves one job as the dealer, or gives up if its parties do not come in time. */
-  public void dealOneJob(NetworkOptions network) {
-    try (Dealer dealer = Dealer.listen(cluster(), key(), network)) {
+  public void dealOneJob(Settings settings) {
+    try (Dealer dealer = Dealer.listen(cluster(), key(), settings)) {
       dealer.serveOne();
     }
   }

@@ -3,6 +3,8 @@ package io.crypten4j.cli.internal;
 import io.crypten4j.comm.LoopbackCluster;
 import io.crypten4j.core.Protocol;
 import io.crypten4j.core.Settings;
+import io.crypten4j.core.internal.ring.Devices;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -21,6 +23,12 @@ public final class ProtocolOptions {
       description = "Stop a job that would send more (default: 50 under two-party, else no limit).")
   @Nullable Double maxGigabytes;
 
+  @Option(
+      names = "--device",
+      paramLabel = "NAME",
+      description = "Where large products run: cpu (default), opencl, or opencl:N.")
+  String device = Settings.defaults().device();
+
   /** The protocol. */
   public Protocol protocol() {
     return protocol;
@@ -28,7 +36,7 @@ public final class ProtocolOptions {
 
   /** The default settings with these options. */
   public Settings settings() {
-    Settings settings = Settings.defaults().withProtocol(protocol);
+    Settings settings = Settings.defaults().withProtocol(protocol).withDevice(device);
     return maxGigabytes == null ? settings : settings.withTrafficLimit(maxGigabytes);
   }
 
@@ -39,6 +47,8 @@ public final class ProtocolOptions {
 
   /** A cluster on this machine, with a dealer only if the protocol has one. */
   public LoopbackCluster localCluster(List<String> parties) {
+    // Refused here, and not by each member after it has started.
+    Devices.require(device);
     String dealer = "dealer";
     while (parties.contains(dealer)) {
       dealer += "_";
@@ -48,8 +58,11 @@ public final class ProtocolOptions {
 
   /** These options as arguments, to pass on to the children of {@link LocalMembers}. */
   public List<String> forwarded() {
-    return maxGigabytes == null
-        ? List.of("--protocol=" + protocol)
-        : List.of("--protocol=" + protocol, "--max-gigabytes=" + maxGigabytes);
+    List<String> arguments =
+        new ArrayList<>(List.of("--protocol=" + protocol, "--device=" + device));
+    if (maxGigabytes != null) {
+      arguments.add("--max-gigabytes=" + maxGigabytes);
+    }
+    return arguments;
   }
 }

@@ -54,7 +54,7 @@ public final class LocalService implements AutoCloseable {
 
   private static void deal(LoopbackRoster local, String name, ServerOptions options) {
     try (Dealer dealer =
-        Dealer.listen(local.roster().cluster(), local.key(name), options.settings().network())) {
+        Dealer.listen(local.roster().cluster(), local.key(name), options.settings())) {
       dealer.serveOne();
     }
   }

@@ -11,6 +11,7 @@ import io.crypten4j.core.internal.protocol.Operand;
 import io.crypten4j.core.internal.protocol.Shared;
 import io.crypten4j.core.internal.ring.ConvGeometry;
 import io.crypten4j.core.internal.ring.RealKernel;
+import io.crypten4j.core.internal.ring.RingKernel;
 import io.crypten4j.core.internal.ring.RingKernels;
 import io.crypten4j.core.internal.value.Encoding;
 import io.crypten4j.core.internal.value.Plain;
@@ -101,6 +102,7 @@ public final class Products {
     Plain plain = (Plain) (secretFirst ? b : a);
     int scale = plain.dtype() == DType.REAL ? call.machine().fractionalBits() : 0;
     long[] encoded = Encoding.operand(name, plain, scale, call.machine());
+    RingKernel kernel = call.machine().kernel();
     Layout left = a.layout();
     Layout right = b.layout();
     Operand operand = secret.operand();
@@ -114,7 +116,7 @@ public final class Products {
                   long[] out = new long[shape.numel()];
                   product.addTo(
                       out,
-                      RingKernels.best(),
+                      kernel,
                       secretFirst ? share : encoded,
                       left,
                       secretFirst ? encoded : share,

@@ -35,22 +35,38 @@ public sealed interface Bilinear {
         long[] right,
         Layout rightLayout) {
       int each = leftLayout.shape().size(-2) * rightLayout.shape().size(-1);
-      for (int batch = 0; batch * each < out.length; batch++) {
-        kernel.addProduct(
-            matrix(left, leftLayout, batch), matrix(right, rightLayout, batch), out, batch * each);
-      }
+      int batch = each == 0 ? 0 : out.length / each;
+      kernel.addProducts(
+          matrix(left, leftLayout),
+          offsets(leftLayout, batch),
+          matrix(right, rightLayout),
+          offsets(rightLayout, batch),
+          out);
     }
 
-    private static Matrix matrix(long[] words, Layout layout, int batch) {
+    private static Matrix matrix(long[] words, Layout layout) {
       Shape shape = layout.shape();
       int[] strides = layout.strides();
       int rank = shape.rank();
-      int offset = layout.offset();
-      for (int dim = rank - 3, rest = batch; dim >= 0; rest /= shape.size(dim), dim--) {
-        offset += rest % shape.size(dim) * strides[dim];
-      }
       return new Matrix(
-          words, offset, shape.size(-2), shape.size(-1), strides[rank - 2], strides[rank - 1]);
+          words,
+          layout.offset(),
+          shape.size(-2),
+          shape.size(-1),
+          strides[rank - 2],
+          strides[rank - 1]);
+    }
+
+    private static int[] offsets(Layout layout, int batch) {
+      Shape shape = layout.shape();
+      int[] offsets = new int[batch];
+      for (int i = 0; i < batch; i++) {
+        offsets[i] = layout.offset();
+        for (int dim = shape.rank() - 3, rest = i; dim >= 0; rest /= shape.size(dim), dim--) {
+          offsets[i] += rest % shape.size(dim) * layout.strides()[dim];
+        }
+      }
+      return offsets;
     }
   }
 

@@ -23,10 +23,7 @@ final class BlockedKernel implements RingKernel {
 
   @Override
   public void addProduct(Matrix a, Matrix b, long[] out, int offset) {
-    if (a.columns() != b.rows()) {
-      throw new IllegalArgumentException(
-          "cannot multiply " + a + " by " + b + "; the inner sizes must be equal");
-    }
+    a.requireMultipliableBy(b);
     Matrix sum = Matrix.dense(out, offset, a.rows(), b.columns());
     add(new Product(Operand.of(a), Operand.of(b), Operand.of(sum), 1, 1, 1));
   }

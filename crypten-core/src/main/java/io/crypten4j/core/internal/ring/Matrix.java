@@ -8,6 +8,18 @@ public record Matrix(
     return new Matrix(words, offset, rows, columns, columns, 1);
   }
 
+  /** The same layout from another offset. */
+  public Matrix at(int start) {
+    return new Matrix(words, start, rows, columns, rowStride, columnStride);
+  }
+
+  void requireMultipliableBy(Matrix right) {
+    if (columns != right.rows) {
+      throw new IllegalArgumentException(
+          "cannot multiply " + this + " by " + right + "; the inner sizes must be equal");
+    }
+  }
+
   public Matrix transposed() {
     return new Matrix(words, offset, columns, rows, columnStride, rowStride);
   }

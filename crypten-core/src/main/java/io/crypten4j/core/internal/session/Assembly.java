@@ -16,6 +16,8 @@ import io.crypten4j.core.internal.protocol.dealer.DealerPrimitives;
 import io.crypten4j.core.internal.protocol.ot.TransferPrimitives;
 import io.crypten4j.core.internal.random.PartyKeys;
 import io.crypten4j.core.internal.random.Prg;
+import io.crypten4j.core.internal.ring.Devices;
+import io.crypten4j.core.internal.ring.RingKernel;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -31,6 +33,7 @@ final class Assembly {
   private final Settings settings;
   private final List<Link> links;
   private final int rank;
+  private final RingKernel kernel;
   private final PartyKeys keys;
 
   /** The links go to the other parties, in the order of their ranks. */
@@ -39,6 +42,7 @@ final class Assembly {
     this.parties = parties;
     this.settings = settings;
     this.links = links;
+    this.kernel = Devices.kernel(settings.device());
     this.rank = parties.indexOf(communicator.name());
     this.keys = PartyKeys.agree(links);
   }
@@ -52,7 +56,7 @@ final class Assembly {
         peers,
         dealer,
         null,
-        schedule -> new DealerPrimitives(schedule, withDealer, dealer, keys.common()));
+        schedule -> new DealerPrimitives(schedule, kernel, withDealer, dealer, keys.common()));
   }
 
   /** The third party runs the same program, so it needs no requests: it answers its own plan. */
@@ -60,13 +64,13 @@ final class Assembly {
     Peers peers = peers(HOLDERS_OF_THREE);
     DealerLine nobody = new DealerLine(null, peers);
     if (rank == HOLDERS_OF_THREE) {
-      Corrections corrections = Corrections.start(links);
+      Corrections corrections = Corrections.start(links, kernel);
       Consumer<Request> deal = request -> corrections.answer(request.kind(), request.arguments());
       return session(
           peers,
           nobody,
           deal,
-          schedule -> new DealerPrimitives(schedule, keys.own(), nobody, keys.own()));
+          schedule -> new DealerPrimitives(schedule, kernel, keys.own(), nobody, keys.own()));
     }
     int third = peers.peerIndex(HOLDERS_OF_THREE);
     Prg withThird = new Prg(PartyKeys.receiveKey(links.get(third)));
@@ -76,7 +80,8 @@ final class Assembly {
         peers,
         nobody,
         null,
-        schedule -> new DealerPrimitives(schedule, withThird, peers.source(third), ofHolders));
+        schedule ->
+            new DealerPrimitives(schedule, kernel, withThird, peers.source(third), ofHolders));
   }
 
   Session ofTwo() {

@@ -81,7 +81,7 @@ public final class LocalRun {
     }
     network.stream()
         .skip(parties.size())
-        .forEach(member -> start(member, () -> Dealer.serve(member)));
+        .forEach(member -> start(member, () -> Dealer.serve(member, settings)));
     try {
       for (Thread thread : threads) {
         thread.join();

@@ -18,6 +18,8 @@ import io.crypten4j.core.internal.protocol.dealer.DealerPrimitives;
 import io.crypten4j.core.internal.protocol.dealer.SimulatedDealer;
 import io.crypten4j.core.internal.random.PartyKeys;
 import io.crypten4j.core.internal.random.Prg;
+import io.crypten4j.core.internal.ring.Devices;
+import io.crypten4j.core.internal.ring.RingKernel;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -94,8 +96,9 @@ public final class Sessions {
   }
 
   static Session simulate(List<String> parties, Settings settings) {
+    RingKernel kernel = Devices.kernel(settings.device());
     byte[] key = Prg.freshKey();
-    SimulatedDealer dealer = new SimulatedDealer(key);
+    SimulatedDealer dealer = new SimulatedDealer(key, kernel);
     PartyKeys keys = PartyKeys.agree(List.of());
     Peers nobody = new Peers(parties.get(0), 0, List.of(), 1);
     Schedule schedule =
@@ -105,7 +108,8 @@ public final class Sessions {
             Math.max(2, parties.size()),
             null,
             settings.trafficLimitBytes());
-    Primitives primitives = new DealerPrimitives(schedule, new Prg(key), dealer, keys.common());
+    Primitives primitives =
+        new DealerPrimitives(schedule, kernel, new Prg(key), dealer, keys.common());
     return new PartySession(
         parties, settings, schedule, primitives, keys, new PartySession.Connections() {});
   }

@@ -3,6 +3,9 @@ package io.crypten4j.core.internal.ring;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
+import io.crypten4j.core.Shape;
+import io.crypten4j.core.internal.layout.Layout;
+import io.crypten4j.core.internal.protocol.Bilinear;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -58,6 +61,37 @@ abstract class KernelContract {
   })
   void multipliesAcrossBlocksAndThreads(int rows, int depth, int columns) {
     checkProduct(view(rows, depth), view(depth, columns));
+  }
+
+  /** Each of two batch dimensions is broadcast on the left, on the right, on both, or not. */
+  @Test
+  void multipliesBatchesInEveryBroadcastForm() {
+    for (int form = 0; form < 16; form++) {
+      int depth = size();
+      int rows = size();
+      int columns = size();
+      Layout left =
+          Layout.dense(Shape.of(form % 2 == 0 ? 3 : 1, form / 2 % 2 == 0 ? 2 : 1, rows, depth))
+              .expand(Shape.of(3, 2, rows, depth));
+      Layout right =
+          Layout.dense(Shape.of(form / 4 % 2 == 0 ? 3 : 1, form < 8 ? 2 : 1, columns, depth))
+              .permute(new int[] {0, 1, 3, 2})
+              .expand(Shape.of(3, 2, depth, columns));
+      long[] a = words(6 * rows * depth);
+      long[] b = words(6 * depth * columns);
+      long[] expected = words(6 * rows * columns);
+      long[] actual = expected.clone();
+      for (int i = 0; i < 6; i++) {
+        reference()
+            .addProduct(
+                Matrix.dense(left.read(a), i * rows * depth, rows, depth),
+                Matrix.dense(right.read(b), i * depth * columns, depth, columns),
+                expected,
+                i * rows * columns);
+      }
+      new Bilinear.MatrixProduct().addTo(actual, kernel(), a, left, b, right);
+      assertArrayEquals(expected, actual);
+    }
   }
 
   @Test

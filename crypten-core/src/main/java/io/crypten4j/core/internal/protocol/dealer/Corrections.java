@@ -2,6 +2,7 @@ package io.crypten4j.core.internal.protocol.dealer;
 
 import io.crypten4j.comm.Link;
 import io.crypten4j.core.internal.random.Prg;
+import io.crypten4j.core.internal.ring.RingKernel;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -16,12 +17,12 @@ public final class Corrections {
   private long wordsSinceCheck;
   private long lastFlush = System.nanoTime();
 
-  private Corrections(List<Link> parties, List<Prg> prgs) {
+  private Corrections(List<Link> parties, List<Prg> prgs, RingKernel kernel) {
     this.parties = parties;
-    this.dealing = new Dealing(prgs, this::send);
+    this.dealing = new Dealing(prgs, kernel, this::send);
   }
 
-  public static Corrections start(List<Link> parties) {
+  public static Corrections start(List<Link> parties, RingKernel kernel) {
     List<Prg> prgs = new ArrayList<>();
     for (Link party : parties) {
       byte[] key = Prg.freshKey();
@@ -29,7 +30,7 @@ public final class Corrections {
       party.flush();
       prgs.add(new Prg(key));
     }
-    return new Corrections(parties, prgs);
+    return new Corrections(parties, prgs, kernel);
   }
 
   public void answer(int kind, long[] arguments) {

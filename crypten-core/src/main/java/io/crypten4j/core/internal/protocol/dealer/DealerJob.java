@@ -5,6 +5,8 @@ import io.crypten4j.comm.Communicator;
 import io.crypten4j.comm.Link;
 import io.crypten4j.comm.PeerException;
 import io.crypten4j.core.internal.engine.DealerLine;
+import io.crypten4j.core.internal.ring.Devices;
+import io.crypten4j.core.internal.ring.RingKernel;
 import io.crypten4j.core.internal.wire.Requests;
 import java.util.Arrays;
 import java.util.List;
@@ -19,7 +21,7 @@ public final class DealerJob {
     this.parties = parties;
   }
 
-  public static void serve(Communicator communicator) {
+  public static void serve(Communicator communicator, String device) {
     try (communicator) {
       List<Link> parties =
           communicator.members().stream()
@@ -27,7 +29,7 @@ public final class DealerJob {
               .map(communicator::link)
               .toList();
       try {
-        new DealerJob(parties).run();
+        new DealerJob(parties).run(Devices.kernel(device));
       } catch (PeerException e) {
         communicator.abort(String.valueOf(e.getMessage()));
         throw e;
@@ -41,8 +43,8 @@ public final class DealerJob {
     }
   }
 
-  private void run() {
-    Corrections corrections = Corrections.start(parties);
+  private void run(RingKernel kernel) {
+    Corrections corrections = Corrections.start(parties, kernel);
     for (Requests batch = receive(); !batch.getLast(); batch = receive()) {
       long[] digest = {DealerLine.digest(batch)};
       parties.forEach(party -> party.send(digest, 0, 1));

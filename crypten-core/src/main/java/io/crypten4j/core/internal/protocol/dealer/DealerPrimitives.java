@@ -15,6 +15,7 @@ import io.crypten4j.core.internal.protocol.Primitives;
 import io.crypten4j.core.internal.protocol.Series;
 import io.crypten4j.core.internal.protocol.Shared;
 import io.crypten4j.core.internal.random.Prg;
+import io.crypten4j.core.internal.ring.RingKernel;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -29,8 +30,9 @@ public final class DealerPrimitives implements Primitives {
    * @param withDealer the generator that this party has in common with the dealer
    * @param common the generator that all parties have, and the dealer has not
    */
-  public DealerPrimitives(Schedule schedule, Prg withDealer, WordSource corrections, Prg common) {
-    this.kit = new Kit(schedule, new Linear(schedule), withDealer, corrections);
+  public DealerPrimitives(
+      Schedule schedule, RingKernel kernel, Prg withDealer, WordSource corrections, Prg common) {
+    this.kit = new Kit(schedule, new Linear(schedule), kernel, withDealer, corrections);
     this.common = common;
   }
 

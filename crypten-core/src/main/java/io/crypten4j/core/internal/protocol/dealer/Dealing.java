@@ -4,6 +4,7 @@ import io.crypten4j.core.internal.layout.Addition;
 import io.crypten4j.core.internal.layout.WordSource;
 import io.crypten4j.core.internal.protocol.Masked.Mask;
 import io.crypten4j.core.internal.random.Prg;
+import io.crypten4j.core.internal.ring.RingKernel;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -16,10 +17,12 @@ final class Dealing {
   }
 
   private final List<Prg> prgs;
+  private final RingKernel kernel;
   private final Outlet outlet;
   private long[] scratch = new long[WordSource.CHUNK];
 
-  Dealing(List<Prg> prgs, Outlet outlet) {
+  Dealing(List<Prg> prgs, RingKernel kernel, Outlet outlet) {
+    this.kernel = kernel;
     this.prgs = prgs;
     this.outlet = outlet;
   }
@@ -59,6 +62,10 @@ final class Dealing {
   /** The generator that the dealer has in common with each party. */
   List<Prg> prgs() {
     return prgs;
+  }
+
+  RingKernel kernel() {
+    return kernel;
   }
 
   /** A whole mask of ring elements. */

@@ -10,6 +10,7 @@ import io.crypten4j.core.internal.protocol.Masked;
 import io.crypten4j.core.internal.protocol.Masked.Mask;
 import io.crypten4j.core.internal.protocol.Shared;
 import io.crypten4j.core.internal.random.Prg;
+import io.crypten4j.core.internal.ring.RingKernel;
 
 /**
  * What every primitive needs at a party: openings under fresh masks, and its part of what is dealt.
@@ -17,7 +18,7 @@ import io.crypten4j.core.internal.random.Prg;
  * @param prg the generator that this party has in common with the dealer
  * @param corrections the words that the dealer sends to this party
  */
-record Kit(Schedule schedule, Linear linear, Prg prg, WordSource corrections) {
+record Kit(Schedule schedule, Linear linear, RingKernel kernel, Prg prg, WordSource corrections) {
   /** All ones at the party that adds public constants, and zero at the others. */
   long firstOnly() {
     return schedule.peers().isFirst() ? -1 : 0;

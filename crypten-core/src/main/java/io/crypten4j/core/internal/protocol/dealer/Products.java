@@ -13,7 +13,6 @@ import io.crypten4j.core.internal.protocol.Masked;
 import io.crypten4j.core.internal.protocol.Operand;
 import io.crypten4j.core.internal.protocol.Shared;
 import io.crypten4j.core.internal.ring.ConvGeometry;
-import io.crypten4j.core.internal.ring.RingKernels;
 import java.util.function.Supplier;
 
 /**
@@ -106,8 +105,9 @@ final class Products {
           long[] out = new long[length];
           long[] opened = left.opened().words();
           if (knower == NOBODY) {
-            product.addTo(
-                out, RingKernels.best(), opened, leftLayout, rightWords.words(), rightLayout);
+            kit.kernel().expectUnchanging(opened);
+            kit.kernel().expectUnchanging(rightWords.words());
+            product.addTo(out, kit.kernel(), opened, leftLayout, rightWords.words(), rightLayout);
           }
           long[] factor = kit.mask(left.mask()).take(opened.length);
           negate(factor, factor.length);
@@ -115,7 +115,8 @@ final class Products {
             Addition.RING.addRun(opened, 0, factor, 0, 1, factor.length);
           }
           Cell other = knower == peers.rank() ? rightWords : right.opened();
-          product.addTo(out, RingKernels.best(), factor, leftLayout, other.words(), rightLayout);
+          kit.kernel().expectUnchanging(other.words());
+          product.addTo(out, kit.kernel(), factor, leftLayout, other.words(), rightLayout);
           // Last, so that the dealer computes its product while this party computes its own.
           Exchange.mix(out, kit.dealt(id), 1, Addition.RING);
           return out;
@@ -134,7 +135,7 @@ final class Products {
     Layout rightLayout = in.layout();
     Bilinear product = readProduct(in);
     long[] result = new long[product.resultShape(leftLayout.shape(), rightLayout.shape()).numel()];
-    product.addTo(result, RingKernels.best(), left, leftLayout, right, rightLayout);
+    product.addTo(result, dealing.kernel(), left, leftLayout, right, rightLayout);
     out.shareAll(result);
   }
 

@@ -3,6 +3,7 @@ package io.crypten4j.core.internal.protocol.dealer;
 import io.crypten4j.core.internal.engine.Request;
 import io.crypten4j.core.internal.layout.WordSource;
 import io.crypten4j.core.internal.random.Prg;
+import io.crypten4j.core.internal.ring.RingKernel;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.List;
@@ -15,10 +16,11 @@ public final class SimulatedDealer implements WordSource {
   private final ArrayDeque<long[]> answers = new ArrayDeque<>();
   private final Dealing dealing;
 
-  public SimulatedDealer(byte[] key) {
+  public SimulatedDealer(byte[] key, RingKernel kernel) {
     dealing =
         new Dealing(
             List.of(new Prg(key)),
+            kernel,
             (party, words, count) -> answers.add(Arrays.copyOf(words, count)));
   }
 
