@@ -1,6 +1,5 @@
 package io.crypten4j.inspector;
 
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

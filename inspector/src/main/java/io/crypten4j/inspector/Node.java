@@ -1,6 +1,5 @@
 package io.crypten4j.inspector;
 
-
 import io.crypten4j.core.internal.engine.Stopwatch;
 import io.crypten4j.core.internal.observe.Observation;
 import java.util.ArrayList;
