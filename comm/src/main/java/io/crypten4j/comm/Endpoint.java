@@ -7,6 +7,7 @@ import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.PooledByteBufAllocator;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelFactory;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
@@ -21,11 +22,13 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
+import java.nio.channels.ServerSocketChannel;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** One member's event loop, TLS state and sockets. It ends when its last user releases it. */
 final class Endpoint {
@@ -89,12 +92,15 @@ final class Endpoint {
     execute(() -> loop.schedule(task, millis, TimeUnit.MILLISECONDS));
   }
 
-  Channel listen(Consumer<Connection> greeter) {
+  /** Listens on the socket if there is one, and else binds the cluster file's address. */
+  Channel listen(Consumer<Connection> greeter, @Nullable ServerSocketChannel socket) {
     ServerBootstrap bootstrap =
-        new ServerBootstrap()
-            .group(loop)
-            .channel(NioServerSocketChannel.class)
-            .childHandler(initializer(false, greeter));
+        new ServerBootstrap().group(loop).childHandler(initializer(false, greeter));
+    if (socket != null) {
+      ChannelFactory<NioServerSocketChannel> adopted = () -> new NioServerSocketChannel(socket);
+      return bootstrap.channelFactory(adopted).register().syncUninterruptibly().channel();
+    }
+    bootstrap.channel(NioServerSocketChannel.class);
     try {
       InetSocketAddress address = Addresses.listening(self.host(), self.port());
       for (int tries = 1; ; tries++) {

@@ -2,6 +2,7 @@ package io.crypten4j.comm;
 
 import io.crypten4j.comm.internal.Wire.Hello;
 import io.netty.channel.Channel;
+import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.HashMap;
@@ -54,11 +55,11 @@ public final class JobListener implements AutoCloseable {
 
   private boolean allCameInVain;
 
-  private JobListener(Endpoint endpoint) {
+  private JobListener(Endpoint endpoint, @Nullable ServerSocketChannel socket) {
     this.endpoint = endpoint;
     this.self = endpoint.self().name();
     this.doorman = new Doorman(self, this::admit);
-    this.port = endpoint.listen(doorman::greet);
+    this.port = endpoint.listen(doorman::greet, socket);
   }
 
   /**
@@ -68,6 +69,20 @@ public final class JobListener implements AutoCloseable {
    * @throws java.io.UncheckedIOException if the port is taken
    */
   public static JobListener listen(Cluster cluster, MemberKey key, NetworkOptions options) {
+    return open(cluster, key, options, null);
+  }
+
+  /** Listens on a socket that is already bound, and closes it with this listener. */
+  public static JobListener listen(
+      Cluster cluster, MemberKey key, NetworkOptions options, ServerSocketChannel socket) {
+    return open(cluster, key, options, socket);
+  }
+
+  private static JobListener open(
+      Cluster cluster,
+      MemberKey key,
+      NetworkOptions options,
+      @Nullable ServerSocketChannel socket) {
     if (!cluster.member(key.name()).dealer()) {
       throw new IllegalArgumentException(
           "%s is a party, and only the dealer serves jobs; this cluster's is %s"
@@ -75,7 +90,7 @@ public final class JobListener implements AutoCloseable {
     }
     Endpoint endpoint = new Endpoint(cluster, key, options, PinnedTls.fastestProvider());
     try {
-      return new JobListener(endpoint);
+      return new JobListener(endpoint, socket);
     } catch (RuntimeException e) {
       endpoint.release();
       throw e;

@@ -3,11 +3,13 @@ package io.crypten4j.comm;
 import io.crypten4j.comm.internal.Wire.Control;
 import io.crypten4j.comm.internal.Wire.Hello;
 import io.netty.channel.Channel;
+import java.nio.channels.ServerSocketChannel;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -47,11 +49,11 @@ final class Rendezvous {
   }
 
   @SuppressWarnings("FutureReturnValueIgnored")
-  Communicator await() {
+  Communicator await(@Nullable ServerSocketChannel socket) {
     mesh.claimEndpoint();
     boolean connected = false;
     try {
-      Channel port = endpoint.listen(doorman::greet);
+      Channel port = endpoint.listen(doorman::greet, socket);
       mesh.whenLinked(
           () -> {
             port.close();

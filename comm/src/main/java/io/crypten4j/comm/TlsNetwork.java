@@ -2,9 +2,11 @@ package io.crypten4j.comm;
 
 import io.crypten4j.comm.internal.Wire.Control;
 import io.netty.handler.ssl.SslProvider;
+import java.nio.channels.ServerSocketChannel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Connects members that are separate processes, by mutual TLS 1.3 pinned to a {@link Cluster}. */
 public final class TlsNetwork {
@@ -24,9 +26,21 @@ public final class TlsNetwork {
     return connect(cluster, key, job, options, PinnedTls.fastestProvider());
   }
 
+  /**
+   * Like {@link #connect(Cluster, MemberKey, Job, NetworkOptions)}, for a member that chose its
+   * port by binding it, so that nobody can take the port while the others are told of it.
+   *
+   * @param socket is bound, and is closed once the members are connected
+   */
+  public static Communicator connect(
+      Cluster cluster, MemberKey key, Job job, NetworkOptions options, ServerSocketChannel socket) {
+    Control hello = Handshake.hello(job, options);
+    return meet(cluster, key, job, options, PinnedTls.fastestProvider(), hello, socket);
+  }
+
   static Communicator connect(
       Cluster cluster, MemberKey key, Job job, NetworkOptions options, SslProvider provider) {
-    return meet(cluster, key, job, options, provider, Handshake.hello(job, options));
+    return meet(cluster, key, job, options, provider, Handshake.hello(job, options), null);
   }
 
   /**
@@ -40,7 +54,7 @@ public final class TlsNetwork {
     Job job = new Job(jobId, members, new TreeMap<>());
     Control hello = Handshake.withdrawal(job, options);
     try {
-      meet(cluster, key, job, options, PinnedTls.fastestProvider(), hello).close();
+      meet(cluster, key, job, options, PinnedTls.fastestProvider(), hello, null).close();
     } catch (PeerException e) {
       // The job's failure is the aim.
     }
@@ -52,11 +66,12 @@ public final class TlsNetwork {
       Job job,
       NetworkOptions options,
       SslProvider provider,
-      Control hello) {
+      Control hello,
+      @Nullable ServerSocketChannel socket) {
     checkMembers(cluster, job, key.name());
     Endpoint endpoint = new Endpoint(cluster, key, options, provider);
     try {
-      return new Rendezvous(endpoint, job, hello).await();
+      return new Rendezvous(endpoint, job, hello).await(socket);
     } finally {
       endpoint.release();
     }
