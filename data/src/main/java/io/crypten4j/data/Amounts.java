@@ -1,5 +1,6 @@
 package io.crypten4j.data;
 
+import io.crypten4j.data.AmountSource.Cut;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -12,11 +13,8 @@ import java.util.function.Consumer;
  * One owner's column, sorted and summed exactly. Whole numbers here count units of 1e-50: one scale
  * for all inputs, since a scale that followed the data would tell about them.
  */
-final class Amounts {
+final class Amounts implements AmountSource {
   static final int DECIMALS = 50;
-
-  private static final BigDecimal LARGEST = new BigDecimal("1e9");
-  private static final BigDecimal SMALLEST = new BigDecimal("1e-30");
 
   /** More than any amount's distance from any bound. */
   private static final BigInteger FAR = units(new BigDecimal("1e11"));
@@ -59,7 +57,7 @@ final class Amounts {
           amounts.add(value);
         });
     Collections.sort(amounts.sorted);
-    int missing = table.rows() - amounts.count();
+    int missing = table.rows() - amounts.sorted.size();
     if (missing > 0) {
       notes.accept(table.about(column, "skipped " + Text.count(missing, "missing cell")));
     }
@@ -81,42 +79,36 @@ final class Amounts {
     return unit;
   }
 
-  int count() {
+  @Override
+  public long count() {
     return sorted.size();
   }
 
-  BigInteger sum() {
-    return units(sum);
+  @Override
+  public BigDecimal sum() {
+    return sum;
   }
 
-  BigInteger sumOfSquares() {
-    return squareUnits(sumOfSquares);
+  @Override
+  public BigDecimal sumOfSquares() {
+    return sumOfSquares;
   }
 
-  int countBelow(BigDecimal bound) {
-    int low = 0;
-    int high = count();
-    while (low < high) {
-      int middle = (low + high) >>> 1;
-      if (sorted.get(middle).compareTo(bound) < 0) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return low;
+  @Override
+  public List<Cut> cutAt(List<BigDecimal> bounds) {
+    return bounds.stream().map(bound -> Cut.of(sorted, bound)).toList();
   }
 
   /** Twice the distance from the bound to the nearest amount below it. */
-  BigInteger gapBelow(BigDecimal bound) {
-    int below = countBelow(bound);
-    return below == 0 ? FAR : twice(bound).subtract(twice(sorted.get(below - 1)));
+  static BigInteger gapBelow(Cut cut, BigDecimal bound) {
+    BigDecimal below = cut.below();
+    return below == null ? FAR : twice(bound).subtract(twice(below));
   }
 
   /** Twice the distance from the bound to the nearest amount that is not below it. */
-  BigInteger gapAbove(BigDecimal bound) {
-    int below = countBelow(bound);
-    return below == count() ? FAR : twice(sorted.get(below)).subtract(twice(bound));
+  static BigInteger gapAbove(Cut cut, BigDecimal bound) {
+    BigDecimal above = cut.above();
+    return above == null ? FAR : twice(above).subtract(twice(bound));
   }
 
   /** A mean of two amounts can be half a unit. */

@@ -7,12 +7,15 @@ import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Shape;
+import io.crypten4j.data.AmountSource.Cut;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -29,7 +32,10 @@ public final class JointStatistics {
   private static final int LIMBS = 10;
 
   private final Session mpc;
-  private final Map<String, Amounts> own = new HashMap<>();
+  private final Map<String, AmountSource> own = new HashMap<>();
+
+  /** Where the bounds of the current step cut each own column. */
+  private final IdentityHashMap<AmountSource, Map<BigDecimal, Cut>> cuts = new IdentityHashMap<>();
 
   private JointStatistics(Session mpc) {
     this.mpc = mpc;
@@ -48,15 +54,22 @@ public final class JointStatistics {
    */
   public static Statistics reveal(
       Session mpc, Function<Party, Table> tables, String column, Consumer<String> notes) {
+    Map<String, Amounts> read = new HashMap<>();
+    Exchange.atEachOwner(
+        mpc, party -> read.put(party.name(), Amounts.read(tables.apply(party), column, notes)));
+    Function<Party, Amounts> amounts = party -> Objects.requireNonNull(read.get(party.name()));
+    Units.requireSame(mpc, List.of(column), (party, name) -> amounts.apply(party).unit());
+    return reveal(mpc, amounts::apply);
+  }
+
+  /**
+   * Like {@link #reveal(Session, Function, String, Consumer)}, for amounts that are in no table.
+   *
+   * @param sources gives a party's amounts, and is called at that party only
+   */
+  public static Statistics reveal(Session mpc, Function<Party, AmountSource> sources) {
     JointStatistics joint = new JointStatistics(mpc);
-    for (Party party : mpc.parties()) {
-      if (party.isSelf()) {
-        Exchange.locally(
-            mpc,
-            () -> joint.own.put(party.name(), Amounts.read(tables.apply(party), column, notes)));
-      }
-    }
-    Units.requireSame(mpc, List.of(column), (party, name) -> joint.amountsOf(party).unit());
+    Exchange.atEachOwner(mpc, party -> joint.own.put(party.name(), sources.apply(party)));
     return joint.revealAll(joint.revealCount());
   }
 
@@ -70,8 +83,10 @@ public final class JointStatistics {
   }
 
   private Statistics revealAll(long count) {
-    Tensor sum = Limbs.carried(wideFromEachOwner(LIMBS, Amounts::sum).sum(0));
-    Tensor squares = wideFromEachOwner(2 * LIMBS, Amounts::sumOfSquares).sum(0);
+    Tensor sum =
+        Limbs.carried(wideFromEachOwner(LIMBS, amounts -> Amounts.units(amounts.sum())).sum(0));
+    Tensor squares =
+        wideFromEachOwner(2 * LIMBS, amounts -> Amounts.squareUnits(amounts.sumOfSquares())).sum(0);
     // The variance, times count * (count - 1).
     Tensor spread = Limbs.carried(squares.mul(Tensor.ofLongs(count)).sub(Limbs.square(sum)));
     BigDecimal n = BigDecimal.valueOf(count);
@@ -101,9 +116,10 @@ public final class JointStatistics {
   }
 
   /** Each test gives a secret bit: whether its number reaches a bound. They share their rounds. */
-  private static double[] revealByBisection(List<Function<BigDecimal, Tensor>> tests) {
+  private double[] revealByBisection(List<Function<BigDecimal, Tensor>> tests) {
     List<Bisection> searches = Stream.generate(Bisection::new).limit(tests.size()).toList();
     for (int step = 0; step < Bisection.STEPS; step++) {
+      cutAt(searches.stream().map(Bisection::bound).distinct().toList());
       Tensor[] bits = new Tensor[tests.size()];
       for (int i = 0; i < bits.length; i++) {
         bits[i] = tests.get(i).apply(searches.get(i).bound());
@@ -121,8 +137,10 @@ public final class JointStatistics {
    * bound, their mean reaches it just if the nearest below is no farther than the nearest above.
    */
   private Tensor medianAtLeast(BigDecimal bound, long count) {
-    Tensor below = wideFromEachOwner(LIMBS, amounts -> amounts.gapBelow(bound));
-    Tensor above = wideFromEachOwner(LIMBS, amounts -> amounts.gapAbove(bound));
+    Tensor below =
+        wideFromEachOwner(LIMBS, amounts -> Amounts.gapBelow(cut(amounts, bound), bound));
+    Tensor above =
+        wideFromEachOwner(LIMBS, amounts -> Amounts.gapAbove(cut(amounts, bound), bound));
     Tensor wins = Limbs.atLeast(above.unsqueeze(0), below.unsqueeze(1)).to(DType.INT).sum(1);
     Tensor nearest = wins.ge(Tensor.ofLongs(mpc.parties().size())).to(DType.INT).sum(0);
     Tensor nearestIsBelow = nearest.gt(Tensor.ofLongs(0)).to(DType.INT);
@@ -130,15 +148,15 @@ public final class JointStatistics {
   }
 
   private Tensor countBelow(BigDecimal bound) {
-    return fromEachOwner(1, amounts -> new long[] {amounts.countBelow(bound)}).sum(0);
+    return fromEachOwner(1, amounts -> new long[] {cut(amounts, bound).countBelow()}).sum(0);
   }
 
-  private Tensor wideFromEachOwner(int limbs, Function<Amounts, BigInteger> value) {
+  private Tensor wideFromEachOwner(int limbs, Function<AmountSource, BigInteger> value) {
     return fromEachOwner(limbs, amounts -> Limbs.of(value.apply(amounts), limbs));
   }
 
   /** A row of secret integers for each owner. */
-  private Tensor fromEachOwner(int length, Function<Amounts, long[]> words) {
+  private Tensor fromEachOwner(int length, Function<AmountSource, long[]> words) {
     return Tensor.stack(
         0,
         mpc.parties().stream()
@@ -152,7 +170,24 @@ public final class JointStatistics {
             .toList());
   }
 
-  private Amounts amountsOf(Party party) {
+  private void cutAt(List<BigDecimal> bounds) {
+    Exchange.atEachOwner(
+        mpc,
+        party -> {
+          List<Cut> found = amountsOf(party).cutAt(bounds);
+          Map<BigDecimal, Cut> byBound = new TreeMap<>();
+          for (int i = 0; i < bounds.size(); i++) {
+            byBound.put(bounds.get(i), found.get(i));
+          }
+          cuts.put(amountsOf(party), byBound);
+        });
+  }
+
+  private Cut cut(AmountSource amounts, BigDecimal bound) {
+    return Objects.requireNonNull(Objects.requireNonNull(cuts.get(amounts)).get(bound));
+  }
+
+  private AmountSource amountsOf(Party party) {
     return Objects.requireNonNull(own.get(party.name()));
   }
 }
