@@ -26,6 +26,7 @@
     <module>junit</module>
     <module>federated</module>
     <module>inspector</module>
+    <module>spark</module>
     <module>gpu</module>
     <module>cli</module>
     <module>examples</module>
@@ -114,6 +115,11 @@
       <dependency>
         <groupId>io.crypten4j</groupId>
         <artifactId>crypten-inspector</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.crypten4j</groupId>
+        <artifactId>crypten-spark</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

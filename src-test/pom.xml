@@ -32,6 +32,11 @@
     </dependency>
     <dependency>
       <groupId>io.crypten4j</groupId>
+      <artifactId>crypten-spark</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.crypten4j</groupId>
       <artifactId>crypten-core</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>

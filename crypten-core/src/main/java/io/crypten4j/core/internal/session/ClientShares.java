@@ -46,6 +46,28 @@ public final class ClientShares {
   }
 
   /**
+   * The sum of words that the same parties took out of another session, at the scale that they had
+   * there. Nothing checks that they belong together. It takes over the array.
+   */
+  public static ArithmeticSharedTensor adopt(
+      Session session, long[] words, Shape shape, DType dtype, int scale) {
+    if (words.length != shape.numel()) {
+      throw new IllegalArgumentException(
+          "cannot adopt %d words as %s".formatted(words.length, shape));
+    }
+    Context context = Context.of(session);
+    return context
+        .transcript()
+        .record(
+            () -> "adopt " + dtype + " " + shape + " at scale " + scale,
+            () ->
+                new Secret(
+                    context,
+                    Fixed.of(context.machine(), context.exchange().adopt(words), shape, scale),
+                    dtype));
+  }
+
+  /**
    * This party's share of each tensor, for a client who will collect all parties' shares. They are
    * freshly randomised, and given only once the parties have confirmed the same program.
    */

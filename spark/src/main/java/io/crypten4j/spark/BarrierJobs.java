@@ -1,0 +1,199 @@
+package io.crypten4j.spark;
+
+import io.crypten4j.comm.Cluster;
+import io.crypten4j.comm.PeerException;
+import io.crypten4j.core.Cost;
+import io.crypten4j.spark.Report.Kind;
+import java.io.Serializable;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.spark.SparkContext;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.Row;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import scala.Function1;
+import scala.jdk.javaapi.CollectionConverters;
+
+/**
+ * Runs a call's tasks as one barrier job for each attempt. The barrier stage is its job's last, and
+ * Spark never repeats such a stage, so only the drivers together start another attempt.
+ */
+final class BarrierJobs implements AutoCloseable {
+  /** The driver's side of a call. */
+  interface Call {
+    /** What the next attempt's tasks do. */
+    Task.Work work();
+
+    /** Runs the job, in a thread of its own. */
+    default void consume(JavaRDD<Row> output, int attempt) {
+      output.count();
+    }
+
+    /** Talks to the tasks, once they have their sessions. */
+    void direct(Attempt attempt);
+  }
+
+  private static final Logger LOG = LoggerFactory.getLogger(SparkParty.class);
+  private static final long PAUSE_NANOS = 100_000_000;
+
+  private final SparkContext spark;
+  private final Drivers drivers;
+  private final SparkOptions options;
+  private final String run;
+  private final String keyFile;
+  private final List<Ticket.Card> members = new ArrayList<>();
+  private final Switchboard switchboard;
+  private int calls;
+  private long rounds;
+  private long bytes;
+  private long dealerBytes;
+
+  BarrierJobs(
+      SparkContext spark,
+      Drivers drivers,
+      Cluster cluster,
+      Path keyFile,
+      String job,
+      SparkOptions options) {
+    this.spark = spark;
+    this.drivers = drivers;
+    this.options = options;
+    // Tasks that outlive an earlier run of the same job must not meet this one's.
+    this.run = job + "/" + HexFormat.of().toHexDigits(drivers.session().publicSeed());
+    this.keyFile = keyFile.toString();
+    cluster.parties().forEach(party -> members.add(Ticket.Card.of(cluster.member(party))));
+    if (options.settings.protocol().hasDealer()) {
+      members.add(Ticket.Card.of(cluster.member(cluster.dealer().orElseThrow())));
+    }
+    String host = spark.getConf().get("spark.driver.host").replaceAll("[\\[\\]]", "");
+    this.switchboard =
+        Switchboard.open(
+            cluster.member(drivers.self()),
+            host,
+            options.ports,
+            TaskSettings.of(options.settings).timeouts());
+  }
+
+  /** Returns the number of the attempt that succeeded at every party. */
+  int run(JointTable table, Call call) {
+    calls++;
+    for (int number = 1; ; number++) {
+      drivers.together("find a slot for every task", this::awaitSlots);
+      Attempt attempt =
+          new Attempt(run + "/call-" + calls + "/attempt-" + number, drivers, options.partitions);
+      try {
+        start(attempt, number, table, call);
+        attempt.introduce();
+        call.direct(attempt);
+        attempt.finish().forEach(this::count);
+        return number;
+      } catch (Attempt.Lost e) {
+        String message =
+            "attempt %d of %d failed: %s".formatted(number, options.attempts, e.getMessage());
+        if (number == options.attempts) {
+          throw new PeerException(e.peer(), message);
+        }
+        LOG.warn("{}", message);
+      } finally {
+        attempt.end();
+        if (!spark.isStopped()) {
+          spark.cancelJobGroupAndFutureJobs(group(attempt));
+        }
+      }
+    }
+  }
+
+  Cost cost() {
+    Cost own = drivers.session().cost();
+    return new Cost(
+        own.rounds() + rounds,
+        own.bytes() + bytes,
+        own.dealerBytes() + dealerBytes,
+        own.elapsed(),
+        own.partyWait(),
+        own.dealerWait());
+  }
+
+  private void count(String cost) {
+    String[] numbers = cost.split(" ", -1);
+    rounds += Long.parseLong(numbers[0]);
+    bytes += Long.parseLong(numbers[1]);
+    dealerBytes += Long.parseLong(numbers[2]);
+  }
+
+  private String group(Attempt attempt) {
+    return attempt.name + "/" + drivers.self();
+  }
+
+  private void start(Attempt attempt, int number, JointTable table, Call call) {
+    Ticket ticket =
+        new Ticket(
+            attempt.name,
+            members,
+            Ticket.Card.of(switchboard.address),
+            keyFile,
+            options.ports,
+            TaskSettings.of(options.settings));
+    Task.Work work = call.work();
+    String group = group(attempt);
+    switchboard.routeTo(attempt);
+    Threads.start(
+        "job",
+        () -> {
+          try {
+            spark.setJobGroup(group, attempt.name, true);
+            call.consume(barrier(table.own, ticket, work), number);
+            attempt.jobSucceeded();
+          } catch (Throwable e) {
+            String cause = e.toString().lines().limit(2).reduce("", (a, b) -> a + " " + b);
+            attempt.fail(Report.of(Kind.FAILED, "Spark's job failed:" + cause));
+          }
+        });
+  }
+
+  private static JavaRDD<Row> barrier(JavaRDD<Row> rows, Ticket ticket, Task.Work work) {
+    return rows.rdd()
+        .barrier()
+        .mapPartitions(new Launch(ticket, work), true, rows.classTag())
+        .toJavaRDD();
+  }
+
+  private record Launch(Ticket ticket, Task.Work work)
+      implements Function1<scala.collection.Iterator<Row>, scala.collection.Iterator<Row>>,
+          Serializable {
+    @Override
+    public scala.collection.Iterator<Row> apply(scala.collection.Iterator<Row> rows) {
+      return CollectionConverters.asScala(
+          Task.start(ticket, work, CollectionConverters.asJava(rows)));
+    }
+  }
+
+  /** Executors may still be starting. Spark itself would wait ten minutes before it said why. */
+  private int awaitSlots() {
+    Duration timeout = options.settings.network().connectTimeout();
+    long deadline = System.nanoTime() + (spark.isLocal() ? 0 : timeout.toNanos());
+    while (true) {
+      int slots =
+          spark.maxNumConcurrentTasks(spark.resourceProfileManager().defaultResourceProfile());
+      if (slots >= options.partitions) {
+        return slots;
+      }
+      if (deadline - System.nanoTime() <= 0 || Thread.currentThread().isInterrupted()) {
+        throw new IllegalStateException(
+            "%d partitions must run at once, but Spark has %d slots; add executors or choose fewer partitions"
+                .formatted(options.partitions, slots));
+      }
+      LockSupport.parkNanos(PAUSE_NANOS);
+    }
+  }
+
+  @Override
+  public void close() {
+    switchboard.close();
+  }
+}

@@ -1,0 +1,109 @@
+package io.crypten4j.spark;
+
+import io.crypten4j.comm.Cluster;
+import io.crypten4j.comm.Communicator;
+import io.crypten4j.comm.Link;
+import io.crypten4j.comm.Member;
+import io.crypten4j.comm.MemberKey;
+import io.crypten4j.comm.TlsNetwork;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.LinkedBlockingQueue;
+
+/**
+ * A task's TLS connection to its own driver, which keeps shares out of Spark's traffic and disks.
+ * When the driver hangs up or dies, the task is interrupted, so that it frees its slot.
+ */
+final class DriverLine implements AutoCloseable {
+  private final Communicator communicator;
+  private final Link link;
+  private final Thread task = Thread.currentThread();
+  private final BlockingQueue<byte[]> orders = new LinkedBlockingQueue<>();
+  private boolean watching = true;
+  private volatile boolean cut;
+
+  private DriverLine(Communicator communicator, String driver) {
+    this.communicator = communicator;
+    this.link = communicator.link(driver);
+  }
+
+  static DriverLine dial(Ticket ticket, int partition, MemberKey key) {
+    Member driver = ticket.driver().member();
+    // Every member listens while it connects, though nobody calls this one.
+    try (ServerSocketChannel unused =
+        ServerSocketChannel.open()
+            .bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))) {
+      Member self =
+          new Member(
+              key.name(), "localhost", unused.socket().getLocalPort(), false, key.certificate());
+      DriverLine line =
+          new DriverLine(
+              TlsNetwork.connect(
+                  Cluster.of(List.of(self, driver)),
+                  key,
+                  ticket.job(partition, List.of(self.name(), driver.name())),
+                  ticket.settings().timeouts(),
+                  unused),
+              driver.name());
+      Threads.start("orders", line::listen);
+      return line;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private void listen() {
+    try {
+      while (true) {
+        orders.add(link.receive(Integer.MAX_VALUE));
+      }
+    } catch (RuntimeException | OutOfMemoryError e) {
+      synchronized (this) {
+        cut = true;
+        if (watching) {
+          task.interrupt();
+        }
+      }
+      orders.add(new byte[0]);
+    }
+  }
+
+  void requireOpen() {
+    if (cut) {
+      throw new CancellationException("the driver has ended this attempt");
+    }
+  }
+
+  byte[] receive() {
+    requireOpen();
+    try {
+      byte[] order = orders.take();
+      requireOpen();
+      return order;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new CancellationException("the task was stopped");
+    }
+  }
+
+  void send(Report report) {
+    report.send(link);
+  }
+
+  /** From here on the driver may hang up, and the task goes on to commit its output. */
+  synchronized void stopWatching() {
+    watching = false;
+  }
+
+  @Override
+  public void close() {
+    stopWatching();
+    communicator.close();
+  }
+}

@@ -1,0 +1,63 @@
+package io.crypten4j.spark;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.crypten4j.comm.PeerException;
+import io.crypten4j.core.Party;
+import io.crypten4j.core.Session;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** What the drivers tell each other, in their own session. */
+record Drivers(Session session) {
+  String self() {
+    return session.self().name();
+  }
+
+  String revealFrom(String party, String own) {
+    return new String(session.revealFrom(session.party(party), () -> own.getBytes(UTF_8)), UTF_8);
+  }
+
+  /** Every driver's text, by its party's name and in the parties' order. */
+  Map<String, String> revealToAll(String own) {
+    Map<String, String> all = new LinkedHashMap<>();
+    for (Party party : session.parties()) {
+      all.put(party.name(), revealFrom(party.name(), own));
+    }
+    return all;
+  }
+
+  void requireSame(String what, String own) {
+    revealToAll(own)
+        .forEach(
+            (party, theirs) -> {
+              if (!theirs.equals(own)) {
+                throw new IllegalArgumentException(
+                    "%s and %s disagree on %s: %s has '%s', %s has '%s'"
+                        .formatted(self(), party, what, self(), own, party, theirs));
+              }
+            });
+  }
+
+  /** Runs each driver's own work at once. If one fails, the others learn who, and all may go on. */
+  <T> T together(String task, Supplier<T> work) {
+    T result;
+    try {
+      result = work.get();
+    } catch (Exception e) {
+      // Spark throws checked exceptions that it does not declare.
+      revealToAll("failed");
+      throw e;
+    }
+    revealToAll("")
+        .forEach(
+            (party, outcome) -> {
+              if (!outcome.isEmpty()) {
+                throw new PeerException(
+                    party, party + " could not " + task + "; its driver has the cause");
+              }
+            });
+    return result;
+  }
+}

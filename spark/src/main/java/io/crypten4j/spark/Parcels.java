@@ -1,0 +1,100 @@
+package io.crypten4j.spark;
+
+import io.crypten4j.autograd.Tensor;
+import io.crypten4j.core.ArithmeticSharedTensor;
+import io.crypten4j.core.DType;
+import io.crypten4j.core.Session;
+import io.crypten4j.core.Shape;
+import io.crypten4j.core.internal.session.ClientShares;
+import io.crypten4j.core.io.TensorMessages;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Carries one party's shares of named reals between its driver's session and its tasks'. A stamp
+ * names the attempt and the step, and the receiver refuses any other.
+ */
+final class Parcels {
+  private Parcels() {}
+
+  static byte[] pack(Session mpc, String stamp, Map<String, Tensor> tensors) {
+    List<ArithmeticSharedTensor> secrets =
+        tensors.values().stream().filter(Tensor::isSecret).map(Tensor::shared).toList();
+    Iterator<long[]> shares = ClientShares.revealShares(mpc, secrets).iterator();
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (DataOutputStream out = new DataOutputStream(bytes)) {
+      out.writeUTF(stamp);
+      out.writeInt(tensors.size());
+      for (Map.Entry<String, Tensor> entry : tensors.entrySet()) {
+        Tensor tensor = entry.getValue();
+        out.writeUTF(entry.getKey());
+        out.writeBoolean(tensor.isSecret());
+        if (tensor.isSecret()) {
+          writeShare(out, tensor, shares.next());
+        } else {
+          byte[] plain = TensorMessages.toBytes(tensor.plain());
+          out.writeInt(plain.length);
+          out.write(plain);
+        }
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return bytes.toByteArray();
+  }
+
+  static Map<String, Tensor> unpack(Session mpc, String stamp, byte[] parcel) {
+    try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(parcel))) {
+      String found = in.readUTF();
+      if (!found.equals(stamp)) {
+        throw new IllegalStateException("got the shares of " + found + " in place of " + stamp);
+      }
+      Map<String, Tensor> tensors = new LinkedHashMap<>();
+      for (int left = in.readInt(); left > 0; left--) {
+        tensors.put(
+            in.readUTF(),
+            Tensor.of(
+                in.readBoolean()
+                    ? readShare(mpc, in)
+                    : TensorMessages.fromBytes(in.readNBytes(in.readInt()))));
+      }
+      return tensors;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static void writeShare(DataOutputStream out, Tensor tensor, long[] share)
+      throws IOException {
+    out.writeInt(tensor.shared().fractionalBits());
+    out.writeInt(tensor.dim());
+    for (int size : tensor.shape().toArray()) {
+      out.writeInt(size);
+    }
+    ByteBuffer words = ByteBuffer.allocate(Math.multiplyExact(share.length, Long.BYTES));
+    words.asLongBuffer().put(share);
+    out.write(words.array());
+  }
+
+  private static ArithmeticSharedTensor readShare(Session mpc, DataInputStream in)
+      throws IOException {
+    int scale = in.readInt();
+    int[] sizes = new int[in.readInt()];
+    for (int i = 0; i < sizes.length; i++) {
+      sizes[i] = in.readInt();
+    }
+    Shape shape = Shape.of(sizes);
+    long[] share = new long[shape.numel()];
+    ByteBuffer.wrap(in.readNBytes(share.length * Long.BYTES)).asLongBuffer().get(share);
+    return ClientShares.adopt(mpc, share, shape, DType.REAL, scale);
+  }
+}

@@ -1,0 +1,152 @@
+package io.crypten4j.spark;
+
+import io.crypten4j.data.AmountSource;
+import io.crypten4j.data.AmountSource.Cut;
+import java.io.Serializable;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.storage.StorageLevel;
+
+/**
+ * One owner's column, kept by Spark in sorted blocks. Each question is one job over all of them.
+ */
+final class SparkAmounts implements AmountSource, AutoCloseable {
+  private static final int BLOCK = 65_536;
+
+  /** A fault is counted and not thrown, or Spark would retry the task. */
+  private record Totals(long count, BigDecimal sum, BigDecimal squares, long faults)
+      implements Serializable {
+    static final Totals NONE = new Totals(0, BigDecimal.ZERO, BigDecimal.ZERO, 0);
+
+    Totals plus(Totals other) {
+      return new Totals(
+          count + other.count,
+          sum.add(other.sum),
+          squares.add(other.squares),
+          faults + other.faults);
+    }
+  }
+
+  private record Block(List<BigDecimal> sorted, Totals totals) implements Serializable {}
+
+  private record Answer(List<Cut> cuts, Totals totals) implements Serializable {
+    Answer plus(Answer other) {
+      return new Answer(
+          IntStream.range(0, cuts.size())
+              .mapToObj(i -> cuts.get(i).with(other.cuts.get(i)))
+              .toList(),
+          totals.plus(other.totals));
+    }
+  }
+
+  private final JavaRDD<Block> blocks;
+  private final Totals totals;
+
+  private SparkAmounts(JavaRDD<Block> blocks) {
+    this.blocks = blocks;
+    this.totals = ask(blocks, List.of()).totals();
+  }
+
+  static SparkAmounts of(Dataset<?> rows, String column) {
+    JavaRDD<Row> cells = rows.select(Fields.column(Fields.numbers(rows, column))).javaRDD();
+    SparkAmounts amounts =
+        new SparkAmounts(
+            cells.mapPartitions(SparkAmounts::blocks).persist(StorageLevel.MEMORY_AND_DISK()));
+    if (amounts.totals.faults() > 0) {
+      amounts.close();
+      throw new IllegalArgumentException(
+          "the column '%s' holds a NaN or an amount out of range; expected null, 0, or 1e-30 to 1e9 in size"
+              .formatted(column));
+    }
+    return amounts;
+  }
+
+  @Override
+  public long count() {
+    return totals.count();
+  }
+
+  @Override
+  public BigDecimal sum() {
+    return totals.sum();
+  }
+
+  @Override
+  public BigDecimal sumOfSquares() {
+    return totals.squares();
+  }
+
+  @Override
+  public List<Cut> cutAt(List<BigDecimal> bounds) {
+    Answer answer = ask(blocks, bounds);
+    if (answer.totals().count() != count() || answer.totals().sum().compareTo(sum()) != 0) {
+      throw new IllegalArgumentException(
+          "the amounts have changed; give a Dataset that is the same whenever Spark reads it");
+    }
+    return answer.cuts();
+  }
+
+  @Override
+  public void close() {
+    blocks.unpersist(false);
+  }
+
+  private static Answer ask(JavaRDD<Block> blocks, List<BigDecimal> bounds) {
+    return blocks
+        .map(block -> answer(block, bounds))
+        .fold(answer(new Block(List.of(), Totals.NONE), bounds), Answer::plus);
+  }
+
+  private static Answer answer(Block block, List<BigDecimal> bounds) {
+    return new Answer(
+        bounds.stream().map(bound -> Cut.of(block.sorted(), bound)).toList(), block.totals());
+  }
+
+  private static Iterator<Block> blocks(Iterator<Row> rows) {
+    return new Iterator<>() {
+      @Override
+      public boolean hasNext() {
+        return rows.hasNext();
+      }
+
+      @Override
+      public Block next() {
+        return block(rows);
+      }
+    };
+  }
+
+  private static Block block(Iterator<Row> rows) {
+    List<BigDecimal> amounts = new ArrayList<>();
+    BigDecimal sum = BigDecimal.ZERO;
+    BigDecimal squares = BigDecimal.ZERO;
+    long faults = 0;
+    while (amounts.size() < BLOCK && rows.hasNext()) {
+      Object cell = rows.next().get(0);
+      if (cell instanceof Number number && !Double.isFinite(number.doubleValue())) {
+        faults++;
+      } else if (cell != null) {
+        // By its text, so that 0.1 is the amount that a CSV file would hold.
+        BigDecimal amount =
+            new BigDecimal(cell instanceof Boolean yes ? (yes ? "1" : "0") : cell.toString());
+        BigDecimal size = amount.abs();
+        if (size.compareTo(LARGEST) > 0 || (size.signum() > 0 && size.compareTo(SMALLEST) < 0)) {
+          faults++;
+        } else {
+          amounts.add(amount);
+          sum = sum.add(amount);
+          squares = squares.add(amount.multiply(amount));
+        }
+      }
+    }
+    Collections.sort(amounts);
+    return new Block(amounts, new Totals(amounts.size(), sum, squares, faults));
+  }
+}

@@ -1,0 +1,49 @@
+package io.crypten4j.spark;
+
+import io.crypten4j.core.Settings;
+
+/** One organisation's immutable choices. All must give the same partitions and attempts. */
+public final class SparkOptions {
+  final int partitions;
+  final int attempts;
+  final PortRange ports;
+  final Settings settings;
+
+  private SparkOptions(int partitions, int attempts, PortRange ports, Settings settings) {
+    this.partitions = requirePositive("partitions", partitions);
+    this.attempts = requirePositive("attempts", attempts);
+    this.ports = ports;
+    this.settings = settings;
+  }
+
+  /**
+   * So many partitions, whose tasks all run at once and so need a slot each; four attempts; and the
+   * ports 17000 to 17099.
+   */
+  public static SparkOptions ofPartitions(int partitions) {
+    return new SparkOptions(partitions, 4, new PortRange(17_000, 17_099), Settings.defaults());
+  }
+
+  /** How often one call may start its tasks, the first time included. */
+  public SparkOptions withAttempts(int attempts) {
+    return new SparkOptions(partitions, attempts, ports, settings);
+  }
+
+  /** The ports, both included, of which the driver and each task take a free one on their host. */
+  public SparkOptions withPorts(int first, int last) {
+    return new SparkOptions(partitions, attempts, new PortRange(first, last), settings);
+  }
+
+  /** The settings of the drivers' session and of the tasks'. */
+  public SparkOptions withSettings(Settings settings) {
+    return new SparkOptions(partitions, attempts, ports, settings);
+  }
+
+  static int requirePositive(String what, int value) {
+    if (value < 1) {
+      throw new IllegalArgumentException(
+          "the number of " + what + " is " + value + "; expected 1 or more");
+    }
+    return value;
+  }
+}

@@ -1,0 +1,209 @@
+package io.crypten4j.spark;
+
+import io.crypten4j.comm.Cluster;
+import io.crypten4j.comm.MemberKey;
+import io.crypten4j.core.Cost;
+import io.crypten4j.core.Session;
+import io.crypten4j.data.JointStatistics;
+import io.crypten4j.data.Statistics;
+import io.crypten4j.nn.Layer;
+import io.crypten4j.nn.Optimizer;
+import io.crypten4j.nn.onnx.OnnxModel;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+
+/**
+ * One organisation's Spark application, joined to the others'. Every driver makes the same calls in
+ * the same order, from one thread at a time.
+ *
+ * <p>A party whose data is refused gets an {@link IllegalArgumentException}, and the others a
+ * {@link io.crypten4j.comm.PeerException} without its text. That is not retried, and all may go on.
+ */
+public final class SparkParty implements AutoCloseable {
+  private static final int SCORING_BATCH = 8192;
+  private static final int LONGEST_JOB = 120;
+
+  private final SparkSession spark;
+  private final Drivers drivers;
+  private final BarrierJobs jobs;
+  private final int partitions;
+
+  private SparkParty(SparkSession spark, Drivers drivers, BarrierJobs jobs, int partitions) {
+    this.spark = spark;
+    this.drivers = drivers;
+    this.jobs = jobs;
+    this.partitions = partitions;
+  }
+
+  /**
+   * Joins the other drivers at the cluster file's addresses. The dealer must serve many jobs.
+   *
+   * @param keyFile this party's key. Tasks read it from the same path on their own hosts, so it
+   *     never travels through Spark
+   * @param job a name of up to 120 characters, the same at all parties
+   */
+  public static SparkParty connect(
+      SparkSession spark, Cluster cluster, Path keyFile, String job, SparkOptions options) {
+    if (job.length() > LONGEST_JOB) {
+      throw new IllegalArgumentException(
+          "the job's name has " + job.length() + " characters; expected at most " + LONGEST_JOB);
+    }
+    Session mpc = Session.connect(cluster, MemberKey.read(keyFile), job, options.settings);
+    try {
+      Drivers drivers = new Drivers(mpc);
+      drivers.requireSame(
+          "the options", options.partitions + " partitions, " + options.attempts + " attempts");
+      return new SparkParty(
+          spark,
+          drivers,
+          new BarrierJobs(spark.sparkContext(), drivers, cluster, keyFile, job, options),
+          options.partitions);
+    } catch (RuntimeException e) {
+      mpc.abort();
+      mpc.close();
+      throw e;
+    }
+  }
+
+  /** The drivers' session, in which models live. It serves any other joint computation too. */
+  public Session session() {
+    return drivers.session();
+  }
+
+  /**
+   * Partitions and orders all parties' rows alike, and checks their cells and that their ids are
+   * the same. All learn the numbers of rows and columns, and in how many partitions the ids differ.
+   */
+  public JointTable align(Columns own) {
+    return Alignment.align(
+        JavaSparkContext.fromSparkContext(spark.sparkContext()), drivers, own, partitions);
+  }
+
+  /** A secret model that starts from the values that the architecture has at the owner's driver. */
+  public SparkModel model(String owner, Architecture architecture) {
+    return model(owner, architecture, architecture);
+  }
+
+  /**
+   * A secret model with one party's weights.
+   *
+   * @param weights gives a plain model of this architecture. It runs at the owner's driver only
+   */
+  public SparkModel model(
+      String owner, Architecture architecture, Supplier<? extends Layer> weights) {
+    boolean owns = session().party(owner).isSelf();
+    Layer layer =
+        drivers.together(
+            "make the model",
+            () -> {
+              Layer made = architecture.get();
+              if (owns) {
+                made.loadState(weights.get().state());
+              }
+              return made;
+            });
+    StringBuilder form = new StringBuilder("of " + owner);
+    layer.state().forEach((name, value) -> form.append(", ").append(name).append(value.shape()));
+    drivers.requireSame("the model", form.toString());
+    return new SparkModel(layer.secret(session().party(owner)), mpc -> architecture.get());
+  }
+
+  /**
+   * One party's ONNX model with one input, made secret as by {@link OnnxModel#secretFrom}.
+   *
+   * @param file is read by the owner only: by its driver, and by its tasks on their own hosts
+   */
+  public SparkModel onnxModel(String owner, Path file) {
+    String path = file.toString();
+    SparkModel.Builder builder =
+        mpc -> OnnxModel.secretFrom(mpc.party(owner), () -> OnnxModel.load(Path.of(path)));
+    return new SparkModel(builder.build(session()), builder);
+  }
+
+  /**
+   * Like {@link #revealScoresTo(String, SparkModel, JointTable, String, int)}, 8,192 rows at a
+   * time.
+   */
+  public Optional<Dataset<Row>> revealScoresTo(
+      String recipient, SparkModel model, JointTable table, String folder) {
+    return revealScoresTo(recipient, model, table, folder, SCORING_BATCH);
+  }
+
+  /**
+   * Runs the model on every row, in evaluation mode, and discloses the results to one party.
+   *
+   * @param folder where the recipient keeps them, as Parquet: a new folder on storage that its
+   *     driver and executors share. The others' is not used
+   * @param batchSize how many rows a task holds at a time
+   * @return at the recipient, its id column and {@code output}, an array of doubles
+   */
+  public Optional<Dataset<Row>> revealScoresTo(
+      String recipient, SparkModel model, JointTable table, String folder, int batchSize) {
+    drivers.requireSame(
+        "the call",
+        "score %s for %s in batches of %d".formatted(table.layout.outline(), recipient, batchSize));
+    SparkOptions.requirePositive("rows in a batch", batchSize);
+    return new Scoring(spark, drivers, model, table, recipient, folder, batchSize).run(jobs);
+  }
+
+  /**
+   * Trains on every row once, and discloses nothing. If it fails, the model and the optimiser are
+   * as the last whole step left them.
+   *
+   * @param optimizer of the parameters of {@link SparkModel#layer}; it runs at the drivers
+   * @param batchSize about how many rows make a step, over all partitions together
+   */
+  public void trainEpoch(
+      SparkModel model, JointTable table, Loss loss, Optimizer optimizer, int batchSize) {
+    drivers.requireSame(
+        "the call", "train on %s in batches of %d".formatted(table.layout.outline(), batchSize));
+    SparkOptions.requirePositive("rows in a batch", batchSize);
+    jobs.run(table, new Epoch(session(), model, table.layout, loss, optimizer, batchSize));
+  }
+
+  /**
+   * Discloses to all what {@link JointStatistics} does, of all parties' amounts pooled. Each has
+   * rows of its own, or none, and nulls are skipped.
+   */
+  public Statistics revealStatistics(Dataset<?> rows, String column) {
+    drivers.requireSame("the call", "statistics");
+    Cost before = session().cost();
+    try (SparkAmounts amounts =
+        drivers.together("read its amounts", () -> SparkAmounts.of(rows, column))) {
+      Statistics found = JointStatistics.reveal(session(), party -> amounts);
+      Cost cost = session().cost().since(before);
+      return new Statistics(
+          found.count(),
+          found.mean(),
+          found.std(),
+          found.min(),
+          found.median(),
+          found.max(),
+          cost.rounds(),
+          cost.bytes(),
+          cost.dealerBytes(),
+          cost.elapsed().toMillis() / 1000.0);
+    }
+  }
+
+  /**
+   * The cost so far. Rounds and bytes are summed over the drivers' session and the tasks of every
+   * attempt that succeeded; the times are this driver's.
+   */
+  public Cost cost() {
+    return jobs.cost();
+  }
+
+  /** Leaves the other drivers. The Spark session stays open. */
+  @Override
+  public void close() {
+    try (jobs) {
+      session().close();
+    }
+  }
+}

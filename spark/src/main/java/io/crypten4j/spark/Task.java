@@ -1,0 +1,176 @@
+package io.crypten4j.spark;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.crypten4j.comm.Cluster;
+import io.crypten4j.comm.Member;
+import io.crypten4j.comm.MemberKey;
+import io.crypten4j.comm.TlsNetwork;
+import io.crypten4j.core.Cost;
+import io.crypten4j.core.Session;
+import io.crypten4j.core.Settings;
+import io.crypten4j.spark.Report.Kind;
+import java.io.Serializable;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.TaskContext;
+import org.apache.spark.sql.Row;
+import org.apache.spark.util.TaskCompletionListener;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One partition's part in one attempt: a fresh session with the same partition of the other
+ * parties. It works as Spark draws its output, so it holds one batch at a time.
+ */
+final class Task implements Iterator<Row> {
+  /** What the tasks of a call do. */
+  interface Work extends Serializable {
+    Rounds start(Task task, Session mpc, Iterator<Row> rows);
+  }
+
+  interface Rounds {
+    /** Works on one more batch and gives its output, or nothing after the last. */
+    Optional<List<Row>> next();
+  }
+
+  final Ticket ticket;
+  final int partition;
+  final DriverLine driver;
+  private final MemberKey key;
+  private final Work work;
+  private final Iterator<Row> input;
+  private @Nullable Session session;
+  private @Nullable Rounds rounds;
+  private Iterator<Row> output = Collections.emptyIterator();
+  private boolean done;
+
+  private Task(Ticket ticket, int partition, Work work, Iterator<Row> input) {
+    this.ticket = ticket;
+    this.partition = partition;
+    this.work = work;
+    this.input = input;
+    this.key = MemberKey.read(Path.of(ticket.keyFile()));
+    this.driver = DriverLine.dial(ticket, partition, key);
+  }
+
+  static Iterator<Row> start(Ticket ticket, Work work, Iterator<Row> input) {
+    TaskContext context = TaskContext.get();
+    Task task = new Task(ticket, context.partitionId(), work, input);
+    context.addTaskCompletionListener((TaskCompletionListener) ended -> task.release());
+    return task;
+  }
+
+  @Override
+  public boolean hasNext() {
+    try {
+      while (!done && !output.hasNext()) {
+        advance();
+      }
+      return output.hasNext();
+    } catch (RuntimeException e) {
+      report(e);
+      throw e;
+    }
+  }
+
+  @Override
+  public Row next() {
+    if (!hasNext()) {
+      throw new NoSuchElementException();
+    }
+    return output.next();
+  }
+
+  private void advance() {
+    driver.requireOpen();
+    if (rounds == null) {
+      session = connect();
+      rounds = work.start(this, session, input);
+    }
+    Optional<List<Row>> batch = rounds.next();
+    if (batch.isPresent()) {
+      output = batch.get().iterator();
+      return;
+    }
+    Session mpc = Objects.requireNonNull(session);
+    Cost cost = mpc.cost();
+    mpc.close();
+    done = true;
+    driver.stopWatching();
+    driver.send(
+        Report.of(Kind.DONE, cost.rounds() + " " + cost.bytes() + " " + cost.dealerBytes()));
+  }
+
+  private Session connect() {
+    String host = SparkEnv.get().blockManager().blockManagerId().host().replaceAll("[\\[\\]]", "");
+    ServerSocketChannel socket = ticket.ports().bind(host);
+    try {
+      Member self =
+          new Member(key.name(), host, socket.socket().getLocalPort(), false, key.certificate());
+      driver.send(Report.of(Kind.REPLY, self.address()));
+      Iterator<String> addresses = new String(driver.receive(), UTF_8).lines().iterator();
+      List<Member> members = new ArrayList<>();
+      for (Ticket.Card card : ticket.members()) {
+        members.add(
+            card.dealer()
+                ? card.member()
+                : Member.at(card.name(), addresses.next(), false, card.certificate()));
+      }
+      Settings settings = ticket.settings().settings();
+      return Session.over(
+          TlsNetwork.connect(
+              Cluster.of(members),
+              key,
+              ticket.job(partition, members.stream().map(Member::name).toList()),
+              settings.network(),
+              socket),
+          settings);
+    } finally {
+      PortRange.release(socket);
+    }
+  }
+
+  private void report(RuntimeException failure) {
+    boolean lasting =
+        failure instanceof IllegalArgumentException
+            || failure instanceof UnsupportedOperationException;
+    try {
+      driver.send(
+          Report.of(
+              lasting ? Kind.REFUSED : Kind.FAILED,
+              Objects.toString(failure.getMessage(), failure.toString())));
+      while (true) {
+        // The session stays up until the driver hangs up. Its peers would otherwise fail first,
+        // take the blame, and ask for another attempt.
+        driver.receive();
+      }
+    } catch (RuntimeException e) {
+      // The driver has ended the attempt.
+    }
+  }
+
+  private void release() {
+    driver.stopWatching();
+    boolean interrupted = Thread.interrupted();
+    try (driver) {
+      if (session != null && !done) {
+        session.abort();
+        session.close();
+      }
+    } catch (RuntimeException e) {
+      // Spark already has the failure that ended the task.
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+}

@@ -1,0 +1,41 @@
+package io.crypten4j.spark;
+
+import io.crypten4j.comm.Job;
+import io.crypten4j.comm.Member;
+import java.io.Serializable;
+import java.security.cert.X509Certificate;
+import java.util.List;
+import java.util.TreeMap;
+
+/**
+ * All that Spark carries to the tasks of one attempt about their connections. It holds no secret.
+ *
+ * @param attempt names the job, the call and the attempt, alike at all parties
+ * @param members the parties, and then the dealer if the protocol has one
+ * @param driver where this party's driver waits for its tasks
+ */
+record Ticket(
+    String attempt,
+    List<Card> members,
+    Card driver,
+    String keyFile,
+    PortRange ports,
+    TaskSettings settings)
+    implements Serializable {
+  /** A member, in a form that Spark can send. */
+  record Card(String name, String host, int port, boolean dealer, X509Certificate certificate)
+      implements Serializable {
+    static Card of(Member member) {
+      return new Card(
+          member.name(), member.host(), member.port(), member.dealer(), member.certificate());
+    }
+
+    Member member() {
+      return new Member(name, host, port, dealer, certificate);
+    }
+  }
+
+  Job job(int partition, List<String> names) {
+    return new Job(attempt + "/partition-" + partition, names, new TreeMap<>());
+  }
+}
