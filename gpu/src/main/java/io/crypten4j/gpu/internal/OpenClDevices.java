@@ -49,7 +49,9 @@ public final class OpenClDevices implements DeviceProvider {
     @Override
     public synchronized RingKernel kernel() {
       if (kernel == null) {
-        kernel = new RoutedKernel(OpenClKernel.open(hardware), RingKernels.best());
+        kernel =
+            new RoutedKernel(
+                Signals.preserved(() -> OpenClKernel.open(hardware)), RingKernels.best());
       }
       return kernel;
     }
@@ -86,6 +88,15 @@ public final class OpenClDevices implements DeviceProvider {
     if (Platform.get() == Platform.LINUX && Configuration.OPENCL_LIBRARY_NAME.get() == null) {
       Configuration.OPENCL_LIBRARY_NAME.set("libOpenCL.so.1");
     }
+    try {
+      return Signals.preserved(OpenClDevices::query);
+    } catch (LinkageError e) {
+      LoggerFactory.getLogger(OpenClDevices.class).debug("OpenCL cannot be loaded", e);
+      return List.of();
+    }
+  }
+
+  private static List<Hardware> query() {
     List<Hardware> all = new ArrayList<>();
     try (MemoryStack stack = MemoryStack.stackPush()) {
       IntBuffer count = stack.callocInt(1);
@@ -99,8 +110,6 @@ public final class OpenClDevices implements DeviceProvider {
           }
         }
       }
-    } catch (LinkageError e) {
-      LoggerFactory.getLogger(OpenClDevices.class).debug("OpenCL cannot be loaded", e);
     }
     all.sort(Comparator.comparing(device -> !device.gpu()));
     return all;
