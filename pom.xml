@@ -5,7 +5,7 @@
 
   <groupId>io.crypten4j</groupId>
   <artifactId>crypten-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.1.0</version>
   <packaging>pom</packaging>
 
   <name>CrypTen4J</name>
@@ -18,6 +18,7 @@
   </licenses>
 
   <modules>
+    <module>bom</module>
     <module>comm</module>
     <module>crypten-core</module>
     <module>autograd</module>
