@@ -1,7 +1,7 @@
 package io.crypten4j.autograd;
 
 /**
- * A convolution's immutable settings. Each takes one number for all spatial dimensions, or one for
+ * A convolution's immutable settings. Each is one number for all spatial dimensions, or one for
  * each.
  */
 public final class ConvOptions {
@@ -56,28 +56,28 @@ public final class ConvOptions {
     return groups;
   }
 
-  /** The stride in each of so many spatial dimensions. */
-  public int[] stride(int dims) {
-    return geometry.resolve("convolution", dims).stride();
+  /** The stride. */
+  public int[] stride() {
+    return geometry.stride().clone();
   }
 
-  /** The padding before the input in each of so many spatial dimensions. */
-  public int[] paddingBefore(int dims) {
-    return geometry.resolve("convolution", dims).before();
+  /** The padding before the input. */
+  public int[] paddingBefore() {
+    return geometry.before().clone();
   }
 
-  /** The padding after the input in each of so many spatial dimensions. */
-  public int[] paddingAfter(int dims) {
-    return geometry.resolve("convolution", dims).after();
+  /** The padding after the input. */
+  public int[] paddingAfter() {
+    return geometry.after().clone();
   }
 
-  /** The dilation in each of so many spatial dimensions. */
-  public int[] dilation(int dims) {
-    return geometry.resolve("convolution", dims).dilation();
+  /** The dilation. */
+  public int[] dilation() {
+    return geometry.dilation().clone();
   }
 
-  /** The output padding in each of so many spatial dimensions. */
-  public int[] outputPadding(int dims) {
-    return Geometry.each("convolution", "output padding", outputPadding, dims);
+  /** The output padding. */
+  public int[] outputPadding() {
+    return outputPadding.clone();
   }
 }

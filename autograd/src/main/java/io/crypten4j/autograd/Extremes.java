@@ -33,7 +33,6 @@ final class Extremes {
       throw new IllegalArgumentException("clamp: a bound is NaN");
     }
     Tensor x = input.detach();
-    Tensor clamped = x;
     Tensor outside = null;
     // Both comparisons are of x itself, so that they share its opening and their rounds.
     if (min > Double.NEGATIVE_INFINITY && min <= max) {
@@ -52,7 +51,7 @@ final class Extremes {
       return input;
     }
     Tensor inside = outside.logicalNot();
-    clamped = clamped.keep(inside);
+    Tensor clamped = x.keep(inside);
     clamped = low == null ? clamped : clamped.add(bound(x, min).keep(low));
     clamped = high == null ? clamped : clamped.add(bound(x, max).keep(high));
     return Graph.record(clamped.data, input, g -> g.keep(inside));

@@ -2,7 +2,6 @@ package io.crypten4j.autograd;
 
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.internal.layout.Shapes;
-import java.util.Random;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -128,7 +127,7 @@ public sealed interface NormOps permits Tensor {
         self()
             .session()
             .map(mpc -> SecretRandom.of(mpc).bernoulli(1 - p, shape))
-            .orElseGet(() -> Tensor.of(new Random().doubles(shape.numel()).toArray(), shape).ge(p));
+            .orElseGet(() -> Tensor.rand(shape.toArray()).ge(p));
     return self().keep(kept).mul(p == 1 ? 0 : 1 / (1 - p));
   }
 }

@@ -1,8 +1,6 @@
 package io.crypten4j.autograd;
 
-/**
- * A pool's immutable settings. Each takes one number for all spatial dimensions, or one for each.
- */
+/** A pool's immutable settings. Each is one number for all spatial dimensions, or one for each. */
 public final class PoolOptions {
   final int[] kernel;
   final Geometry geometry;
@@ -56,29 +54,29 @@ public final class PoolOptions {
     return new PoolOptions(kernel, changed, ceilMode, countIncludePad);
   }
 
-  /** The window's size in each of so many spatial dimensions. */
-  public int[] kernelSize(int dims) {
-    return Geometry.each("pool", "kernel size", kernel, dims);
+  /** The window's size. */
+  public int[] kernelSize() {
+    return kernel.clone();
   }
 
-  /** The stride in each of so many spatial dimensions. */
-  public int[] stride(int dims) {
-    return geometry.resolve("pool", dims).stride();
+  /** The stride. */
+  public int[] stride() {
+    return geometry.stride().clone();
   }
 
-  /** The padding before the input in each of so many spatial dimensions. */
-  public int[] paddingBefore(int dims) {
-    return geometry.resolve("pool", dims).before();
+  /** The padding before the input. */
+  public int[] paddingBefore() {
+    return geometry.before().clone();
   }
 
-  /** The padding after the input in each of so many spatial dimensions. */
-  public int[] paddingAfter(int dims) {
-    return geometry.resolve("pool", dims).after();
+  /** The padding after the input. */
+  public int[] paddingAfter() {
+    return geometry.after().clone();
   }
 
-  /** The dilation in each of so many spatial dimensions. */
-  public int[] dilation(int dims) {
-    return geometry.resolve("pool", dims).dilation();
+  /** The dilation. */
+  public int[] dilation() {
+    return geometry.dilation().clone();
   }
 
   /** Whether a last window that runs past the end is kept. */

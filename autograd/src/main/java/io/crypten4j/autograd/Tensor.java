@@ -14,9 +14,13 @@ import io.crypten4j.core.internal.ops.Movement;
 import io.crypten4j.core.internal.value.Plain;
 import io.crypten4j.core.internal.value.Secret;
 import io.crypten4j.core.internal.value.Value;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Random;
+import java.util.function.DoubleSupplier;
 import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +48,21 @@ public final class Tensor
         OrderOps,
         StatisticsOps,
         LossOps {
+  /**
+   * Code that gives a plain tensor at its owner, such as {@code () -> Tensor.randn(4, 3)}. Only the
+   * values are shared: no gradient flows back to that tensor.
+   */
+  @FunctionalInterface
+  public interface Source extends Supplier<PlainTensor> {
+    /** The plain tensor. */
+    Tensor tensor();
+
+    @Override
+    default PlainTensor get() {
+      return tensor().plain();
+    }
+  }
+
   final Value data;
   final @Nullable Node node;
 
@@ -107,6 +126,35 @@ public final class Tensor
   }
 
   /**
+   * Plain reals, uniform in [0, 1). They differ between parties and are not fit for masks or noise:
+   * for those see {@link SecretRandom}.
+   */
+  public static Tensor rand(int... sizes) {
+    return rand(Shape.of(sizes), new Random());
+  }
+
+  /** Plain reals, uniform in [0, 1), from the generator. */
+  public static Tensor rand(Shape shape, RandomGenerator random) {
+    return drawn(shape, random::nextDouble);
+  }
+
+  /** Like {@link #rand(int...)}, but standard normal. */
+  public static Tensor randn(int... sizes) {
+    return randn(Shape.of(sizes), new Random());
+  }
+
+  /** Plain standard normal reals from the generator. */
+  public static Tensor randn(Shape shape, RandomGenerator random) {
+    return drawn(shape, random::nextGaussian);
+  }
+
+  private static Tensor drawn(Shape shape, DoubleSupplier next) {
+    double[] values = new double[shape.numel()];
+    Arrays.setAll(values, i -> next.getAsDouble());
+    return of(values, shape);
+  }
+
+  /**
    * Makes one party's values secret. The supplier runs at the owner only, and the others learn the
    * shape and the type.
    *
@@ -120,6 +168,19 @@ public final class Tensor
    * Like {@link #secret(Party, Supplier)} for a shape and type that all know, so that nobody waits.
    */
   public static Tensor secret(Party owner, Shape shape, DType dtype, Supplier<PlainTensor> values) {
+    return of(owner.session().share(owner, shape, dtype, values));
+  }
+
+  /** Like {@link #secret(Party, Supplier)}, for code that gives a plain {@code Tensor}. */
+  public static Tensor secret(Party owner, Source values) {
+    return of(owner.session().share(owner, values));
+  }
+
+  /**
+   * Like {@link #secret(Party, Shape, DType, Supplier)}, for code that gives a plain {@code
+   * Tensor}.
+   */
+  public static Tensor secret(Party owner, Shape shape, DType dtype, Source values) {
     return of(owner.session().share(owner, shape, dtype, values));
   }
 
@@ -216,6 +277,11 @@ public final class Tensor
         "this tensor is secret: reveal() or revealTo(party) gives its values");
   }
 
+  /** The only element of a plain tensor. For a secret one, use {@code reveal().item()}. */
+  public double item() {
+    return plain().item();
+  }
+
   /** This party's share of a secret tensor. */
   public ArithmeticSharedTensor shared() {
     if (data instanceof Secret secret) {
@@ -235,6 +301,14 @@ public final class Tensor
       return shared().revealTo(party);
     }
     return party.isSelf() ? Optional.of(plain()) : Optional.empty();
+  }
+
+  /**
+   * Like {@link #reveal}, as nested rows for people to read. Past 1,000 elements the text shows
+   * only the ends of each dimension, though all are disclosed. Its layout may change.
+   */
+  public String revealText() {
+    return TensorText.of(reveal());
   }
 
   /** The same numbers as another type. Reals round towards zero, and all but zero is true. */
@@ -306,7 +380,7 @@ public final class Tensor
     return Backward.of(this, Backward.seed(this), List.of(inputs));
   }
 
-  /** Shows no values, even plain ones, which may be private. */
+  /** Shows no values, even plain ones, which may be private. {@link #revealText} does. */
   @Override
   public String toString() {
     return "Tensor[" + (isSecret() ? "secret " : "plain ") + dtype() + ", shape=" + shape() + "]";

@@ -59,7 +59,7 @@ final class InferCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     if (listDisclosures) {
-      OnnxModel.load(required(model, "--model FILE"))
+      OnnxModel.read(required(model, "--model FILE"))
           .disclosures()
           .forEach((name, values) -> System.out.println(describe(name, values)));
       return ExitStatus.OK;
@@ -139,11 +139,11 @@ final class InferCommand implements Callable<Integer> {
 
   private void infer(Party owner, Party client) {
     Session mpc = client.session();
-    Supplier<OnnxModel> load = () -> OnnxModel.load(required(model, "--model FILE"));
+    Supplier<OnnxModel> load = () -> OnnxModel.read(required(model, "--model FILE"));
     report.around(
         mpc,
         () ->
-            PrivateInference.run(flags.share(owner, load), client, this::readInputs)
+            PrivateInference.runAndReveal(flags.share(owner, load), client, this::readInputs)
                 .ifPresent(
                     outputs ->
                         InferenceFiles.write(required(out, "--out DIR"), outputs, mpc.cost())));

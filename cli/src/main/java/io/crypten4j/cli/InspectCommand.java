@@ -46,12 +46,12 @@ final class InspectCommand implements Callable<Integer> {
     report.check();
     List<String> parties = flags.parties(2);
     Settings settings = flags.applyTo(Settings.defaults().withProtocol(Protocol.SIMULATE));
-    OnnxModel loaded = OnnxModel.load(Objects.requireNonNull(model));
+    OnnxModel loaded = OnnxModel.read(Objects.requireNonNull(model));
     Map<String, PlainTensor> values = InferenceFiles.read(inputs);
-    PrivateInference.check(loaded, values);
+    PrivateInference.checkInputs(loaded, values);
     Consumer<Session> program =
         mpc ->
-            PrivateInference.run(
+            PrivateInference.runAndReveal(
                 flags.share(mpc.party(InferenceFlags.OWNER), () -> loaded),
                 mpc.party(InferenceFlags.CLIENT),
                 () -> values);

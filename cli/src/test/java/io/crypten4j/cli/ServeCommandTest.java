@@ -82,7 +82,7 @@ class ServeCommandTest {
     Output output = query(roster, new double[][] {{0.5, 7}}, "--job=job");
     assertThat(output.status()).isZero();
     assertThat(output.err()).contains("clamped to -1.0:1.0");
-    OnnxModel plain = OnnxModel.load(model());
+    OnnxModel plain = OnnxModel.read(model());
     assertThat(Npy.read(folder.resolve("out/" + plain.outputs().get(0) + ".npy")).toDoubles())
         .containsExactly(
             plain.forward(Tensor.of(new double[][] {{0.5, 1}})).plain().toDoubles(), within(1e-3));
@@ -95,7 +95,7 @@ class ServeCommandTest {
         "query",
         "--roster=" + roster,
         "--as=client",
-        "--input=" + OnnxModel.load(model()).inputs().get(0).name() + "=" + file,
+        "--input=" + OnnxModel.read(model()).inputs().get(0).name() + "=" + file,
         "--out=" + folder.resolve("out"),
         flag);
   }

@@ -121,7 +121,7 @@ class SavedModelTest {
       raw.add(new double[] {1e-9 * u[row], 7, large.apply(row), 1 - row % 2, row % 2});
     }
     double[] exported =
-        OnnxModel.load(out.resolve("model.onnx"))
+        OnnxModel.read(out.resolve("model.onnx"))
             .forward(Tensor.of(raw.toArray(double[][]::new)))
             .plain()
             .toDoubles();

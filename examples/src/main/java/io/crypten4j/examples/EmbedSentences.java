@@ -51,7 +51,7 @@ public final class EmbedSentences {
               OnnxModel model =
                   OnnxModel.secretFrom(
                       mpc.party("vendor"),
-                      () -> OnnxModel.load(folder.resolve("all-minilm-l6-v2.onnx")));
+                      () -> OnnxModel.read(folder.resolve("all-minilm-l6-v2.onnx")));
               Tensor ids = Tensor.secret(client, () -> tokenise(folder, sentences));
               Tensor mask = ids.ne(0);
               Map<String, Tensor> inputs =

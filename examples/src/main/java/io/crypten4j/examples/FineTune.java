@@ -47,7 +47,7 @@ public final class FineTune {
   static void tune(Session mpc, Path modelFile, Path tunedFile, int rows, long order) {
     Party vendor = mpc.party("vendor");
     Party shop = mpc.party("shop");
-    OnnxModel model = OnnxModel.secretFrom(vendor, () -> OnnxModel.load(modelFile));
+    OnnxModel model = OnnxModel.secretFrom(vendor, () -> OnnxModel.read(modelFile));
     List<Parameter> parameters = model.parameters();
     parameters.subList(0, parameters.size() - 2).forEach(parameter -> parameter.setFrozen(true));
 
@@ -73,7 +73,7 @@ public final class FineTune {
             (name, weight) ->
                 weight.revealTo(vendor).ifPresent(values -> tuned.put(name, Tensor.of(values))));
     if (vendor.isSelf()) {
-      OnnxModel copy = OnnxModel.load(modelFile);
+      OnnxModel copy = OnnxModel.read(modelFile);
       copy.loadState(tuned);
       try {
         Files.write(tunedFile, OnnxExport.toBytes(copy, x.shape()));

@@ -69,7 +69,7 @@ public final class ServeModel {
 
   static Report run(Path model, PlainTensor data, Path folder, int clients, int count, int warmup)
       throws IOException {
-    OnnxModel plain = OnnxModel.load(model);
+    OnnxModel plain = OnnxModel.read(model);
     Tensor rows = Tensor.of(data);
     List<PlainTensor> queries =
         IntStream.range(0, count)

@@ -37,7 +37,7 @@ class ImportedModelsTest {
         List.of("vendor", "shop"),
         mpc -> FineTune.tune(mpc, before, folder.resolve("after.onnx"), 2048, 1));
 
-    OnnxModel after = OnnxModel.load(folder.resolve("after.onnx"));
+    OnnxModel after = OnnxModel.read(folder.resolve("after.onnx"));
     FashionMnist test = new FashionMnist(FashionMnist.DEBIAN_FOLDER, "t10k", 1000);
     assertThat(
             after
@@ -49,7 +49,7 @@ class ImportedModelsTest {
                 .item())
         .isGreaterThan(0.45);
     Tensor moved =
-        after.state().get("0.weight").sub(OnnxModel.load(before).state().get("0.weight"));
+        after.state().get("0.weight").sub(OnnxModel.read(before).state().get("0.weight"));
     assertThat(moved.abs().max().plain().item()).isLessThan(0x1p-16);
   }
 

@@ -60,7 +60,7 @@ final class PageModels {
             .build();
     Path file = Files.write(folder.resolve("model.onnx"), model.toByteArray());
     return owner ->
-        OnnxModel.secretFrom(owner, () -> OnnxModel.load(file))
+        OnnxModel.secretFrom(owner, () -> OnnxModel.read(file))
             .forward(Tensor.secret(owner, input::plain))
             .reveal();
   }

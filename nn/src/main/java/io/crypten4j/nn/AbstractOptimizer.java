@@ -11,8 +11,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** What optimisers have in common: a rate, and for each parameter a count and named tensors. */
-abstract class AbstractOptimizer implements Optimizer {
+/**
+ * What this library's optimisers have in common: a rate, and for each parameter a count and named
+ * tensors. For one of your own, implement {@link Optimizer}.
+ */
+public abstract sealed class AbstractOptimizer implements Optimizer permits Sgd, Adam {
   private static final String RATE = "lr";
   private static final String STEP = "step";
 
@@ -46,12 +49,12 @@ abstract class AbstractOptimizer implements Optimizer {
   }
 
   @Override
-  public void zeroGrad() {
+  public final void zeroGrad() {
     parameters.forEach(Parameter::zeroGrad);
   }
 
   @Override
-  public void step() {
+  public final void step() {
     Scopes.within(Scopes.Update::new, this::updateAll)
         .ifPresent(updated -> Probe.stepped(updated.shared()));
   }
@@ -71,17 +74,17 @@ abstract class AbstractOptimizer implements Optimizer {
   }
 
   @Override
-  public double learningRate() {
+  public final double learningRate() {
     return learningRate;
   }
 
   @Override
-  public void setLearningRate(double learningRate) {
+  public final void setLearningRate(double learningRate) {
     this.learningRate = Require.notNegative("the learning rate", learningRate);
   }
 
   @Override
-  public Map<String, Tensor> state() {
+  public final Map<String, Tensor> state() {
     Map<String, Tensor> state = new LinkedHashMap<>();
     state.put(RATE, Tensor.scalar(learningRate));
     for (int i = 0; i < memories.size(); i++) {
@@ -95,7 +98,7 @@ abstract class AbstractOptimizer implements Optimizer {
   }
 
   @Override
-  public void loadState(Map<String, Tensor> state) {
+  public final void loadState(Map<String, Tensor> state) {
     States.requireLike("the optimiser", state(), state);
     double rate = publicNumber(state, RATE);
     List<Memory> loaded = new ArrayList<>();

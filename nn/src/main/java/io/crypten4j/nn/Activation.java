@@ -1,121 +1,99 @@
 package io.crypten4j.nn;
 
 import io.crypten4j.autograd.Tensor;
-import java.util.Arrays;
+import io.crypten4j.nn.internal.NamedActivation;
 import java.util.List;
 
 /**
- * An activation that can say what it is, as an export needs. It computes the same as a method
- * reference such as {@code Tensor::relu}.
+ * Activation functions as layers. A method reference such as {@code Tensor::relu} is one too, but a
+ * lambda with settings, such as {@code x -> x.elu(2)}, cannot be exported as ONNX, and these can.
  */
-public final class Activation implements Layer {
-  private final String name;
-  private final Layer function;
-  private final List<Double> settings;
-
-  private Activation(String name, Layer function, double... settings) {
-    this.name = name;
-    this.function = function;
-    this.settings = Arrays.stream(settings).boxed().toList();
-  }
+public final class Activation {
+  private Activation() {}
 
   /** Applies {@link Tensor#relu()}. */
-  public static Activation relu() {
-    return new Activation("relu", Tensor::relu);
+  public static Layer relu() {
+    return Tensor::relu;
   }
 
   /** Applies {@link Tensor#relu6()}. */
-  public static Activation relu6() {
-    return new Activation("relu6", Tensor::relu6);
+  public static Layer relu6() {
+    return Tensor::relu6;
   }
 
   /** Applies {@link Tensor#leakyRelu(double)}. */
-  public static Activation leakyRelu(double negativeSlope) {
-    return new Activation("leakyRelu", x -> x.leakyRelu(negativeSlope), negativeSlope);
+  public static Layer leakyRelu(double negativeSlope) {
+    return new NamedActivation(
+        "leakyRelu", x -> x.leakyRelu(negativeSlope), List.of(negativeSlope));
   }
 
   /** Applies {@link Tensor#elu(double)}. */
-  public static Activation elu(double alpha) {
-    return new Activation("elu", x -> x.elu(alpha), alpha);
+  public static Layer elu(double alpha) {
+    return new NamedActivation("elu", x -> x.elu(alpha), List.of(alpha));
   }
 
   /** Applies {@link Tensor#selu()}. */
-  public static Activation selu() {
-    return new Activation("selu", Tensor::selu);
+  public static Layer selu() {
+    return Tensor::selu;
   }
 
   /** Applies {@link Tensor#hardtanh(double, double)}. */
-  public static Activation hardtanh(double min, double max) {
-    return new Activation("hardtanh", x -> x.hardtanh(min, max), min, max);
+  public static Layer hardtanh(double min, double max) {
+    return new NamedActivation("hardtanh", x -> x.hardtanh(min, max), List.of(min, max));
   }
 
   /** Applies {@link Tensor#hardsigmoid()}. */
-  public static Activation hardsigmoid() {
-    return new Activation("hardsigmoid", Tensor::hardsigmoid);
+  public static Layer hardsigmoid() {
+    return Tensor::hardsigmoid;
   }
 
   /** Applies {@link Tensor#hardswish()}. */
-  public static Activation hardswish() {
-    return new Activation("hardswish", Tensor::hardswish);
+  public static Layer hardswish() {
+    return Tensor::hardswish;
   }
 
   /** Applies {@link Tensor#sigmoid()}. */
-  public static Activation sigmoid() {
-    return new Activation("sigmoid", Tensor::sigmoid);
+  public static Layer sigmoid() {
+    return Tensor::sigmoid;
   }
 
   /** Applies {@link Tensor#logSigmoid()}. */
-  public static Activation logSigmoid() {
-    return new Activation("logSigmoid", Tensor::logSigmoid);
+  public static Layer logSigmoid() {
+    return Tensor::logSigmoid;
   }
 
   /** Applies {@link Tensor#tanh()}. */
-  public static Activation tanh() {
-    return new Activation("tanh", Tensor::tanh);
+  public static Layer tanh() {
+    return Tensor::tanh;
   }
 
   /** Applies {@link Tensor#gelu()}. */
-  public static Activation gelu() {
-    return new Activation("gelu", Tensor::gelu);
+  public static Layer gelu() {
+    return Tensor::gelu;
   }
 
   /** Applies {@link Tensor#geluTanh()}. */
-  public static Activation geluTanh() {
-    return new Activation("geluTanh", Tensor::geluTanh);
+  public static Layer geluTanh() {
+    return Tensor::geluTanh;
   }
 
   /** Applies {@link Tensor#silu()}. */
-  public static Activation silu() {
-    return new Activation("silu", Tensor::silu);
+  public static Layer silu() {
+    return Tensor::silu;
   }
 
   /** Applies {@link Tensor#softplus()}. */
-  public static Activation softplus() {
-    return new Activation("softplus", Tensor::softplus);
+  public static Layer softplus() {
+    return Tensor::softplus;
   }
 
   /** Applies {@link Tensor#softmax(int)}. */
-  public static Activation softmax(int dim) {
-    return new Activation("softmax", x -> x.softmax(dim), dim);
+  public static Layer softmax(int dim) {
+    return new NamedActivation("softmax", x -> x.softmax(dim), List.of((double) dim));
   }
 
   /** Applies {@link Tensor#logSoftmax(int)}. */
-  public static Activation logSoftmax(int dim) {
-    return new Activation("logSoftmax", x -> x.logSoftmax(dim), dim);
-  }
-
-  /** The name of the method that made it, such as {@code leakyRelu}. */
-  public String name() {
-    return name;
-  }
-
-  /** That method's arguments. */
-  public List<Double> settings() {
-    return settings;
-  }
-
-  @Override
-  public Tensor forward(Tensor input) {
-    return function.forward(input);
+  public static Layer logSoftmax(int dim) {
+    return new NamedActivation("logSoftmax", x -> x.logSoftmax(dim), List.of((double) dim));
   }
 }

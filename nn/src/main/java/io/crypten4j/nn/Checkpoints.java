@@ -45,15 +45,24 @@ public final class Checkpoints {
   private static final String OPTIMIZER = "optimizer.";
   private static final int KEPT = 2;
 
-  /**
-   * What a checkpoint says of itself.
-   *
-   * @param notes this party's own
-   */
-  public record Info(long position, Map<String, String> notes) {
-    /** Copies the notes. */
-    public Info {
-      notes = Collections.unmodifiableMap(new TreeMap<>(notes));
+  /** What a checkpoint says of itself. */
+  public static final class Info {
+    private final long position;
+    private final Map<String, String> notes;
+
+    private Info(long position, Map<String, String> notes) {
+      this.position = position;
+      this.notes = Collections.unmodifiableMap(new TreeMap<>(notes));
+    }
+
+    /** The position that was saved. */
+    public long position() {
+      return position;
+    }
+
+    /** This party's own notes. */
+    public Map<String, String> notes() {
+      return notes;
     }
 
     /** Leaves out the notes, which may be private. */

@@ -39,7 +39,6 @@ public final class Dropout extends AbstractLayer {
     if (input.isSecret() || probability == 1) {
       return input.dropout(probability);
     }
-    Tensor draws = Tensor.of(random.doubles(input.numel()).toArray(), input.shape());
-    return input.keep(draws.ge(probability)).div(1 - probability);
+    return input.keep(Tensor.rand(input.shape(), random).ge(probability)).div(1 - probability);
   }
 }

@@ -41,7 +41,7 @@ public final class Embedding extends AbstractLayer {
 
   private Embedding(int count, int length, OptionalInt paddingIndex, RandomGenerator random) {
     this.paddingIndex = paddingIndex;
-    Tensor initial = Initial.normal(Shape.of(Require.sizes("Embedding", count, length)), random);
+    Tensor initial = Tensor.randn(Shape.of(Require.sizes("Embedding", count, length)), random);
     this.weight = parameter("weight", initial.keep(learntRows(count)));
   }
 

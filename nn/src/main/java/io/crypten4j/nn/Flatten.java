@@ -2,11 +2,20 @@ package io.crypten4j.nn;
 
 import io.crypten4j.autograd.Tensor;
 
-/** Joins the dimensions from {@code startDim} to {@code endDim}, both included, into one. */
-public record Flatten(int startDim, int endDim) implements Layer {
+/** Joins neighbouring dimensions into one. */
+public final class Flatten implements Layer {
+  private final int startDim;
+  private final int endDim;
+
   /** Joins all but the batch. */
   public Flatten() {
     this(1, -1);
+  }
+
+  /** Joins the dimensions from one to another, both included. */
+  public Flatten(int startDim, int endDim) {
+    this.startDim = startDim;
+    this.endDim = endDim;
   }
 
   @Override

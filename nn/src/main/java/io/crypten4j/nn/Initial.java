@@ -2,7 +2,6 @@ package io.crypten4j.nn;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Shape;
-import java.util.Arrays;
 import java.util.random.RandomGenerator;
 
 /** Initial values, from PyTorch's distributions. */
@@ -15,14 +14,6 @@ final class Initial {
   }
 
   static Tensor uniform(Shape shape, double bound, RandomGenerator random) {
-    double[] values = new double[shape.numel()];
-    Arrays.setAll(values, i -> (2 * random.nextDouble() - 1) * bound);
-    return Tensor.of(values, shape);
-  }
-
-  static Tensor normal(Shape shape, RandomGenerator random) {
-    double[] values = new double[shape.numel()];
-    Arrays.setAll(values, i -> random.nextGaussian());
-    return Tensor.of(values, shape);
+    return Tensor.rand(shape, random).mul(2).sub(1).mul(bound);
   }
 }

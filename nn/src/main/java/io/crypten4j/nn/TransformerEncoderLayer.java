@@ -10,19 +10,30 @@ import java.util.random.RandomGenerator;
  * takes {@code [batch, positions, features]}, or the same without the batch.
  */
 public final class TransformerEncoderLayer extends AbstractLayer {
-  /**
-   * The layer's settings.
-   *
-   * @param normFirst whether each norm comes before its block, and not after the residual sum
-   * @param causal whether no position ever looks at a later one, as in a decoder
-   */
-  public record Options(
-      double dropout,
-      Layer activation,
-      double epsilon,
-      boolean normFirst,
-      boolean bias,
-      boolean causal) {
+  /** The layer's immutable settings. */
+  public static final class Options {
+    private final double dropout;
+    private final Layer activation;
+    private final double epsilon;
+    private final boolean normFirst;
+    private final boolean bias;
+    private final boolean causal;
+
+    private Options(
+        double dropout,
+        Layer activation,
+        double epsilon,
+        boolean normFirst,
+        boolean bias,
+        boolean causal) {
+      this.dropout = dropout;
+      this.activation = activation;
+      this.epsilon = epsilon;
+      this.normFirst = normFirst;
+      this.bias = bias;
+      this.causal = causal;
+    }
+
     /** Dropout of 0.1, ReLU, an epsilon of 1e-5, norms last, biases, and not causal. */
     public static Options defaults() {
       return new Options(0.1, Activation.relu(), 1e-5, false, true, false);
@@ -56,6 +67,36 @@ public final class TransformerEncoderLayer extends AbstractLayer {
     /** Whether no position looks at a later one. */
     public Options withCausal(boolean causal) {
       return new Options(dropout, activation, epsilon, normFirst, bias, causal);
+    }
+
+    /** The probability of every dropout. */
+    public double dropout() {
+      return dropout;
+    }
+
+    /** The feed-forward network's activation. */
+    public Layer activation() {
+      return activation;
+    }
+
+    /** The norms' epsilon. */
+    public double epsilon() {
+      return epsilon;
+    }
+
+    /** Whether each norm comes before its block, and not after the residual sum. */
+    public boolean normFirst() {
+      return normFirst;
+    }
+
+    /** Whether the projections and the norms have biases. */
+    public boolean bias() {
+      return bias;
+    }
+
+    /** Whether no position looks at a later one, as in a decoder. */
+    public boolean causal() {
+      return causal;
     }
   }
 

@@ -121,7 +121,7 @@ public final class SparkParty implements AutoCloseable {
   public SparkModel onnxModel(String owner, Path file) {
     String path = file.toString();
     SparkModel.Builder builder =
-        mpc -> OnnxModel.secretFrom(mpc.party(owner), () -> OnnxModel.load(Path.of(path)));
+        mpc -> OnnxModel.secretFrom(mpc.party(owner), () -> OnnxModel.read(Path.of(path)));
     return new SparkModel(builder.build(session()), builder);
   }
 

@@ -77,7 +77,7 @@ class DeviceTest {
   @Test
   void lenetRunsWithOnePartyOnEach() throws Exception {
     assumeTrue(Files.isDirectory(LENET), "the reference models are not beside the checkout");
-    OnnxModel plain = OnnxModel.load(LENET.resolve("model.onnx"));
+    OnnxModel plain = OnnxModel.read(LENET.resolve("model.onnx"));
     PlainTensor images = Npy.read(LENET.resolve("inputs/" + plain.inputs().get(0).name() + ".npy"));
     PlainTensor logits =
         mixed(

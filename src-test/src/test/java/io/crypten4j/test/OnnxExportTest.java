@@ -78,7 +78,7 @@ class OnnxExportTest {
     byte[] bytes = OnnxExport.toBytes(model, x.shape().with(0, 1));
     double[] expected = model.eval().forward(x).plain().toDoubles();
     assertThat(inOnnxRuntime(bytes, x)).containsExactly(expected, within(2e-5));
-    OnnxModel imported = OnnxModel.load(Files.write(folder.resolve("model.onnx"), bytes));
+    OnnxModel imported = OnnxModel.read(Files.write(folder.resolve("model.onnx"), bytes));
     assertThat(imported.forward(x).plain().toDoubles()).containsExactly(expected, within(2e-5));
     assertThat(inOnnxRuntime(OnnxExport.toBytes(imported, x.shape()), x))
         .containsExactly(expected, within(2e-5));

@@ -111,7 +111,7 @@ class OnnxSuiteTest {
 
   private static List<PlainTensor> infer(
       Session mpc, Path file, List<PlainTensor> values, Set<DType> secret) {
-    OnnxModel model = OnnxModel.secretFrom(mpc.party(0), () -> OnnxModel.load(file));
+    OnnxModel model = OnnxModel.secretFrom(mpc.party(0), () -> OnnxModel.read(file));
     List<OnnxModel.Input> declared = model.inputs();
     assertThat(declared).hasSameSizeAs(values);
     Map<String, Tensor> inputs = new HashMap<>();

@@ -32,7 +32,7 @@ public final class LocalService implements AutoCloseable {
     Cluster cluster = roster.cluster();
     String owner = cluster.parties().get(0);
     // A bad model is refused before any member waits for its owner.
-    Terms.of(model, OnnxModel.load(model.file()), owner, options);
+    Terms.of(model, OnnxModel.read(model.file()), owner, options);
     CompletableFuture<Void> dealing =
         CompletableFuture.runAsync(
             () -> cluster.dealer().ifPresent(name -> deal(local, name, options)), NEW_THREAD);

@@ -37,7 +37,7 @@ final class Models {
   }
 
   static double[] plain(Path model, PlainTensor input) {
-    return OnnxModel.load(model).forward(Tensor.of(input)).plain().toDoubles();
+    return OnnxModel.read(model).forward(Tensor.of(input)).plain().toDoubles();
   }
 
   /** One operator that takes the input x so many times, and gives y. A size of -1 is open. */

@@ -61,7 +61,7 @@ class ServingTest {
   @Test
   void answersAreRightAndWeightsAreOpenedOnce() {
     Path model = Models.perceptron(folder);
-    String input = OnnxModel.load(model).inputs().get(0).name();
+    String input = OnnxModel.read(model).inputs().get(0).name();
     InferenceServer owner = start(model, OPTIONS).servers().get(0);
     InferenceClient ann = client("ann");
     Random random = new Random(2);
@@ -240,7 +240,7 @@ class ServingTest {
   }
 
   private static String terms(ServedModel served, ServerOptions options) {
-    return Terms.of(served, OnnxModel.load(served.file()), "owner", options).attestedJob();
+    return Terms.of(served, OnnxModel.read(served.file()), "owner", options).attestedJob();
   }
 
   private Path negation() {

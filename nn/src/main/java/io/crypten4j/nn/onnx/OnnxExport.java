@@ -4,10 +4,43 @@ import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Shape;
 import io.crypten4j.nn.Layer;
 import io.crypten4j.nn.onnx.internal.LayerExport;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 
 /** Writes a plain or revealed model as ONNX, in evaluation mode and with 32-bit floats. */
 public final class OnnxExport {
   private OnnxExport() {}
+
+  /**
+   * Writes {@link #toBytes} as a file, which only its owner can read where the system has
+   * permissions. A failure leaves an earlier file as it was.
+   */
+  public static void write(Layer model, Shape exampleInput, Path file) {
+    byte[] bytes = toBytes(model, exampleInput);
+    try {
+      Path folder = file.toAbsolutePath().getParent();
+      if (folder == null || (Files.exists(file) && !Files.isRegularFile(file))) {
+        throw new IOException("it is not a regular file");
+      }
+      Path draft = Files.createTempFile(folder, ".", ".tmp");
+      try {
+        Files.write(draft, bytes, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+      } finally {
+        Files.deleteIfExists(draft);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(
+          "cannot write "
+              + file
+              + "; expected a file in a folder that exists and can be written to",
+          e);
+    }
+  }
 
   /**
    * The bytes of a model whose input is named {@code input}, and its output {@code output}. It may
@@ -19,10 +52,10 @@ public final class OnnxExport {
    */
   public static byte[] toBytes(Layer model, Shape exampleInput) {
     model
-        .namedParameters()
+        .state()
         .forEach(
-            (name, parameter) -> {
-              if (parameter.get().isSecret()) {
+            (name, value) -> {
+              if (value.isSecret()) {
                 throw new IllegalArgumentException(
                     "export: '" + name + "' is secret; reveal the model first");
               }

@@ -36,14 +36,45 @@ import java.util.function.Supplier;
  * for inference, run it under {@link Tensor#noGrad}. Shape arithmetic is done in the clear.
  */
 public final class OnnxModel implements Layer {
-  /**
-   * One of the graph's inputs.
-   *
-   * @param sizes each dimension's size, or -1 where any will do; empty for a scalar or an unknown
-   *     rank
-   * @param setting whether an operator needs it in the clear, as a shape or a bound of a range
-   */
-  public record Input(String name, DType dtype, List<Integer> sizes, boolean setting) {}
+  /** One of the graph's inputs. */
+  public static final class Input {
+    private final String name;
+    private final DType dtype;
+    private final List<Integer> sizes;
+    private final boolean setting;
+
+    private Input(String name, DType dtype, List<Integer> sizes, boolean setting) {
+      this.name = name;
+      this.dtype = dtype;
+      this.sizes = List.copyOf(sizes);
+      this.setting = setting;
+    }
+
+    /** The name that {@link OnnxModel#run} knows it by. */
+    public String name() {
+      return name;
+    }
+
+    /** The type of its elements. */
+    public DType dtype() {
+      return dtype;
+    }
+
+    /** Each dimension's size, or -1 where any will do; empty for a scalar or an unknown rank. */
+    public List<Integer> sizes() {
+      return sizes;
+    }
+
+    /** Whether an operator needs it in the clear, as a shape or a bound of a range. */
+    public boolean setting() {
+      return setting;
+    }
+
+    @Override
+    public String toString() {
+      return name + ": " + dtype + " " + sizes;
+    }
+  }
 
   private final ModelFile file;
   private final Program program;
@@ -70,7 +101,7 @@ public final class OnnxModel implements Layer {
    * @throws IllegalArgumentException if it is malformed or too large, or has unsupported operators,
    *     all of which the message lists
    */
-  public static OnnxModel load(Path path) {
+  public static OnnxModel read(Path path) {
     ModelFile file = ModelFile.read(path);
     return new OnnxModel(file.withoutWeights(), tensor -> Tensor.of(file.weight(tensor.getName())));
   }

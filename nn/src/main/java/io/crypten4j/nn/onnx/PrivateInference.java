@@ -10,16 +10,16 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 
-/** Runs a model on one party's inputs, and gives the outputs to that party alone. */
+/** Runs a model on one party's inputs, and reveals the outputs to that party alone. */
 public final class PrivateInference {
   private PrivateInference() {}
 
   /**
-   * Makes the checks on inputs that {@link #run} makes, without a session.
+   * Makes the checks on inputs that {@link #runAndReveal} makes, without a session.
    *
    * @throws IllegalArgumentException naming an input that is missing, extra or of the wrong shape
    */
-  public static void check(OnnxModel model, Map<String, PlainTensor> inputs) {
+  public static void checkInputs(OnnxModel model, Map<String, PlainTensor> inputs) {
     model.check(inputs);
   }
 
@@ -29,7 +29,7 @@ public final class PrivateInference {
    *
    * @return the outputs by name at the client, and nothing elsewhere
    */
-  public static Optional<Map<String, PlainTensor>> run(
+  public static Optional<Map<String, PlainTensor>> runAndReveal(
       OnnxModel model, Party client, Supplier<Map<String, PlainTensor>> inputs) {
     AtomicReference<Map<String, Tensor>> own = new AtomicReference<>();
     client

@@ -63,7 +63,7 @@ class OnnxModelTest {
 
   private void assertRefused(GraphProto.Builder graph, String... words) throws IOException {
     Path file = save(graph);
-    assertThatThrownBy(() -> OnnxModel.load(file))
+    assertThatThrownBy(() -> OnnxModel.read(file))
         .isInstanceOf(IllegalArgumentException.class)
         .hasMessageContaining("m.onnx")
         .hasMessageContainingAll(words);
@@ -91,7 +91,7 @@ class OnnxModelTest {
     byte[] whole = Files.readAllBytes(file);
     for (int length = 0; length < whole.length; length++) {
       Files.write(file, Arrays.copyOf(whole, length));
-      assertThatThrownBy(() -> OnnxModel.load(file))
+      assertThatThrownBy(() -> OnnxModel.read(file))
           .isInstanceOf(IllegalArgumentException.class)
           .hasMessageContaining("cut short");
     }
@@ -112,7 +112,7 @@ class OnnxModelTest {
     Path outside = Files.write(folder.resolve("outside.bin"), data);
     Path file = save(external("w.bin"));
     Files.write(file.resolveSibling("w.bin"), data);
-    assertThat(OnnxModel.load(file).forward(Tensor.of(10, 20)).plain().toDoubles())
+    assertThat(OnnxModel.read(file).forward(Tensor.of(10, 20)).plain().toDoubles())
         .containsExactly(11, 22);
     Files.createSymbolicLink(file.resolveSibling("link.bin"), outside);
     for (String location : List.of("../outside.bin", outside.toString(), "link.bin")) {
@@ -138,7 +138,7 @@ class OnnxModelTest {
                 .addInitializer(reals("half", Tensor.scalar(0.5)))
                 .addInitializer(reals("mask", Tensor.of(0, -1e4)))
                 .addInitializer(reals("floatSizes", Tensor.of(2, 1))));
-    OnnxModel model = OnnxModel.load(file);
+    OnnxModel model = OnnxModel.read(file);
     assertThat(model.disclosures()).containsOnlyKeys("half", "mask", "floatSizes");
     Session.local(
         List.of("owner", "other"),
@@ -161,11 +161,12 @@ class OnnxModelTest {
           Tensor x = Tensor.of(3, 4);
           for (OnnxModel model :
               List.of(
-                  OnnxModel.secretFrom(owner, () -> OnnxModel.load(file)),
-                  OnnxModel.revealFrom(owner, () -> OnnxModel.load(file)))) {
+                  OnnxModel.secretFrom(owner, () -> OnnxModel.read(file)),
+                  OnnxModel.revealFrom(owner, () -> OnnxModel.read(file)))) {
             assertThat(model.forward(x).reveal().toDoubles()).containsExactly(1.5, 0);
             Optional<Map<String, PlainTensor>> outputs =
-                PrivateInference.run(model, mpc.party("other"), () -> Map.of("x", x.plain()));
+                PrivateInference.runAndReveal(
+                    model, mpc.party("other"), () -> Map.of("x", x.plain()));
             assertThat(outputs)
                 .isEqualTo(
                     owner.isSelf()
@@ -188,7 +189,7 @@ class OnnxModelTest {
         List.of("owner", "other"),
         mpc -> {
           Tensor x = Tensor.secret(mpc.party(1), () -> PlainTensor.of(new double[][] {{0.75, 3}}));
-          Tensor y = OnnxModel.secretFrom(mpc.party(0), () -> OnnxModel.load(file)).forward(x);
+          Tensor y = OnnxModel.secretFrom(mpc.party(0), () -> OnnxModel.read(file)).forward(x);
           assertThat(y.reveal().toDoubles()).containsExactly(new double[] {126, 1.5}, within(1e-3));
         });
   }

@@ -85,7 +85,7 @@ class CraftedInputsTest {
   }
 
   private OnnxModel load(byte[] model) throws IOException {
-    return OnnxModel.load(Files.write(folder.resolve("m.onnx"), model));
+    return OnnxModel.read(Files.write(folder.resolve("m.onnx"), model));
   }
 
   private void assertRefused(byte[] model, String cause) {

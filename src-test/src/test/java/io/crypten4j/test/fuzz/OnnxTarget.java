@@ -53,6 +53,6 @@ public final class OnnxTarget implements Target {
     // Some file systems flush a file that is overwritten, which would take most of the time.
     Files.deleteIfExists(file);
     Files.write(file, bytes);
-    return () -> OnnxModel.load(file);
+    return () -> OnnxModel.read(file);
   }
 }

@@ -3,8 +3,8 @@ package io.crypten4j.nn.onnx.internal;
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Shape;
-import io.crypten4j.nn.Activation;
 import io.crypten4j.nn.Layer;
+import io.crypten4j.nn.internal.NamedActivation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -59,7 +59,7 @@ final class KnownFunctions {
   private KnownFunctions() {}
 
   static Optional<String> write(GraphWriter out, Layer layer, Shape shape, String input) {
-    if (layer instanceof Activation activation && !activation.settings().isEmpty()) {
+    if (layer instanceof NamedActivation activation) {
       return withSettings(out, activation, input);
     }
     Random random = new Random(0);
@@ -73,7 +73,8 @@ final class KnownFunctions {
     return left.stream().findFirst().map(known -> known.write().apply(out, input));
   }
 
-  private static Optional<String> withSettings(GraphWriter out, Activation activation, String x) {
+  private static Optional<String> withSettings(
+      GraphWriter out, NamedActivation activation, String x) {
     double first = activation.settings().get(0);
     String operator =
         Character.toUpperCase(activation.name().charAt(0)) + activation.name().substring(1);

@@ -29,12 +29,12 @@ final class SpatialExport {
     List<AttributeProto> attributes =
         new ArrayList<>(
             List.of(
-                list("strides", options.stride(dims)),
-                list("dilations", options.dilation(dims)),
-                pads(options.paddingBefore(dims), options.paddingAfter(dims)),
+                list("strides", each(dims, options.stride())),
+                list("dilations", each(dims, options.dilation())),
+                pads(each(dims, options.paddingBefore()), each(dims, options.paddingAfter())),
                 integer("group", options.groups())));
     if (conv.isTransposed()) {
-      attributes.add(list("output_padding", options.outputPadding(dims)));
+      attributes.add(list("output_padding", each(dims, options.outputPadding())));
     }
     return out.node(
         conv.isTransposed() ? "ConvTranspose" : "Conv",
@@ -66,19 +66,19 @@ final class SpatialExport {
 
   private static Optional<String> pool(
       GraphWriter out, String x, boolean max, int dims, PoolOptions options) {
-    if (!max && IntStream.of(options.dilation(dims)).anyMatch(step -> step != 1)) {
+    if (!max && IntStream.of(options.dilation()).anyMatch(step -> step != 1)) {
       return Optional.empty();
     }
     return Optional.of(
         out.node(
             max ? "MaxPool" : "AveragePool",
             List.of(x),
-            list("kernel_shape", options.kernelSize(dims)),
-            list("strides", options.stride(dims)),
-            pads(options.paddingBefore(dims), options.paddingAfter(dims)),
+            list("kernel_shape", each(dims, options.kernelSize())),
+            list("strides", each(dims, options.stride())),
+            pads(each(dims, options.paddingBefore()), each(dims, options.paddingAfter())),
             integer("ceil_mode", options.ceilMode() ? 1 : 0),
             max
-                ? list("dilations", options.dilation(dims))
+                ? list("dilations", each(dims, options.dilation()))
                 : integer("count_include_pad", options.countIncludePad() ? 1 : 0)));
   }
 
@@ -100,5 +100,10 @@ final class SpatialExport {
 
   private static AttributeProto pads(int[] before, int[] after) {
     return list("pads", IntStream.concat(IntStream.of(before), IntStream.of(after)).toArray());
+  }
+
+  /** A setting of one number for all dimensions, or one for each, as one for each. */
+  private static int[] each(int dims, int[] setting) {
+    return IntStream.range(0, dims).map(dim -> setting[dim % setting.length]).toArray();
   }
 }
