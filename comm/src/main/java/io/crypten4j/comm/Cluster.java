@@ -1,6 +1,7 @@
 package io.crypten4j.comm;
 
 import io.crypten4j.comm.internal.Certificates;
+import io.crypten4j.comm.internal.Names;
 import io.crypten4j.comm.internal.SettingsFile;
 import java.nio.file.Path;
 import java.security.cert.X509Certificate;
@@ -89,10 +90,6 @@ public final class Cluster {
   @Override
   public String toString() {
     return "Cluster" + members;
-  }
-
-  Optional<Member> holderOf(X509Certificate certificate) {
-    return members.stream().filter(member -> member.certificate().equals(certificate)).findFirst();
   }
 
   private static Member parse(SettingsFile.Section section) {

@@ -1,7 +1,7 @@
 package io.crypten4j.comm;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
 /**
  * One member's connections to the others in a job. Implement it to plug in another transport.
@@ -79,13 +79,13 @@ public interface Communicator extends AutoCloseable {
     return Collectives.collect(this, words);
   }
 
-  /** Returns the combination of all members' words at the root, and null elsewhere. */
-  default long @Nullable [] reduce(String root, long[] words, Reduction reduction) {
+  /** Returns the combination of all members' words at the root, and nothing elsewhere. */
+  default Optional<long[]> reduce(String root, long[] words, Reduction reduction) {
     if (root.equals(name())) {
-      return Collectives.combine(this, words, reduction);
+      return Optional.of(Collectives.combine(this, words, reduction));
     }
     send(root, words);
-    return null;
+    return Optional.empty();
   }
 
   /** Returns the combination of all members' words at every member. */

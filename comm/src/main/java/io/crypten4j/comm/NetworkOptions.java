@@ -1,29 +1,26 @@
 package io.crypten4j.comm;
 
+import io.crypten4j.comm.internal.Durations;
 import java.time.Duration;
 
 /** One member's time-outs and link shaping. Immutable; members need not agree on them. */
 public final class NetworkOptions {
   private static final Duration LONGEST = Duration.ofDays(365);
   private static final NetworkOptions DEFAULTS =
-      new NetworkOptions(
-          Duration.ofMinutes(2), Duration.ofSeconds(30), Duration.ofSeconds(2), 0, 0);
+      new NetworkOptions(Duration.ofMinutes(2), Duration.ofSeconds(30), 0, 0);
 
   private final Duration connectTimeout;
   private final Duration silenceTimeout;
-  private final Duration grace;
   private final double rttMillis;
   private final double megabitsPerSecond;
 
   private NetworkOptions(
       Duration connectTimeout,
       Duration silenceTimeout,
-      Duration grace,
       double rttMillis,
       double megabitsPerSecond) {
     this.connectTimeout = connectTimeout;
     this.silenceTimeout = silenceTimeout;
-    this.grace = grace;
     this.rttMillis = rttMillis;
     this.megabitsPerSecond = megabitsPerSecond;
   }
@@ -35,14 +32,12 @@ public final class NetworkOptions {
 
   /** Sets how long to wait for the other members to start. */
   public NetworkOptions withConnectTimeout(Duration timeout) {
-    return new NetworkOptions(
-        checked(timeout), silenceTimeout, grace, rttMillis, megabitsPerSecond);
+    return new NetworkOptions(checked(timeout), silenceTimeout, rttMillis, megabitsPerSecond);
   }
 
   /** Sets how long a peer may send nothing. A peer that only computes still sends heartbeats. */
   public NetworkOptions withSilenceTimeout(Duration timeout) {
-    return new NetworkOptions(
-        connectTimeout, checked(timeout), grace, rttMillis, megabitsPerSecond);
+    return new NetworkOptions(connectTimeout, checked(timeout), rttMillis, megabitsPerSecond);
   }
 
   /**
@@ -61,7 +56,7 @@ public final class NetworkOptions {
       throw new IllegalArgumentException(
           "the rate is " + megabitsPerSecond + " Mbit/s; expected 0 (off) or 0.001 to 1000000");
     }
-    return new NetworkOptions(connectTimeout, silenceTimeout, grace, rttMillis, megabitsPerSecond);
+    return new NetworkOptions(connectTimeout, silenceTimeout, rttMillis, megabitsPerSecond);
   }
 
   /** How long to wait for the other members to start. */
@@ -84,19 +79,10 @@ public final class NetworkOptions {
     return megabitsPerSecond;
   }
 
-  /** After a disagreement, parties that are just starting get this long to hear of it. */
-  Duration grace() {
-    return grace;
-  }
-
-  NetworkOptions withGrace(Duration time) {
-    return new NetworkOptions(connectTimeout, silenceTimeout, time, rttMillis, megabitsPerSecond);
-  }
-
   private static Duration checked(Duration timeout) {
     if (timeout.compareTo(Duration.ofMillis(1)) < 0 || timeout.compareTo(LONGEST) > 0) {
       throw new IllegalArgumentException(
-          "the time-out is " + Failure.seconds(timeout) + "; expected 1 ms to 365 days");
+          "the time-out is " + Durations.seconds(timeout) + "; expected 1 ms to 365 days");
     }
     return timeout;
   }

@@ -1,5 +1,6 @@
 package io.crypten4j.comm;
 
+import io.crypten4j.comm.internal.Names;
 import java.util.List;
 
 /** Some of a job's members, on the links of the whole. */

@@ -8,7 +8,7 @@ import java.util.Optional;
  * all parties.
  *
  * <p>This is the layer without gradients, for arithmetic and for conversion to bits. {@code
- * io.crypten4j.autograd.Tensor} wraps it and has every operation.
+ * io.crypten4j.autograd.Tensor} wraps it and has every operation. Only this library implements it.
  */
 public interface ArithmeticSharedTensor extends TensorValue {
   /** The session that this share belongs to. */

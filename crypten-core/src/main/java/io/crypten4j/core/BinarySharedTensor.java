@@ -8,7 +8,7 @@ import java.util.Optional;
  * be equal at all parties.
  *
  * <p>The words of reals are their fixed-point encodings, and two operands must have the same number
- * of fractional bits.
+ * of fractional bits. Only this library implements it.
  */
 public interface BinarySharedTensor {
   /** The shape, which is public. */

@@ -2,10 +2,9 @@ package io.crypten4j.core;
 
 import io.crypten4j.comm.Cluster;
 import io.crypten4j.comm.Communicator;
-import io.crypten4j.comm.JobListener;
 import io.crypten4j.comm.MemberKey;
-import io.crypten4j.comm.NetworkOptions;
 import io.crypten4j.comm.PeerException;
+import io.crypten4j.comm.internal.transport.JobListener;
 import io.crypten4j.core.internal.protocol.dealer.DealerJob;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,8 +26,8 @@ public final class Dealer implements AutoCloseable {
   }
 
   /** Listens on the port that the cluster file gives the dealer. */
-  public static Dealer listen(Cluster cluster, MemberKey key, NetworkOptions options) {
-    return listen(cluster, key, Settings.defaults().withNetwork(options));
+  public static Dealer listen(Cluster cluster, MemberKey key) {
+    return listen(cluster, key, Settings.defaults());
   }
 
   /** The same with these settings' network and device. The rest comes from each job's parties. */

@@ -6,6 +6,7 @@ import io.crypten4j.core.internal.value.Plain;
 /**
  * An immutable tensor in the clear, with its elements in row-major order: what goes into a
  * computation and what comes out. Its {@code toString} shows no values, since they may be private.
+ * Only this library implements it.
  */
 public interface PlainTensor extends TensorValue {
   /** A vector of reals. */

@@ -2,26 +2,29 @@ package io.crypten4j.core;
 
 import io.crypten4j.comm.NetworkOptions;
 import io.crypten4j.core.internal.ring.Devices;
-import java.util.OptionalDouble;
+import java.util.OptionalLong;
 
-/** A session's immutable settings. All parties must choose the same protocol and precision. */
+/**
+ * A session's immutable settings. All parties must choose the same protocol, precision and traffic
+ * limit.
+ */
 public final class Settings {
-  private static final double TWO_PARTY_GIGABYTES = 50;
+  private static final long TWO_PARTY_BYTES = 50_000_000_000L;
 
   private final Protocol protocol;
   private final int fractionalBits;
   private final NetworkOptions network;
-  private final OptionalDouble gigabytes;
+  private final OptionalLong trafficLimit;
   private final String device;
 
   private Settings(
       Protocol protocol,
       int fractionalBits,
       NetworkOptions network,
-      OptionalDouble gigabytes,
+      OptionalLong trafficLimit,
       String device) {
     this.device = device;
-    this.gigabytes = gigabytes;
+    this.trafficLimit = trafficLimit;
     this.protocol = protocol;
     this.fractionalBits = fractionalBits;
     this.network = network;
@@ -30,12 +33,12 @@ public final class Settings {
   /** The dealer protocol, with 16 fractional bits. */
   public static Settings defaults() {
     return new Settings(
-        Protocol.DEALER, 16, NetworkOptions.defaults(), OptionalDouble.empty(), Devices.CPU);
+        Protocol.DEALER, 16, NetworkOptions.defaults(), OptionalLong.empty(), Devices.CPU);
   }
 
   /** These settings with another protocol. */
   public Settings withProtocol(Protocol protocol) {
-    return new Settings(protocol, fractionalBits, network, gigabytes, device);
+    return new Settings(protocol, fractionalBits, network, trafficLimit, device);
   }
 
   /**
@@ -45,25 +48,25 @@ public final class Settings {
     if (bits < 8 || bits > 24) {
       throw new IllegalArgumentException("fractional bits is " + bits + "; expected 8 to 24");
     }
-    return new Settings(protocol, bits, network, gigabytes, device);
+    return new Settings(protocol, bits, network, trafficLimit, device);
   }
 
   /** These settings with other time-outs. */
   public Settings withNetwork(NetworkOptions network) {
-    return new Settings(protocol, fractionalBits, network, gigabytes, device);
+    return new Settings(protocol, fractionalBits, network, trafficLimit, device);
   }
 
   /**
-   * These settings with a limit on what the parties send each other, which may be infinite. An
-   * operation that would pass it throws {@link TrafficLimitException} before it sends anything. By
-   * default it is 50 GB under {@link Protocol#TWO_PARTY}, and there is none otherwise.
+   * These settings with a limit on what the parties send each other; {@link Long#MAX_VALUE} is
+   * none. An operation that would pass it throws {@link TrafficLimitException} before it sends
+   * anything. By default it is 50 GB under {@link Protocol#TWO_PARTY}, and there is none otherwise.
    */
-  public Settings withTrafficLimit(double gigabytes) {
-    if (!(gigabytes > 0)) {
+  public Settings withTrafficLimitBytes(long bytes) {
+    if (bytes < 1) {
       throw new IllegalArgumentException(
-          "the traffic limit is " + gigabytes + " GB; expected more than 0");
+          "the traffic limit is " + bytes + " bytes; expected at least 1");
     }
-    return new Settings(protocol, fractionalBits, network, OptionalDouble.of(gigabytes), device);
+    return new Settings(protocol, fractionalBits, network, OptionalLong.of(bytes), device);
   }
 
   /**
@@ -75,7 +78,7 @@ public final class Settings {
    */
   public Settings withDevice(String device) {
     Devices.require(device);
-    return new Settings(protocol, fractionalBits, network, gigabytes, device);
+    return new Settings(protocol, fractionalBits, network, trafficLimit, device);
   }
 
   /** Where large products are computed. */
@@ -85,10 +88,7 @@ public final class Settings {
 
   /** The most bytes that the parties may send each other in one session. */
   public long trafficLimitBytes() {
-    return (long)
-        (1e9
-            * gigabytes.orElse(
-                protocol == Protocol.TWO_PARTY ? TWO_PARTY_GIGABYTES : Double.POSITIVE_INFINITY));
+    return trafficLimit.orElse(protocol == Protocol.TWO_PARTY ? TWO_PARTY_BYTES : Long.MAX_VALUE);
   }
 
   /** The protocol. */

@@ -4,7 +4,8 @@ import java.math.BigDecimal;
 import java.util.Locale;
 
 /**
- * A job would send more than {@link Settings#withTrafficLimit} allows. The session cannot go on.
+ * A job would send more than {@link Settings#withTrafficLimitBytes} allows. The session cannot go
+ * on.
  */
 public final class TrafficLimitException extends IllegalArgumentException {
   private static final long serialVersionUID = 1L;
@@ -14,7 +15,7 @@ public final class TrafficLimitException extends IllegalArgumentException {
     super(
         String.format(
             Locale.ROOT,
-            "the parties may send each other %s GB, and %s; choose a smaller job or another protocol, or raise --max-gigabytes (Settings.withTrafficLimit)",
+            "the parties may send each other %s GB, and %s; choose a smaller job or another protocol, or raise --max-gigabytes (Settings.withTrafficLimitBytes)",
             BigDecimal.valueOf(limitBytes, 9).stripTrailingZeros().toPlainString(),
             cause));
   }

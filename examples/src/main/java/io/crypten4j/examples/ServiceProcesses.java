@@ -1,7 +1,6 @@
 package io.crypten4j.examples;
 
 import io.crypten4j.comm.MemberKey;
-import io.crypten4j.comm.NetworkOptions;
 import io.crypten4j.core.Dealer;
 import io.crypten4j.federated.Roster;
 import io.crypten4j.federated.serving.InferenceServer;
@@ -37,7 +36,7 @@ final class ServiceProcesses implements AutoCloseable {
     Roster roster = Roster.read(Path.of(args[1]));
     MemberKey key = MemberKey.read(Path.of(args[1]).resolveSibling(args[0] + ".key"));
     if (key.name().equals(DEALER)) {
-      try (Dealer dealer = Dealer.listen(roster.cluster(), key, NetworkOptions.defaults())) {
+      try (Dealer dealer = Dealer.listen(roster.cluster(), key)) {
         dealer.serveOne();
       }
       return;

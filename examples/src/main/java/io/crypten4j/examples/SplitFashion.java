@@ -5,7 +5,6 @@ import io.crypten4j.autograd.Tensor;
 import io.crypten4j.comm.Cluster;
 import io.crypten4j.comm.LoopbackCluster;
 import io.crypten4j.comm.MemberKey;
-import io.crypten4j.comm.NetworkOptions;
 import io.crypten4j.core.Dealer;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
@@ -78,7 +77,7 @@ public final class SplitFashion {
       System.err.printf(Locale.ROOT, "%s: accuracy %.4f%n", key.name(), job.join(cluster, key));
       return;
     }
-    try (Dealer dealer = Dealer.listen(cluster, key, NetworkOptions.defaults())) {
+    try (Dealer dealer = Dealer.listen(cluster, key)) {
       dealer.serveOne();
     }
   }

@@ -2,6 +2,7 @@ package io.crypten4j.federated;
 
 import io.crypten4j.comm.LoopbackCluster;
 import io.crypten4j.comm.MemberKey;
+import io.crypten4j.comm.internal.FreePorts;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -21,7 +22,7 @@ public final class LoopbackRoster {
   private LoopbackRoster(List<String> servers, @Nullable String dealer, List<String> names) {
     members = LoopbackCluster.create(servers, dealer);
     Map<String, Integer> ports = new LinkedHashMap<>();
-    servers.forEach(server -> ports.put(server, LoopbackCluster.freePort()));
+    servers.forEach(server -> ports.put(server, FreePorts.next()));
     List<MemberKey> keys = names.stream().map(MemberKey::generate).toList();
     keys.forEach(key -> clients.put(key.name(), key));
     roster = Roster.of(members.cluster(), ports, keys.stream().map(ClientCard::of).toList());

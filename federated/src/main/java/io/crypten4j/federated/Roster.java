@@ -121,7 +121,7 @@ public final class Roster {
   }
 
   private static Member onPort(Member member, int port) {
-    return new Member(member.name(), member.host(), port, false, member.certificate());
+    return Member.of(member.name(), member.host(), port, false, member.certificate());
   }
 
   @Override

@@ -1,11 +1,11 @@
 package io.crypten4j.inspector;
 
 import com.google.gson.JsonObject;
+import io.crypten4j.comm.internal.FileDraft;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.OptionalInt;
 
 /** Writes the page with a whole run inside it. */
@@ -18,15 +18,7 @@ final class Report {
   static void write(Run run, LinkSpeed link, Path file) {
     String html = Page.withReport(Views.JSON.toJson(contents(run, link)));
     try {
-      // A temporary file is readable by its owner alone, and the move keeps that.
-      Path draft =
-          Files.createTempFile(file.toAbsolutePath().resolveSibling("."), ".report", ".tmp");
-      try {
-        Files.writeString(draft, html);
-        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-      } finally {
-        Files.deleteIfExists(draft);
-      }
+      FileDraft.writePrivate(file, out -> out.write(html.getBytes(StandardCharsets.UTF_8)));
     } catch (IOException e) {
       throw new UncheckedIOException(
           "cannot write the report "

@@ -3,7 +3,6 @@ package io.crypten4j.junit;
 import io.crypten4j.comm.Cluster;
 import io.crypten4j.comm.LoopbackCluster;
 import io.crypten4j.comm.MemberKey;
-import io.crypten4j.comm.NetworkOptions;
 import io.crypten4j.comm.PeerException;
 import io.crypten4j.core.Dealer;
 import io.crypten4j.core.Session;
@@ -61,7 +60,7 @@ final class MemberMain {
     }
     inherited.forEach(System.getProperties()::putIfAbsent);
     if (mailbox.member().equals(Run.DEALER)) {
-      try (Dealer dealer = Dealer.listen(cluster(), key(), NetworkOptions.defaults())) {
+      try (Dealer dealer = Dealer.listen(cluster(), key())) {
         mailbox.post(Note.STARTED);
         dealer.serveOne();
       } catch (PeerException e) {

@@ -3,6 +3,7 @@ package io.crypten4j.spark;
 import io.crypten4j.comm.Cluster;
 import io.crypten4j.comm.PeerException;
 import io.crypten4j.core.Cost;
+import io.crypten4j.core.internal.session.CostReading;
 import io.crypten4j.spark.Report.Kind;
 import java.io.Serializable;
 import java.nio.file.Path;
@@ -110,7 +111,7 @@ final class BarrierJobs implements AutoCloseable {
 
   Cost cost() {
     Cost own = drivers.session().cost();
-    return new Cost(
+    return new CostReading(
         own.rounds() + rounds,
         own.bytes() + bytes,
         own.dealerBytes() + dealerBytes,

@@ -5,7 +5,7 @@ import io.crypten4j.comm.Communicator;
 import io.crypten4j.comm.Link;
 import io.crypten4j.comm.Member;
 import io.crypten4j.comm.MemberKey;
-import io.crypten4j.comm.TlsNetwork;
+import io.crypten4j.comm.internal.transport.TlsJobs;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -40,11 +40,11 @@ final class DriverLine implements AutoCloseable {
         ServerSocketChannel.open()
             .bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))) {
       Member self =
-          new Member(
+          Member.of(
               key.name(), "localhost", unused.socket().getLocalPort(), false, key.certificate());
       DriverLine line =
           new DriverLine(
-              TlsNetwork.connect(
+              TlsJobs.connect(
                   Cluster.of(List.of(self, driver)),
                   key,
                   ticket.job(partition, List.of(self.name(), driver.name())),

@@ -2,9 +2,9 @@ package io.crypten4j.spark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.crypten4j.comm.internal.Sha256;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Row;
@@ -16,17 +16,12 @@ final class RowChecker {
 
   private final List<String> columns;
   private final int rangeBits;
-  private final MessageDigest digest;
+  private final MessageDigest digest = Sha256.start();
   private @Nullable String previous;
 
   RowChecker(List<String> columns, int fractionalBits) {
     this.columns = columns;
     this.rangeBits = 62 - 2 * fractionalBits;
-    try {
-      this.digest = MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every JVM has SHA-256", e);
-    }
   }
 
   /** Takes the next row: its id as text, and then its cells as doubles. */

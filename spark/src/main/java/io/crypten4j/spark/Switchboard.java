@@ -1,10 +1,10 @@
 package io.crypten4j.spark;
 
 import io.crypten4j.comm.Cluster;
-import io.crypten4j.comm.JobListener;
 import io.crypten4j.comm.Member;
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.NetworkOptions;
+import io.crypten4j.comm.internal.transport.JobListener;
 import java.nio.channels.ServerSocketChannel;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -31,7 +31,7 @@ final class Switchboard implements AutoCloseable {
     try {
       // A listener's role is that of a dealer: the member whom all others call.
       Member driver =
-          new Member(key.name(), host, socket.socket().getLocalPort(), true, key.certificate());
+          Member.of(key.name(), host, socket.socket().getLocalPort(), true, key.certificate());
       Switchboard board =
           new Switchboard(
               driver, JobListener.listen(Cluster.of(List.of(party, driver)), key, options, socket));

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.crypten4j.comm.Cluster;
 import io.crypten4j.comm.Member;
 import io.crypten4j.comm.MemberKey;
-import io.crypten4j.comm.TlsNetwork;
+import io.crypten4j.comm.internal.transport.TlsJobs;
 import io.crypten4j.core.Cost;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Settings;
@@ -114,7 +114,7 @@ final class Task implements Iterator<Row> {
     ServerSocketChannel socket = ticket.ports().bind(host);
     try {
       Member self =
-          new Member(key.name(), host, socket.socket().getLocalPort(), false, key.certificate());
+          Member.of(key.name(), host, socket.socket().getLocalPort(), false, key.certificate());
       driver.send(Report.of(Kind.REPLY, self.address()));
       Iterator<String> addresses = new String(driver.receive(), UTF_8).lines().iterator();
       List<Member> members = new ArrayList<>();
@@ -126,7 +126,7 @@ final class Task implements Iterator<Row> {
       }
       Settings settings = ticket.settings().settings();
       return Session.over(
-          TlsNetwork.connect(
+          TlsJobs.connect(
               Cluster.of(members),
               key,
               ticket.job(partition, members.stream().map(Member::name).toList()),

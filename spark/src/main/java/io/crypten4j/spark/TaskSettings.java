@@ -42,7 +42,7 @@ record TaskSettings(
         .withProtocol(protocol)
         .withDevice(device)
         .withFractionalBits(fractionalBits)
-        .withTrafficLimit(Math.max(1, trafficLimitBytes) / 1e9)
+        .withTrafficLimitBytes(Math.max(1, trafficLimitBytes))
         .withNetwork(timeouts().withShaping(rttMillis, megabitsPerSecond));
   }
 }

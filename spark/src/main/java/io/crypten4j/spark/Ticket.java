@@ -5,7 +5,6 @@ import io.crypten4j.comm.Member;
 import java.io.Serializable;
 import java.security.cert.X509Certificate;
 import java.util.List;
-import java.util.TreeMap;
 
 /**
  * All that Spark carries to the tasks of one attempt about their connections. It holds no secret.
@@ -31,11 +30,11 @@ record Ticket(
     }
 
     Member member() {
-      return new Member(name, host, port, dealer, certificate);
+      return Member.of(name, host, port, dealer, certificate);
     }
   }
 
   Job job(int partition, List<String> names) {
-    return new Job(attempt + "/partition-" + partition, names, new TreeMap<>());
+    return Job.of(attempt + "/partition-" + partition, names);
   }
 }

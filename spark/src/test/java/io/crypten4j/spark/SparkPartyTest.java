@@ -77,7 +77,7 @@ class SparkPartyTest {
     loopback.writeTo(folder);
     ExecutorService threads = Executors.newCachedThreadPool();
     try (Dealer dealer =
-        Dealer.listen(loopback.cluster(), loopback.key("dealer"), Example.PATIENT.network())) {
+        Dealer.listen(loopback.cluster(), loopback.key("dealer"), Example.PATIENT)) {
       threads.execute(dealer::serveAll);
       CompletionService<Boolean> drivers = new ExecutorCompletionService<>(threads);
       for (String name : parties) {

@@ -48,7 +48,7 @@ class TwoApplicationsIT {
     loopback.writeTo(folder);
     Set<ProcessHandle> started = new HashSet<>();
     try (Dealer dealer =
-        Dealer.listen(loopback.cluster(), loopback.key("dealer"), Example.PATIENT.network())) {
+        Dealer.listen(loopback.cluster(), loopback.key("dealer"), Example.PATIENT)) {
       Threads.start("dealer", dealer::serveAll);
       Process bank = start("bank");
       started.add(bank.toHandle());

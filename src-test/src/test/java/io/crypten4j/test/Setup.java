@@ -12,7 +12,6 @@ import io.crypten4j.core.Session;
 import io.crypten4j.core.Settings;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
@@ -102,7 +101,7 @@ record Setup(Protocol protocol, int parties, Transport transport) {
       return name -> all.get(members.indexOf(name));
     }
     LoopbackCluster local = LoopbackCluster.create(names, protocol.hasDealer() ? DEALER : null);
-    Job job = new Job("contract", members, new TreeMap<>());
+    Job job = Job.of("contract", members);
     return name ->
         TlsNetwork.connect(local.cluster(), local.key(name), job, NetworkOptions.defaults());
   }

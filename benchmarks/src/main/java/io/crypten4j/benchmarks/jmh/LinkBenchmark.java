@@ -8,7 +8,6 @@ import io.crypten4j.comm.NetworkOptions;
 import io.crypten4j.comm.TlsNetwork;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -58,7 +57,7 @@ public class LinkBenchmark {
   }
 
   private static Communicator connect(LoopbackCluster keys, String name) {
-    Job job = new Job("link", List.of("a", "b"), new TreeMap<>());
+    Job job = Job.of("link", List.of("a", "b"));
     return TlsNetwork.connect(keys.cluster(), keys.key(name), job, NetworkOptions.defaults());
   }
 

@@ -37,7 +37,14 @@ public final class ProtocolOptions {
   /** The default settings with these options. */
   public Settings settings() {
     Settings settings = Settings.defaults().withProtocol(protocol).withDevice(device);
-    return maxGigabytes == null ? settings : settings.withTrafficLimit(maxGigabytes);
+    if (maxGigabytes == null) {
+      return settings;
+    }
+    if (!(maxGigabytes > 0)) {
+      throw new IllegalArgumentException(
+          "the traffic limit is " + maxGigabytes + " GB; expected more than 0");
+    }
+    return settings.withTrafficLimitBytes(Math.max(1, Math.round(maxGigabytes * 1e9)));
   }
 
   /** The number of parties to start when the user names none. */

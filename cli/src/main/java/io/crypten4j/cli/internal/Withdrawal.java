@@ -2,7 +2,7 @@ package io.crypten4j.cli.internal;
 
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.NetworkOptions;
-import io.crypten4j.comm.TlsNetwork;
+import io.crypten4j.comm.internal.transport.TlsJobs;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import picocli.CommandLine;
@@ -32,7 +32,7 @@ final class Withdrawal {
       }
       System.err.println(
           "the other members will be told that this one failed, but not why; Ctrl-C skips that");
-      TlsNetwork.withdraw(member.cluster(), key, member.jobId(), network);
+      TlsJobs.withdraw(member.cluster(), key, member.jobId(), network);
     } catch (IllegalArgumentException | UncheckedIOException e) {
       // The user has been shown the error that counts.
     }

@@ -2,12 +2,11 @@ package io.crypten4j.cli.internal;
 
 import io.crypten4j.comm.Communicator;
 import io.crypten4j.comm.Job;
-import io.crypten4j.comm.JobListener;
 import io.crypten4j.comm.LoopbackCluster;
 import io.crypten4j.comm.Reduction;
 import io.crypten4j.comm.TlsNetwork;
+import io.crypten4j.comm.internal.transport.JobListener;
 import java.util.List;
-import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -62,7 +61,7 @@ final class ScriptedMember implements Callable<Integer> {
         return listener.accept().communicator();
       }
     }
-    Job job = new Job(options.jobId(), List.of("a", "b", "dealer"), new TreeMap<>());
+    Job job = Job.of(options.jobId(), List.of("a", "b", "dealer"));
     return TlsNetwork.connect(options.cluster(), options.key(), job, options.network());
   }
 }

@@ -1,13 +1,10 @@
 package io.crypten4j.comm.internal;
 
 import java.io.ByteArrayInputStream;
-import java.security.GeneralSecurityException;
-import java.security.MessageDigest;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.util.Base64;
-import java.util.HexFormat;
 
 /** Certificates as text. Only the JDK is used here: BouncyCastle is slow to load. */
 public final class Certificates {
@@ -34,9 +31,8 @@ public final class Certificates {
 
   public static String fingerprint(X509Certificate certificate) {
     try {
-      byte[] digest = MessageDigest.getInstance("SHA-256").digest(certificate.getEncoded());
-      return HexFormat.of().formatHex(digest);
-    } catch (GeneralSecurityException e) {
+      return Sha256.hex(certificate.getEncoded());
+    } catch (CertificateException e) {
       throw new IllegalStateException(e);
     }
   }

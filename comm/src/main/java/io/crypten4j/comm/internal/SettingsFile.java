@@ -4,19 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
@@ -77,31 +70,11 @@ public final class SettingsFile {
 
   /** Replaces any earlier file in a single step. */
   public static void write(Path file, String kind, CharSequence text) {
-    Path draft = file.resolveSibling("." + UUID.randomUUID() + ".tmp");
     try {
-      try {
-        Files.writeString(draft, text);
-        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-      } finally {
-        Files.deleteIfExists(draft);
-      }
+      FileDraft.writePublic(file, out -> out.write(text.toString().getBytes(UTF_8)));
     } catch (IOException e) {
-      throw cannot("write the " + kind + " file", file, e);
+      throw FileErrors.cannot("write the " + kind + " file", file, e);
     }
-  }
-
-  public static UncheckedIOException cannot(String action, Path file, IOException cause) {
-    String why = cause.getMessage();
-    if (cause instanceof NoSuchFileException) {
-      why = "no such file or folder";
-    } else if (cause instanceof AccessDeniedException) {
-      why = "permission denied";
-    } else if (cause instanceof FileAlreadyExistsException exists) {
-      why = exists.getFile() + " already exists";
-    } else if (cause instanceof FileSystemException other && other.getReason() != null) {
-      why = other.getReason();
-    }
-    return new UncheckedIOException("cannot " + action + " " + file + ": " + why, cause);
   }
 
   private static String text(Path file, String kind) {
@@ -112,7 +85,7 @@ public final class SettingsFile {
       }
       return new String(bytes, UTF_8);
     } catch (IOException e) {
-      throw cannot("read the " + kind + " file", file, e);
+      throw FileErrors.cannot("read the " + kind + " file", file, e);
     }
   }
 

@@ -7,16 +7,24 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/**
- * A save, loaded into a session.
- *
- * @param info the save's id and this party's metadata
- * @param tensors the secret and the plain tensors, in the order in which they were given
- */
-public record LoadedShares(SaveInfo info, Map<String, TensorValue> tensors) {
-  /** Copies the map. */
-  public LoadedShares {
-    tensors = Collections.unmodifiableMap(new LinkedHashMap<>(tensors));
+/** A save, loaded into a session. */
+public final class LoadedShares {
+  private final SaveInfo info;
+  private final Map<String, TensorValue> tensors;
+
+  LoadedShares(SaveInfo info, Map<String, TensorValue> tensors) {
+    this.info = info;
+    this.tensors = Collections.unmodifiableMap(new LinkedHashMap<>(tensors));
+  }
+
+  /** The save's id and this party's metadata. */
+  public SaveInfo info() {
+    return info;
+  }
+
+  /** The secret and the plain tensors, in the order in which they were given. */
+  public Map<String, TensorValue> tensors() {
+    return tensors;
   }
 
   /** The secret tensor with this name. */

@@ -1,5 +1,6 @@
 package io.crypten4j.core.io;
 
+import io.crypten4j.comm.internal.FileDraft;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.internal.layout.Layout;
@@ -12,7 +13,6 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.UUID;
 import java.util.stream.IntStream;
 
 /**
@@ -74,10 +74,8 @@ public final class Npy {
    * all, and only its owner may read it.
    */
   public static void write(PlainTensor tensor, Path file) {
-    try (FileDraft draft = new FileDraft(file, UUID.randomUUID().toString())) {
-      encode(tensor, draft.out());
-      draft.prepare();
-      draft.commit();
+    try {
+      FileDraft.writePrivate(file, out -> encode(tensor, out));
     } catch (IOException e) {
       throw Failures.writing(file.toString(), e);
     }

@@ -2,6 +2,7 @@ package io.crypten4j.core.io;
 
 import com.google.protobuf.DiscardUnknownFieldsParser;
 import com.google.protobuf.InvalidProtocolBufferException;
+import io.crypten4j.comm.internal.Sha256;
 import io.crypten4j.core.DType;
 import io.crypten4j.core.internal.wire.SavedTensor;
 import io.crypten4j.core.internal.wire.SharesHeader;
@@ -14,7 +15,6 @@ import java.nio.ByteOrder;
 import java.security.DigestInputStream;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -46,7 +46,7 @@ record ShareFile(SharesHeader header, Map<String, long[]> words) {
       throw new IllegalArgumentException(
           "save: there are too many tensors and notes; a million in all are allowed");
     }
-    MessageDigest digest = sha256();
+    MessageDigest digest = Sha256.start();
     OutputStream summed = new DigestOutputStream(out, digest);
     summed.write(
         ByteBuffer.allocate(16)
@@ -77,7 +77,7 @@ record ShareFile(SharesHeader header, Map<String, long[]> words) {
 
   /** Reads one save, and no byte past its end. */
   static ShareFile read(InputStream in, String name, boolean keepWords) throws IOException {
-    DigestInputStream summed = new DigestInputStream(in, sha256());
+    DigestInputStream summed = new DigestInputStream(in, Sha256.start());
     SharesHeader header = readHeader(summed, name);
     Map<String, long[]> words = new HashMap<>();
     for (SavedTensor tensor : byName(header)) {
@@ -168,14 +168,6 @@ record ShareFile(SharesHeader header, Map<String, long[]> words) {
     return header.getTensorsList().stream()
         .sorted(Comparator.comparing(SavedTensor::getName))
         .toList();
-  }
-
-  private static MessageDigest sha256() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every JDK has SHA-256", e);
-    }
   }
 
   SaveInfo info() {

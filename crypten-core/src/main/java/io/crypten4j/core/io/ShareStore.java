@@ -4,29 +4,13 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** A place for one party's part of one save. Implement it to use a database or an object store. */
 public interface ShareStore {
   /** A file that is replaced whole or not at all, and that only its owner may read. */
   static ShareStore file(Path file) {
-    return new ShareStore() {
-      @Override
-      public String name() {
-        return file.toString();
-      }
-
-      @Override
-      public InputStream open() throws IOException {
-        return Files.newInputStream(file);
-      }
-
-      @Override
-      public Draft create(String saveId) throws IOException {
-        return new FileDraft(file, saveId);
-      }
-    };
+    return new FileStore(file);
   }
 
   /** What this party's errors call the place. Peers never see it. */

@@ -2,15 +2,13 @@ package io.crypten4j.federated.averaging;
 
 import com.google.protobuf.MessageLite;
 import com.google.protobuf.Parser;
+import io.crypten4j.comm.internal.FileDraft;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.Optional;
@@ -59,34 +57,14 @@ final class StateFile {
     int end = VERSION.length + owner.length + state.getSerializedSize();
     ByteBuffer bytes = ByteBuffer.allocate(end + Integer.BYTES);
     bytes.put(VERSION).put(owner).put(state.toByteArray());
-    bytes.putInt(checksum(bytes.array(), end)).flip();
+    bytes.putInt(checksum(bytes.array(), end));
     try {
       Path folder = Files.createDirectories(Objects.requireNonNull(file.getParent()));
-      replace(folder, bytes);
-      // The rename must outlast a power cut too. Only POSIX systems can sync a folder.
-      if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-        try (FileChannel entries = FileChannel.open(folder)) {
-          entries.force(true);
-        }
-      }
+      FileDraft.writePrivate(file, out -> out.write(bytes.array()));
+      // Unlike other files, this one must not count as written unless it outlasts a power cut.
+      FileDraft.syncFolder(folder);
     } catch (IOException e) {
       throw new UncheckedIOException("cannot write " + file + ": " + e, e);
-    }
-  }
-
-  private void replace(Path folder, ByteBuffer bytes) throws IOException {
-    // A temporary file is readable by its owner alone.
-    Path draft = Files.createTempFile(folder, "." + file.getFileName(), ".tmp");
-    try {
-      try (FileChannel out = FileChannel.open(draft, StandardOpenOption.WRITE)) {
-        while (bytes.hasRemaining()) {
-          out.write(bytes);
-        }
-        out.force(true);
-      }
-      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(draft);
     }
   }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.comm.Cluster;
+import io.crypten4j.comm.internal.Sha256;
 import io.crypten4j.core.Session;
 import io.crypten4j.federated.Roster;
 import io.crypten4j.nn.Layer;
@@ -14,9 +15,6 @@ import java.nio.file.FileSystemNotFoundException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -33,7 +31,7 @@ public final class Digests {
   private Digests() {}
 
   public static String ofText(String text) {
-    return ofBytes(text.getBytes(UTF_8));
+    return Sha256.hex(text.getBytes(UTF_8));
   }
 
   /** Covers each class's name and bytes, so that it is the same for folders and for jars. */
@@ -67,16 +65,8 @@ public final class Digests {
     try (Stream<Path> files = Files.walk(root.resolve(type.getPackageName().replace('.', '/')))) {
       for (Path file : files.filter(path -> path.toString().endsWith(".class")).toList()) {
         String name = root.relativize(file).toString().replace('\\', '/');
-        classes.put(name, ofBytes(Files.readAllBytes(file)));
+        classes.put(name, Sha256.hex(Files.readAllBytes(file)));
       }
-    }
-  }
-
-  private static String ofBytes(byte[] bytes) {
-    try {
-      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(bytes));
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("this JVM has no SHA-256", e);
     }
   }
 }

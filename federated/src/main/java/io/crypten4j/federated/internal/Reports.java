@@ -7,6 +7,7 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import io.crypten4j.comm.Member;
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.internal.Certificates;
+import io.crypten4j.comm.internal.PrivateMemberKey;
 import io.crypten4j.federated.AttestationException;
 import io.crypten4j.federated.Policy;
 import io.crypten4j.federated.Roster;
@@ -41,7 +42,7 @@ final class Reports {
     ByteString report = claims.toBuilder().setNonce(nonce).build().toByteString();
     try {
       Signature signer = Signature.getInstance(ALGORITHM);
-      signer.initSign(key.keyManager().getPrivateKey(key.name()));
+      signer.initSign(PrivateMemberKey.of(key).privateKey());
       signer.update(CONTEXT);
       signer.update(report.toByteArray());
       return SignedReport.newBuilder()

@@ -1,6 +1,7 @@
 package io.crypten4j.federated.internal;
 
 import io.crypten4j.comm.MemberKey;
+import io.crypten4j.comm.internal.OwnKey;
 import io.crypten4j.federated.Roster;
 import io.grpc.netty.GrpcSslContexts;
 import io.netty.handler.ssl.ClientAuth;
@@ -21,11 +22,11 @@ final class Tls {
 
   static SslContext server(MemberKey key, Predicate<X509Certificate> accepts) {
     return build(
-        SslContextBuilder.forServer(key.keyManager()).clientAuth(ClientAuth.REQUIRE), accepts);
+        SslContextBuilder.forServer(new OwnKey(key)).clientAuth(ClientAuth.REQUIRE), accepts);
   }
 
   static SslContext client(MemberKey key, Predicate<X509Certificate> accepts) {
-    return build(SslContextBuilder.forClient().keyManager(key.keyManager()), accepts);
+    return build(SslContextBuilder.forClient().keyManager(new OwnKey(key)), accepts);
   }
 
   static void requireListed(Roster roster, MemberKey key) {

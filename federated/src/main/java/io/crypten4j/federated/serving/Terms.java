@@ -2,6 +2,7 @@ package io.crypten4j.federated.serving;
 
 import com.google.protobuf.ByteString;
 import io.crypten4j.comm.PeerException;
+import io.crypten4j.comm.internal.Sha256;
 import io.crypten4j.core.DType;
 import io.crypten4j.federated.internal.wire.ServingInput;
 import io.crypten4j.federated.internal.wire.ServingShape;
@@ -44,7 +45,7 @@ record Terms(ByteString bytes, ServingTerms message) {
             .setJob(options.job())
             .setProtocol(options.settings().protocol().toString())
             .setOwner(owner)
-            .setArchitecture(ByteString.copyFrom(Wire.sha256(graph)))
+            .setArchitecture(ByteString.copyFrom(Sha256.of(graph)))
             .setFractionalBits(bits)
             .addAllInputs(model.inputs().stream().map(in -> declare(in, served, bits)).toList())
             .addAllOutputs(model.outputs())
@@ -88,7 +89,7 @@ record Terms(ByteString bytes, ServingTerms message) {
   }
 
   String fingerprint() {
-    return HexFormat.of().formatHex(Wire.sha256(bytes.toByteArray()));
+    return HexFormat.of().formatHex(Sha256.of(bytes.toByteArray()));
   }
 
   String attestedJob() {

@@ -10,8 +10,6 @@ import io.crypten4j.federated.internal.wire.ServingShape;
 import io.crypten4j.federated.internal.wire.ServingType;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 
 /** Between the service's messages and the library's types. */
@@ -72,14 +70,6 @@ final class Wire {
       return parser.parseFrom(bytes);
     } catch (InvalidProtocolBufferException e) {
       throw new PeerException(sender, sender + " sent a malformed message");
-    }
-  }
-
-  static byte[] sha256(byte[] bytes) {
-    try {
-      return MessageDigest.getInstance("SHA-256").digest(bytes);
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every JDK has SHA-256", e);
     }
   }
 }

@@ -224,8 +224,7 @@ class ServingTest {
 
   @Test
   void aServiceWithoutAModelIsRefused() {
-    try (Dealer dealer =
-        Dealer.listen(local.roster().cluster(), local.key("dealer"), NetworkOptions.defaults())) {
+    try (Dealer dealer = Dealer.listen(local.roster().cluster(), local.key("dealer"))) {
       NEW_THREAD.execute(dealer::serveAll);
       List<CompletableFuture<InferenceServer>> servers =
           local.roster().servers().stream()

@@ -21,7 +21,7 @@ final class Cable implements Closeable {
       ServerSocket port = new ServerSocket(0, 50, InetAddress.getByName(target.host()));
       sockets.add(port);
       inBackground(() -> relay(port, target));
-      return new Member(
+      return Member.of(
           target.name(), target.host(), port.getLocalPort(), target.dealer(), target.certificate());
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -55,7 +55,8 @@ final class ScriptedMember {
   private void run(String script) throws Exception {
     switch (script) {
       case "dealOne" -> {
-        try (Dealer dealer = Dealer.listen(cluster, key, network)) {
+        try (Dealer dealer =
+            Dealer.listen(cluster, key, Settings.defaults().withNetwork(network))) {
           System.out.println("listening");
           dealer.serveOne();
         }
@@ -172,7 +173,7 @@ final class ScriptedMember {
   /** Serves until its standard input ends, and then must hold no more than at the start. */
   private void dealAll() throws Exception {
     long[] before;
-    try (Dealer dealer = Dealer.listen(cluster, key, network)) {
+    try (Dealer dealer = Dealer.listen(cluster, key, Settings.defaults().withNetwork(network))) {
       new Thread(dealer::serveAll).start();
       before = resourcesAtRest();
       System.out.println("listening");

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.code_intelligence.jazzer.Jazzer;
-import io.crypten4j.comm.FramesTarget;
+import io.crypten4j.comm.internal.transport.FramesTarget;
 import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -120,7 +120,6 @@ class FuzzTest {
   private static String instrumented() {
     return String.join(
         File.pathSeparator,
-        "io.crypten4j.comm.Fra**",
         "io.crypten4j.comm.internal.**",
         "io.crypten4j.core.Shape",
         "io.crypten4j.core.io.**",

@@ -192,7 +192,7 @@ final class PartySession implements Session, Context.Holder {
 
   @Override
   public Cost cost() {
-    return new Cost(
+    return new CostReading(
         schedule.rounds(),
         schedule.bytes(),
         schedule.dealerBytes(),

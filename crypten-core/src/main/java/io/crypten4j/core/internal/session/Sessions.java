@@ -53,7 +53,7 @@ public final class Sessions {
     }
     return over(
         TlsNetwork.connect(
-            cluster, key, new Job(job, members, terms(settings)), settings.network()),
+            cluster, key, Job.of(job, members).withTerms(terms(settings)), settings.network()),
         settings);
   }
 

@@ -1,0 +1,22 @@
+package io.crypten4j.comm.internal;
+
+import io.crypten4j.comm.Communicator;
+import java.util.HashSet;
+import java.util.List;
+
+/** Checks on members' names. */
+public final class Names {
+  private Names() {}
+
+  public static List<String> distinct(List<String> names) {
+    if (names.isEmpty() || new HashSet<>(names).size() != names.size()) {
+      throw new IllegalArgumentException("members need distinct names, but are " + names);
+    }
+    return List.copyOf(names);
+  }
+
+  public static IllegalArgumentException noLink(Communicator self, String peer) {
+    return new IllegalArgumentException(
+        "%s has no link to '%s'; the members are %s".formatted(self.name(), peer, self.members()));
+  }
+}

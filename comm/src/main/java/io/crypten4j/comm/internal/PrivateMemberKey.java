@@ -1,0 +1,126 @@
+package io.crypten4j.comm.internal;
+
+import io.crypten4j.comm.MemberKey;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.channels.Channels;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyFactory;
+import java.security.KeyPair;
+import java.security.KeyPairGenerator;
+import java.security.PrivateKey;
+import java.security.cert.X509Certificate;
+import java.security.spec.ECGenParameterSpec;
+import java.security.spec.PKCS8EncodedKeySpec;
+import java.util.Base64;
+import java.util.List;
+
+/**
+ * A {@link MemberKey} with its private half, which only this library's own TLS and signatures use.
+ */
+public final class PrivateMemberKey implements MemberKey {
+  private static final String KIND = "key";
+  private static final int VERSION = 1;
+
+  private final String name;
+  private final PrivateKey privateKey;
+  private final X509Certificate certificate;
+
+  private PrivateMemberKey(String name, PrivateKey privateKey, X509Certificate certificate) {
+    this.name = name;
+    this.privateKey = privateKey;
+    this.certificate = certificate;
+  }
+
+  public static PrivateMemberKey of(MemberKey key) {
+    if (key instanceof PrivateMemberKey known) {
+      return known;
+    }
+    throw new IllegalArgumentException(
+        key.getClass().getName() + " is not a key from MemberKey.generate or MemberKey.read");
+  }
+
+  public static MemberKey generate(String name) {
+    SettingsFile.validName(name);
+    try {
+      KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
+      generator.initialize(new ECGenParameterSpec("secp256r1"));
+      KeyPair keys = generator.generateKeyPair();
+      return new PrivateMemberKey(name, keys.getPrivate(), SelfSigner.sign(name, keys));
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("this JVM cannot make P-256 keys", e);
+    }
+  }
+
+  public static MemberKey read(Path file) {
+    List<SettingsFile.Section> sections =
+        SettingsFile.read(file, KIND, VERSION, List.of("private-key", "certificate"));
+    if (sections.size() > 1) {
+      throw new IllegalArgumentException(file + " holds several keys; expected one");
+    }
+    SettingsFile.Section section = sections.get(0);
+    return new PrivateMemberKey(
+        section.name(),
+        section.get("private-key", PrivateMemberKey::decode),
+        section.get("certificate", Certificates::decode));
+  }
+
+  @Override
+  public void write(Path file) {
+    String text =
+        String.join(
+            "\n",
+            "# A private key of CrypTen4J. Give it to nobody.",
+            SettingsFile.formatLine(KIND, VERSION),
+            "",
+            "[" + name + "]",
+            "private-key = " + Base64.getEncoder().encodeToString(privateKey.getEncoded()),
+            "certificate = " + Certificates.encode(certificate),
+            "");
+    try {
+      SeekableByteChannel channel = FileDraft.createPrivate(file);
+      try (Writer out = Channels.newWriter(channel, StandardCharsets.UTF_8)) {
+        out.write(text);
+      } catch (IOException e) {
+        Files.deleteIfExists(file);
+        throw e;
+      }
+    } catch (IOException e) {
+      throw FileErrors.cannot("write the key file", file, e);
+    }
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public X509Certificate certificate() {
+    return certificate;
+  }
+
+  @Override
+  public String toString() {
+    return "MemberKey[" + name + "]";
+  }
+
+  public PrivateKey privateKey() {
+    return privateKey;
+  }
+
+  @SuppressWarnings("UnusedException") // The cause might quote part of the key.
+  private static PrivateKey decode(String base64) {
+    try {
+      return KeyFactory.getInstance("EC")
+          .generatePrivate(new PKCS8EncodedKeySpec(Base64.getDecoder().decode(base64)));
+    } catch (GeneralSecurityException | IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          "the private key is damaged; expected PKCS #8 in Base64, on one line");
+    }
+  }
+}

@@ -1,0 +1,38 @@
+package io.crypten4j.comm.internal;
+
+import java.math.BigInteger;
+import java.security.KeyPair;
+import java.security.SecureRandom;
+import java.security.cert.CertificateException;
+import java.security.cert.X509Certificate;
+import java.time.Instant;
+import java.util.Date;
+import org.bouncycastle.asn1.x500.X500Name;
+import org.bouncycastle.asn1.x500.X500NameBuilder;
+import org.bouncycastle.asn1.x500.style.BCStyle;
+import org.bouncycastle.cert.jcajce.JcaX509CertificateConverter;
+import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
+import org.bouncycastle.operator.OperatorCreationException;
+import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
+
+/** Wraps a public key in a certificate. Trust comes from the cluster file, so it never expires. */
+final class SelfSigner {
+  /** RFC 5280's value for a certificate without an end. */
+  private static final Instant NEVER = Instant.parse("9999-12-31T23:59:59Z");
+
+  private SelfSigner() {}
+
+  static X509Certificate sign(String name, KeyPair keys) throws CertificateException {
+    X500Name subject = new X500NameBuilder().addRDN(BCStyle.CN, name).build();
+    BigInteger serial = new BigInteger(127, new SecureRandom()).add(BigInteger.ONE);
+    var builder =
+        new JcaX509v3CertificateBuilder(
+            subject, serial, Date.from(Instant.now()), Date.from(NEVER), subject, keys.getPublic());
+    try {
+      var signer = new JcaContentSignerBuilder("SHA256withECDSA").build(keys.getPrivate());
+      return new JcaX509CertificateConverter().getCertificate(builder.build(signer));
+    } catch (OperatorCreationException e) {
+      throw new CertificateException(e);
+    }
+  }
+}

@@ -1,0 +1,169 @@
+package io.crypten4j.comm.internal.transport;
+
+import io.crypten4j.comm.Cluster;
+import io.crypten4j.comm.Member;
+import io.crypten4j.comm.MemberKey;
+import io.crypten4j.comm.NetworkOptions;
+import io.crypten4j.comm.internal.Addresses;
+import io.netty.bootstrap.Bootstrap;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.buffer.PooledByteBufAllocator;
+import io.netty.channel.AdaptiveRecvByteBufAllocator;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFactory;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoop;
+import io.netty.channel.SingleThreadIoEventLoop;
+import io.netty.channel.WriteBufferWaterMark;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.handler.ssl.SslProvider;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One member's event loop, TLS state and sockets. It ends when its last user releases it. */
+final class Endpoint {
+  static final ByteBufAllocator ALLOCATOR = PooledByteBufAllocator.DEFAULT;
+
+  /** The same member's previous job may be just about to give up the port. */
+  private static final int BIND_TRIES = 20;
+
+  private static final long BIND_PAUSE_NANOS = 50_000_000;
+  private static final int DIAL_TIMEOUT_MILLIS = 5000;
+
+  private final Cluster cluster;
+  private final Member self;
+  private final NetworkOptions options;
+  private final PinnedTls tls;
+  private final EventLoop loop;
+  private final AtomicInteger users = new AtomicInteger(1);
+
+  Endpoint(Cluster cluster, MemberKey key, NetworkOptions options, SslProvider provider) {
+    this.cluster = cluster;
+    this.self = cluster.member(key.name());
+    this.options = options;
+    if (!self.certificate().equals(key.certificate())) {
+      throw new IllegalArgumentException(
+          "this key of %s does not match its certificate in the cluster file; use the key that was made with it"
+              .formatted(key.name()));
+    }
+    this.tls = new PinnedTls(cluster, key, provider);
+    this.loop =
+        new SingleThreadIoEventLoop(
+            null,
+            new DefaultThreadFactory("crypten-net-" + key.name(), true),
+            NioIoHandler.newFactory());
+  }
+
+  Cluster cluster() {
+    return cluster;
+  }
+
+  Member self() {
+    return self;
+  }
+
+  NetworkOptions options() {
+    return options;
+  }
+
+  /** Queues a task for the event loop. False once that has ended, and every socket with it. */
+  boolean execute(Runnable task) {
+    try {
+      loop.execute(task);
+      return true;
+    } catch (RejectedExecutionException e) {
+      return false;
+    }
+  }
+
+  /** Runs the task later, unless the event loop ends first. */
+  @SuppressWarnings("FutureReturnValueIgnored")
+  void after(long millis, Runnable task) {
+    execute(() -> loop.schedule(task, millis, TimeUnit.MILLISECONDS));
+  }
+
+  /** Listens on the socket if there is one, and else binds the cluster file's address. */
+  Channel listen(Consumer<Connection> greeter, @Nullable ServerSocketChannel socket) {
+    ServerBootstrap bootstrap =
+        new ServerBootstrap().group(loop).childHandler(initializer(false, greeter));
+    if (socket != null) {
+      ChannelFactory<NioServerSocketChannel> adopted = () -> new NioServerSocketChannel(socket);
+      return bootstrap.channelFactory(adopted).register().syncUninterruptibly().channel();
+    }
+    bootstrap.channel(NioServerSocketChannel.class);
+    try {
+      InetSocketAddress address = Addresses.listening(self.host(), self.port());
+      for (int tries = 1; ; tries++) {
+        ChannelFuture bound = bootstrap.bind(address).awaitUninterruptibly();
+        if (bound.isSuccess()) {
+          return bound.channel();
+        }
+        if (tries == BIND_TRIES) {
+          throw new IOException(bound.cause().getMessage(), bound.cause());
+        }
+        LockSupport.parkNanos(BIND_PAUSE_NANOS);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(
+          "%s cannot listen on %s (%s); free that port or change it in the cluster file"
+              .formatted(self.name(), self.address(), e.getMessage()),
+          e);
+    }
+  }
+
+  ChannelFuture dial(InetSocketAddress address, Consumer<Connection> greeter) {
+    return new Bootstrap()
+        .group(loop)
+        .channel(NioSocketChannel.class)
+        .disableResolver()
+        .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, DIAL_TIMEOUT_MILLIS)
+        .handler(initializer(true, greeter))
+        .connect(address);
+  }
+
+  void retain() {
+    users.incrementAndGet();
+  }
+
+  /** Never called on the event loop, since the last call waits for that to end. */
+  @SuppressWarnings("FutureReturnValueIgnored")
+  void release() {
+    if (users.decrementAndGet() == 0) {
+      loop.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
+      tls.close();
+    }
+  }
+
+  private ChannelInitializer<Channel> initializer(boolean dialling, Consumer<Connection> greeter) {
+    return new ChannelInitializer<>() {
+      @Override
+      protected void initChannel(Channel channel) {
+        var reads = new AdaptiveRecvByteBufAllocator(2048, 2048, 2 * Frames.MAX_BYTES);
+        channel
+            .config()
+            .setAllocator(ALLOCATOR)
+            .setRecvByteBufAllocator(reads.maxMessagesPerRead(2))
+            .setWriteBufferWaterMark(
+                new WriteBufferWaterMark(Frames.MAX_BYTES, 2 * Frames.MAX_BYTES))
+            .setOption(ChannelOption.TCP_NODELAY, true);
+        Connection connection = new Connection(channel, cluster);
+        greeter.accept(connection);
+        channel.pipeline().addLast(tls.newHandler(ALLOCATOR, dialling), connection);
+      }
+    };
+  }
+}

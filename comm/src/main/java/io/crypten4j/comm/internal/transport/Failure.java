@@ -1,0 +1,57 @@
+package io.crypten4j.comm.internal.transport;
+
+import io.crypten4j.comm.PeerException;
+
+/** Why a job ended. Each waiter gets an exception of its own, and so its own stack. */
+record Failure(String culprit, String message) {
+  private static final int MAX_TEXT_LENGTH = 1000;
+
+  static Failure aborted(String by, String reason) {
+    return new Failure(by, by + " stopped the job: " + reason);
+  }
+
+  static Failure withdrew(String peer) {
+    return aborted(peer, "it could not start");
+  }
+
+  static Failure left(String peer, String waiter) {
+    return new Failure(peer, peer + " left the job while " + waiter + " still waited for it");
+  }
+
+  static Failure interrupted(String waiter) {
+    return aborted(waiter, "it was interrupted");
+  }
+
+  static Failure closed(String name) {
+    return new Failure(name, name + " has closed its connections");
+  }
+
+  static Failure unexpected(String peer, String sent, String receiver, String expected) {
+    return new Failure(
+        peer,
+        "%s sent %s where %s expected %s; all members must run the same program"
+            .formatted(peer, sent, receiver, expected));
+  }
+
+  static String words(int count) {
+    return count == 1 ? "1 word" : count + " words";
+  }
+
+  static String control(int bytes) {
+    return "a control message of " + bytes + " bytes";
+  }
+
+  static String controlUpTo(int bytes) {
+    return "a control message of at most " + bytes + " bytes";
+  }
+
+  /** Makes a peer's text fit for one line of a terminal or log. */
+  static String printable(String text) {
+    String line = text.length() > MAX_TEXT_LENGTH ? text.substring(0, MAX_TEXT_LENGTH) : text;
+    return line.replaceAll("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]", " ");
+  }
+
+  PeerException toException() {
+    return new PeerException(culprit, message);
+  }
+}

@@ -1,0 +1,62 @@
+package io.crypten4j.comm.internal.transport;
+
+import io.crypten4j.comm.Link;
+import io.crypten4j.comm.internal.Wire.Abort;
+import io.crypten4j.comm.internal.Wire.Control;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
+
+/**
+ * The wire format inside TLS. A frame is a 32-bit little-endian header, whose top bit marks a
+ * protobuf {@link Control} and whose other bits count bytes, and then its body. The bodies of the
+ * other frames join into the stream of a {@link Link}'s messages. Each of those has the same kind
+ * of header: the top bit marks bytes, and otherwise it counts little-endian words.
+ */
+final class Frames {
+  static final int WIRE_VERSION = 1;
+  static final int HEADER_BYTES = Integer.BYTES;
+  static final int CONTROL_BIT = Integer.MIN_VALUE;
+
+  /** The largest frame with its header: a whole number of TLS records. */
+  static final int MAX_BYTES = 256 << 10;
+
+  /**
+   * How much a sender may have unread at its peer. Holding data back at the sender, where TCP would
+   * stall the whole connection, lets heartbeats and aborts through to a member that is not reading.
+   */
+  static final int WINDOW_BYTES = 16 << 20;
+
+  /** Charged to the window for each frame, so that tiny frames too take bounded memory. */
+  static final int FRAME_CHARGE = 256;
+
+  static final Control READY = Control.newBuilder().setReady(true).build();
+  static final Control GOODBYE = Control.newBuilder().setGoodbye(true).build();
+  static final Control HEARTBEAT = credit(0);
+
+  private Frames() {}
+
+  static Control credit(long bytes) {
+    return Control.newBuilder().setCredit(bytes).build();
+  }
+
+  static Control abort(Failure failure) {
+    Abort.Builder abort =
+        Abort.newBuilder()
+            .setCulprit(failure.culprit())
+            .setMessage(Failure.printable(failure.message()));
+    return Control.newBuilder().setAbort(abort).build();
+  }
+
+  static Failure failure(Abort abort) {
+    return new Failure(
+        Failure.printable(abort.getCulprit()), Failure.printable(abort.getMessage()));
+  }
+
+  static ByteBuf encode(ByteBufAllocator allocator, Control control) {
+    byte[] body = control.toByteArray();
+    return allocator
+        .directBuffer(HEADER_BYTES + body.length)
+        .writeIntLE(CONTROL_BIT | body.length)
+        .writeBytes(body);
+  }
+}

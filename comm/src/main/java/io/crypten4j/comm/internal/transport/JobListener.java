@@ -1,0 +1,293 @@
+package io.crypten4j.comm.internal.transport;
+
+import io.crypten4j.comm.Cluster;
+import io.crypten4j.comm.Communicator;
+import io.crypten4j.comm.Job;
+import io.crypten4j.comm.MemberKey;
+import io.crypten4j.comm.NetworkOptions;
+import io.crypten4j.comm.PeerException;
+import io.crypten4j.comm.internal.Durations;
+import io.crypten4j.comm.internal.Wire.Hello;
+import io.netty.channel.Channel;
+import java.nio.channels.ServerSocketChannel;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The dealer's port, on which the parties of any number of jobs connect. It takes each job's id,
+ * members and terms from its parties, and waits for a missing party as long as the others do.
+ */
+public final class JobListener implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(JobListener.class);
+
+  /** How long the parties of a job that did not start get to read why. */
+  private static final long PARTING_NANOS = 1_000_000_000;
+
+  /** A job whose members are all connected. Whoever accepts it must close the communicator. */
+  public record Accepted(Job job, Communicator communicator) {}
+
+  private record JobKey(String id, List<String> members) {}
+
+  private record Forming(String founder, TlsCommunicator mesh) {}
+
+  private final Endpoint endpoint;
+  private final String self;
+  private final Doorman doorman;
+  private final Channel port;
+
+  /** Used on the event loop only. */
+  private final Map<JobKey, Forming> forming = new HashMap<>();
+
+  private final Queue<Accepted> ready = new ArrayDeque<>();
+  private boolean closed;
+
+  /** Why the latest job did not start. */
+  private @Nullable Failure falseStart;
+
+  /** The members of jobs that did not start. They need not have been here at the same time. */
+  private final Set<String> cameInVain = new HashSet<>();
+
+  private boolean allCameInVain;
+
+  private JobListener(Endpoint endpoint, @Nullable ServerSocketChannel socket) {
+    this.endpoint = endpoint;
+    this.self = endpoint.self().name();
+    this.doorman = new Doorman(self, this::admit);
+    this.port = endpoint.listen(doorman::greet, socket);
+  }
+
+  /**
+   * Starts listening as the cluster's dealer.
+   *
+   * @throws IllegalArgumentException if the key is not the dealer's
+   * @throws java.io.UncheckedIOException if the port is taken
+   */
+  public static JobListener listen(Cluster cluster, MemberKey key, NetworkOptions options) {
+    return open(cluster, key, options, null);
+  }
+
+  /** Listens on a socket that is already bound, and closes it with this listener. */
+  public static JobListener listen(
+      Cluster cluster, MemberKey key, NetworkOptions options, ServerSocketChannel socket) {
+    return open(cluster, key, options, socket);
+  }
+
+  private static JobListener open(
+      Cluster cluster,
+      MemberKey key,
+      NetworkOptions options,
+      @Nullable ServerSocketChannel socket) {
+    if (!cluster.member(key.name()).dealer()) {
+      throw new IllegalArgumentException(
+          "%s is a party, and only the dealer serves jobs; this cluster's is %s"
+              .formatted(key.name(), cluster.dealer().orElse("missing")));
+    }
+    Endpoint endpoint = new Endpoint(cluster, key, options, PinnedTls.fastestProvider());
+    try {
+      return new JobListener(endpoint, socket);
+    } catch (RuntimeException e) {
+      endpoint.release();
+      throw e;
+    }
+  }
+
+  /**
+   * Waits until all the parties of some job have connected.
+   *
+   * @throws CancellationException if the listener is closed or the thread is interrupted
+   */
+  public synchronized Accepted accept() {
+    while (ready.isEmpty() || closed) {
+      pause(Long.MAX_VALUE);
+    }
+    return ready.remove();
+  }
+
+  /**
+   * Like {@link #accept}, for a dealer that expects one job and must not wait for ever.
+   *
+   * @throws PeerException at the connect time-out, or if all parties came and could not start
+   */
+  public Accepted acceptInTime() {
+    Duration timeout = endpoint.options().connectTimeout();
+    long deadline = System.nanoTime() + timeout.toNanos();
+    Failure earlier;
+    synchronized (this) {
+      while (ready.isEmpty() && deadline - System.nanoTime() > 0) {
+        long left = deadline - System.nanoTime();
+        if (allCameInVain && left > PARTING_NANOS) {
+          deadline -= left - PARTING_NANOS;
+        }
+        pause(deadline - System.nanoTime());
+      }
+      earlier = falseStart;
+      boolean hopeless = allCameInVain;
+      falseStart = null;
+      allCameInVain = false;
+      cameInVain.clear();
+      if (!ready.isEmpty() || closed) {
+        return accept();
+      }
+      if (hopeless && earlier != null) {
+        throw earlier.toException();
+      }
+    }
+    List<String> awaited = awaited();
+    String message =
+        "%s did not %s within %s"
+            .formatted(
+                String.join(" and ", awaited),
+                awaited.size() > 1 ? "all connect" : "connect",
+                Durations.seconds(timeout));
+    if (doorman.sawUnknownCertificate()) {
+      message += "; " + self + " refused a certificate that is not in its cluster file";
+    }
+    if (earlier != null) {
+      throw new PeerException(earlier.culprit(), message + "; before that, " + earlier.message());
+    }
+    throw new PeerException(awaited.isEmpty() ? self : awaited.get(0), message);
+  }
+
+  /** Whom a job that is forming lacks, or all parties if there is none. */
+  private List<String> awaited() {
+    CompletableFuture<List<String>> answer = new CompletableFuture<>();
+    List<String> all = endpoint.cluster().parties();
+    Runnable look =
+        () ->
+            answer.complete(
+                forming.values().stream().findAny().map(job -> job.mesh().awaited()).orElse(all));
+    return endpoint.execute(look) ? answer.join() : all;
+  }
+
+  @SuppressWarnings("WaitNotInLoop") // Both callers loop.
+  private synchronized void pause(long nanos) {
+    if (closed) {
+      throw new CancellationException(self + " has stopped listening");
+    }
+    try {
+      TimeUnit.NANOSECONDS.timedWait(this, nanos);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new CancellationException(self + " was interrupted while it waited for a job");
+    }
+  }
+
+  /** Frees the port and fails the jobs not yet accepted. Accepted ones run on. */
+  @Override
+  public void close() {
+    List<Accepted> unclaimed;
+    synchronized (this) {
+      if (closed) {
+        return;
+      }
+      closed = true;
+      unclaimed = List.copyOf(ready);
+      ready.clear();
+      notifyAll();
+    }
+    port.close().awaitUninterruptibly();
+    CompletableFuture<List<Forming>> incomplete = new CompletableFuture<>();
+    endpoint.execute(
+        () -> {
+          doorman.dropAll();
+          incomplete.complete(List.copyOf(forming.values()));
+        });
+    incomplete.join().forEach(job -> turnAway(job.mesh()));
+    unclaimed.forEach(job -> turnAway(job.communicator()));
+    endpoint.release();
+  }
+
+  private static void turnAway(Communicator communicator) {
+    communicator.abort("it is shutting down");
+    communicator.close();
+  }
+
+  private void admit(Connection connection, Hello hello) {
+    String peer = connection.peer();
+    Optional<Failure> refusal = Handshake.compareVersion(self, peer, hello);
+    if (refusal.isEmpty()) {
+      try {
+        Job job = Handshake.job(hello);
+        TlsJobs.checkMembers(endpoint.cluster(), job, self);
+        TlsJobs.checkMembers(endpoint.cluster(), job, peer);
+        join(connection, hello, job);
+        return;
+      } catch (IllegalArgumentException e) {
+        refusal = Optional.of(new Failure(self, self + " refused the job: " + e.getMessage()));
+      }
+    }
+    LOG.warn("{}", Failure.printable(refusal.get().message()));
+    connection.refuse(refusal.get());
+    synchronized (this) {
+      falseStart = refusal.get();
+    }
+  }
+
+  private void join(Connection connection, Hello hello, Job job) {
+    String peer = connection.peer();
+    var answer = Handshake.hello(job, endpoint.options());
+    JobKey key = new JobKey(job.id(), job.members());
+    Forming group = forming.get(key);
+    if (group == null || group.mesh().hasFailed()) {
+      group = found(key, peer, job);
+    }
+    TlsCommunicator mesh = group.mesh();
+    if (!mesh.absent().contains(peer)) {
+      connection.refuse(
+          new Failure(
+              peer,
+              "%s is already connecting job '%s' to %s; jobs that start together need different ids"
+                  .formatted(peer, job.id(), self)));
+      return;
+    }
+    Handshake.compare(group.founder(), mesh.job(), peer, hello).ifPresent(mesh::fail);
+    connection.send(answer);
+    mesh.attach(connection, hello);
+  }
+
+  private Forming found(JobKey key, String founder, Job job) {
+    TlsCommunicator mesh = new TlsCommunicator(endpoint, job);
+    Forming group = new Forming(founder, mesh);
+    forming.put(key, group);
+    mesh.whenLinked(() -> forming.remove(key, group));
+    mesh.whenSettled(() -> endpoint.execute(() -> settled(key, group)));
+    return group;
+  }
+
+  private synchronized void settled(JobKey key, Forming group) {
+    forming.remove(key, group);
+    TlsCommunicator mesh = group.mesh();
+    if (closed) {
+      mesh.abort("it is shutting down");
+    } else if (mesh.isReady()) {
+      mesh.claimEndpoint();
+      ready.add(new Accepted(mesh.job(), mesh));
+      notifyAll();
+    } else {
+      Failure failure = mesh.failure().orElseThrow();
+      LOG.info("job '{}' did not start: {}", key.id(), failure.message());
+      falseStart = failure;
+      List<String> absent = mesh.absent();
+      key.members().stream().filter(name -> !absent.contains(name)).forEach(cameInVain::add);
+      if (failure.equals(Failure.withdrew(failure.culprit()))) {
+        // It may have told only the other parties.
+        cameInVain.add(failure.culprit());
+      }
+      allCameInVain = forming.isEmpty() && cameInVain.containsAll(key.members());
+      notifyAll();
+    }
+  }
+}

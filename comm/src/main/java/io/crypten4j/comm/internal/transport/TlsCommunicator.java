@@ -1,0 +1,242 @@
+package io.crypten4j.comm.internal.transport;
+
+import io.crypten4j.comm.Communicator;
+import io.crypten4j.comm.Job;
+import io.crypten4j.comm.PeerException;
+import io.crypten4j.comm.TlsNetwork;
+import io.crypten4j.comm.internal.Names;
+import io.crypten4j.comm.internal.Wire.Hello;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One member's TLS links in one job, from the first connection to the last goodbye. */
+@SuppressWarnings("FutureReturnValueIgnored") // These futures only signal; none can fail.
+final class TlsCommunicator implements Communicator {
+  private static final Logger LOG = LoggerFactory.getLogger(TlsNetwork.class);
+  private static final long UNNOTICED_MILLIS = 2000;
+
+  private final Endpoint endpoint;
+  private final Job job;
+  private final Map<String, TlsLink> links = new LinkedHashMap<>();
+  private final Set<String> met = ConcurrentHashMap.newKeySet();
+  private final Set<String> ready = ConcurrentHashMap.newKeySet();
+  private final CompletableFuture<Boolean> linked = new CompletableFuture<>();
+
+  /** True once every member is connected to every other, false if the job failed before. */
+  private final CompletableFuture<Boolean> settled = new CompletableFuture<>();
+
+  private final AtomicReference<@Nullable Failure> failure = new AtomicReference<>();
+  private final AtomicBoolean closed = new AtomicBoolean();
+  private final AtomicBoolean holdsEndpoint = new AtomicBoolean();
+
+  /** A peer that left too early; an abort that follows is its doing. */
+  private volatile @Nullable Failure deserter;
+
+  TlsCommunicator(Endpoint endpoint, Job job) {
+    this.endpoint = endpoint;
+    this.job = job;
+    for (String peer : job.members()) {
+      if (!peer.equals(endpoint.self().name())) {
+        links.put(peer, new TlsLink(this, endpoint, peer));
+      }
+    }
+    if (links.isEmpty()) {
+      linked.complete(true);
+      settled.complete(true);
+    }
+  }
+
+  @Override
+  public String name() {
+    return endpoint.self().name();
+  }
+
+  @Override
+  public List<String> members() {
+    return job.members();
+  }
+
+  @Override
+  public TlsLink link(String peer) {
+    TlsLink link = links.get(peer);
+    if (link == null) {
+      throw Names.noLink(this, peer);
+    }
+    return link;
+  }
+
+  @Override
+  public void abort(String reason) {
+    if (!closed.get()) {
+      fail(Objects.requireNonNullElse(deserter, Failure.aborted(name(), reason)));
+    }
+  }
+
+  @Override
+  public void close() {
+    if (!closed.compareAndSet(false, true)) {
+      return;
+    }
+    links.values().forEach(TlsLink::wake);
+    links.values().forEach(TlsLink::sayGoodbye);
+    CompletableFuture<Void> ended =
+        CompletableFuture.allOf(
+            links.values().stream().map(TlsLink::ended).toArray(CompletableFuture<?>[]::new));
+    try {
+      // A peer that neither reads nor closes is alive and busy, or else the silence time-out acts.
+      ended.get();
+    } catch (InterruptedException e) {
+      fail(Failure.interrupted(name()));
+      ended.join();
+      Thread.currentThread().interrupt();
+    } catch (ExecutionException e) {
+      throw new IllegalStateException(e);
+    } finally {
+      if (holdsEndpoint.getAndSet(false)) {
+        endpoint.release();
+      }
+    }
+  }
+
+  Job job() {
+    return job;
+  }
+
+  /** Keeps the event loop running until {@link #close}. */
+  void claimEndpoint() {
+    endpoint.retain();
+    holdsEndpoint.set(true);
+  }
+
+  /** Runs the action when all this member's own links stand, before any peer is told so. */
+  void whenLinked(Runnable action) {
+    linked.thenRun(action);
+  }
+
+  void whenSettled(Runnable action) {
+    settled.thenRun(action);
+  }
+
+  boolean awaitSettled(long millis) throws InterruptedException {
+    try {
+      settled.get(millis, TimeUnit.MILLISECONDS);
+      return true;
+    } catch (TimeoutException | ExecutionException e) {
+      return false;
+    }
+  }
+
+  boolean isReady() {
+    return settled.getNow(false);
+  }
+
+  /** The peers that have not been met yet. */
+  List<String> absent() {
+    return peersOutside(met);
+  }
+
+  /** The absent peers, or if there are none, those who still wait for someone themselves. */
+  List<String> awaited() {
+    List<String> absent = absent();
+    return absent.isEmpty() ? peersOutside(ready) : absent;
+  }
+
+  /** Notes that the peer has been met in vain, so that nobody waits to tell it of the failure. */
+  void excuse(String peer) {
+    met.add(peer);
+  }
+
+  /** Takes over a connection on which hellos have been exchanged. Event loop only. */
+  void attach(Connection connection, Hello hello) {
+    String peer = connection.peer();
+    Failure cause = failure.get();
+    if (cause != null) {
+      connection.refuse(cause);
+      met.add(peer);
+      return;
+    }
+    link(peer).attach(connection, hello.getSilenceTimeoutMillis());
+    met.add(peer);
+    if (links.values().stream().allMatch(TlsLink::isAttached)) {
+      linked.complete(true);
+      links.values().forEach(link -> link.tell(Frames.READY));
+    }
+  }
+
+  void peerReady(String peer) {
+    ready.add(peer);
+    if (ready.size() == links.size()) {
+      settled.complete(true);
+    }
+  }
+
+  /** Fails the job, from any thread, and returns the first of its failures. */
+  Failure fail(Failure cause) {
+    if (failure.compareAndSet(null, cause)) {
+      links.values().forEach(TlsLink::wake);
+      endpoint.execute(() -> links.values().forEach(link -> link.abandon(cause)));
+      settled.complete(false);
+      if (isReady()) {
+        endpoint.after(UNNOTICED_MILLIS, () -> warnIfUnnoticed(cause));
+      }
+    }
+    return Objects.requireNonNull(failure.get());
+  }
+
+  Optional<Failure> failure() {
+    return Optional.ofNullable(failure.get());
+  }
+
+  boolean hasFailed() {
+    return failure.get() != null;
+  }
+
+  /** Throws if the job has failed or this member has closed. */
+  void check() {
+    Failure cause = failure.get();
+    if (cause != null) {
+      throw cause.toException();
+    }
+    if (closed.get()) {
+      throw Failure.closed(name()).toException();
+    }
+  }
+
+  PeerException interrupted() {
+    return fail(Failure.interrupted(name())).toException();
+  }
+
+  PeerException desertedBy(String peer) {
+    Failure left = Failure.left(peer, name());
+    deserter = left;
+    return left.toException();
+  }
+
+  /** A thread that is busy in the user's own code gets its exception only when it calls again. */
+  private void warnIfUnnoticed(Failure cause) {
+    if (!closed.get()) {
+      LOG.warn("job '{}' has failed while {} is busy: {}", job.id(), name(), cause.message());
+    }
+  }
+
+  private List<String> peersOutside(Set<String> set) {
+    List<String> peers = new ArrayList<>(links.keySet());
+    peers.removeAll(set);
+    return peers;
+  }
+}
