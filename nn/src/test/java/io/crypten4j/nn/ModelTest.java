@@ -8,12 +8,16 @@ import io.crypten4j.autograd.ConvOptions;
 import io.crypten4j.autograd.Parameter;
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Session;
+import io.crypten4j.core.Shape;
+import io.crypten4j.nn.onnx.OnnxExport;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 /** What every layer can do as a whole. */
@@ -156,5 +160,25 @@ class ModelTest {
         .hasMessageContaining("expected [3, 3]");
     assertThatThrownBy(() -> AttentionMask.none().withKeyPadding(Tensor.ofLongs(1, 0)))
         .hasMessageContaining("true where attention is forbidden");
+  }
+
+  @Test
+  void aPartInEvaluationModeStaysSoInARevealedCopyAndAfterAnExport() {
+    Supplier<Layer> architecture = () -> new TransformerEncoderLayer(2, 1, 2);
+    Session.local(
+        List.of("a", "b"),
+        mpc -> {
+          Layer model = architecture.get().secret(mpc.party(0));
+          Objects.requireNonNull(model.children().get("dropout")).eval();
+          Optional<Layer> own = model.revealTo(mpc.party(0), architecture);
+          own.ifPresent(copy -> OnnxExport.toBytes(copy, Shape.of(1, 3, 2)));
+          own.ifPresent(
+              copy ->
+                  assertThat(copy.children())
+                      .hasEntrySatisfying(
+                          "dropout", part -> assertThat(part.isTraining()).isFalse())
+                      .hasEntrySatisfying(
+                          "self_attn", part -> assertThat(part.isTraining()).isTrue()));
+        });
   }
 }

@@ -56,13 +56,16 @@ public final class OnnxExport {
         .forEach(
             (name, value) -> {
               if (value.isSecret()) {
-                throw new IllegalArgumentException(
-                    "export: '" + name + "' is secret; reveal the model first");
+                throw stillSecret(name);
               }
             });
     if (model instanceof OnnxModel imported) {
       return imported.toBytes();
     }
     return Tensor.noGrad(() -> LayerExport.model(model, exampleInput)).toByteArray();
+  }
+
+  static IllegalArgumentException stillSecret(String name) {
+    return new IllegalArgumentException("export: '" + name + "' is secret; reveal the model first");
   }
 }

@@ -220,11 +220,36 @@ public final class OnnxModel implements Layer {
     return Collections.unmodifiableMap(parameters);
   }
 
+  /** Also shares the weights that are no parameters: those of 8-bit integers. */
+  @Override
+  public OnnxModel secret(Party owner) {
+    Layer.super.secret(owner);
+    for (TensorProto tensor : file.architecture().getGraph().getInitializerList()) {
+      Tensor value = constants.get(tensor.getName());
+      if (value != null && !Tensors.hasData(tensor) && !value.isSecret()) {
+        constants.put(
+            tensor.getName(), Tensor.secret(owner, value.shape(), value.dtype(), value::plain));
+      }
+    }
+    return this;
+  }
+
+  /** Also discloses the weights that are no parameters: those of 8-bit integers. */
+  @Override
+  public OnnxModel reveal() {
+    Layer.super.reveal();
+    constants.replaceAll((name, value) -> Tensor.of(value.reveal()));
+    return this;
+  }
+
   /** The model with its current weights, which must be plain, as the bytes of an ONNX file. */
   byte[] toBytes() {
     ModelProto.Builder model = file.architecture().toBuilder();
     for (TensorProto.Builder tensor : model.getGraphBuilder().getInitializerBuilderList()) {
       if (!tensor.hasRawData()) {
+        if (value(tensor.getName()).isSecret()) {
+          throw OnnxExport.stillSecret(tensor.getName());
+        }
         tensor.setRawData(
             Tensors.encode(tensor.getName(), value(tensor.getName()).plain(), tensor.getDataType())
                 .getRawData());

@@ -193,4 +193,21 @@ class OnnxModelTest {
           assertThat(y.reveal().toDoubles()).containsExactly(new double[] {126, 1.5}, within(1e-3));
         });
   }
+
+  @Test
+  void quantisedWeightsTurnSecretAndPlainWithTheModel() throws IOException {
+    Path file =
+        save(graph("y Mul x q").addInitializer(Tensors.encode("q", PlainTensor.ofLongs(2, -3), 3)));
+    Session.local(
+        List.of("owner", "other"),
+        mpc -> {
+          OnnxModel model = OnnxModel.read(file).secret(mpc.party("owner"));
+          assertThat(model.forward(Tensor.ones(2)).isSecret()).isTrue();
+          assertThatThrownBy(() -> OnnxExport.toBytes(model, Shape.of(2)))
+              .isInstanceOf(IllegalArgumentException.class)
+              .hasMessageContaining("'q' is secret");
+          assertThat(model.reveal().forward(Tensor.ones(2)).plain().toDoubles())
+              .containsExactly(2, -3);
+        });
+  }
 }

@@ -19,6 +19,7 @@ import io.crypten4j.nn.MultiheadAttention;
 import io.crypten4j.nn.PRelu;
 import io.crypten4j.nn.Sequential;
 import io.crypten4j.nn.TransformerEncoderLayer;
+import io.crypten4j.nn.internal.Modes;
 import io.crypten4j.nn.onnx.internal.wire.ModelProto;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,7 +63,7 @@ public final class LayerExport {
       }
       return wire;
     }
-    boolean training = layer.isTraining();
+    Modes modes = Modes.of(layer);
     try {
       Tensor example = layer.eval().forward(input.example());
       Optional<String> name =
@@ -78,7 +79,7 @@ public final class LayerExport {
                           + ") has no ONNX form")),
           example);
     } finally {
-      layer.train(training);
+      modes.applyTo(layer);
     }
   }
 
