@@ -57,6 +57,8 @@ public final class Tensor
     /** The plain tensor. */
     Tensor tensor();
 
+    // As a subtype it wins where both overloads of secret fit, as for a lambda that only throws.
+    @SuppressWarnings("FunctionalInterfaceMethodChanged")
     @Override
     default PlainTensor get() {
       return tensor().plain();
