@@ -5,7 +5,6 @@ import io.crypten4j.comm.LoopbackCluster;
 import io.crypten4j.comm.Member;
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.federated.ClientCard;
-import io.crypten4j.federated.LoopbackRoster;
 import io.crypten4j.federated.Roster;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -144,10 +143,10 @@ final class InitCommand {
       throws IOException {
     Roster roster =
         Roster.of(Cluster.read(cluster), ports, cards.stream().map(ClientCard::read).toList());
-    Path file = newFile(out, LoopbackRoster.FILE_NAME);
+    Path file = newFile(out, "roster.conf");
     roster.write(file);
     System.out.println("Wrote " + file + ". Give it to every server and client.");
-    System.out.println("  hash " + roster.hash());
+    System.out.println("  hash " + roster.fingerprint());
   }
 
   private static void requireTwo(List<String> parties) {

@@ -78,8 +78,10 @@ final class QueryCommand implements Runnable {
     Map<String, PlainTensor> values = InferenceFiles.read(inputs);
     OutFolder.requireWritable(out);
     ClientOptions options =
-        new ClientOptions(
-            job, terms, code, ClusterOptions.network(timeoutSeconds).connectTimeout());
+        ClientOptions.forJob(job)
+            .withTimeout(ClusterOptions.network(timeoutSeconds).connectTimeout());
+    options = terms == null ? options : options.withTerms(terms);
+    options = code == null ? options : options.withCode(code);
     try (InferenceClient client = InferenceClient.connect(roster, key, options)) {
       InferenceFiles.writeOutputs(out, client.query(values))
           .values()

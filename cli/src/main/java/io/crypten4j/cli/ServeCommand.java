@@ -77,7 +77,7 @@ final class ServeCommand implements Runnable {
       names = "--per-client",
       paramLabel = "N",
       description = "Queries that one client may have open (default: 16).")
-  int perClient = USUAL.perClient();
+  int perClient = USUAL.queriesPerClient();
 
   @Option(names = "--batch", paramLabel = "N", description = "Queries a batch (default: 16).")
   int batch = USUAL.batchSize();
@@ -123,7 +123,11 @@ final class ServeCommand implements Runnable {
             .withFractionalBits(fractionalBits)
             .withNetwork(ClusterOptions.network(timeoutSeconds));
     ServerOptions options =
-        new ServerOptions(job, settings, queue, perClient, batch, USUAL.expiry());
+        ServerOptions.forJob(job)
+            .withSettings(settings)
+            .withQueueLength(queue)
+            .withQueriesPerClient(perClient)
+            .withBatchSize(batch);
     if (rosterFile != null && name != null && out == null) {
       runMember(Roster.read(rosterFile), QueryCommand.key(rosterFile, name, keyFile), options);
     } else if (rosterFile == null && name == null && model != null && out != null) {
@@ -147,7 +151,7 @@ final class ServeCommand implements Runnable {
     try (InferenceServer server =
         model == null
             ? InferenceServer.start(roster, key, options)
-            : InferenceServer.start(roster, key, options, served(model))) {
+            : InferenceServer.start(roster, key, served(model), options)) {
       await(server);
     }
   }
@@ -158,7 +162,7 @@ final class ServeCommand implements Runnable {
             LOCAL_SERVERS.subList(0, chosen.usualParties()),
             chosen.protocol().hasDealer() ? "dealer" : null,
             List.of("client"));
-    try (LocalService service = LocalService.start(local, options, served)) {
+    try (LocalService service = LocalService.start(local, served, options)) {
       Path roster = local.writeTo(folder);
       System.err.println("note: all members run in this process, which could thus read queries");
       System.out.printf(
@@ -176,7 +180,7 @@ final class ServeCommand implements Runnable {
   }
 
   private ServedModel served(Path file) {
-    ServedModel served = ServedModel.of(file).withLimits(maxValues, maxSize);
+    ServedModel served = ServedModel.of(file).withMaxValues(maxValues).withMaxSize(maxSize);
     for (String text : ranges) {
       int split = text.lastIndexOf('=');
       InputRange range = InputRange.parse(text.substring(split + 1));

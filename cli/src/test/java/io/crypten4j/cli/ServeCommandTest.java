@@ -74,7 +74,7 @@ class ServeCommandTest {
     Path keys = folder.resolve("trial");
     Process all = serve("--model=" + model(), "--range=-1:1", "--out=" + keys);
     assertThat(all.inputReader().lines().anyMatch(line -> line.startsWith("serving"))).isTrue();
-    assertAnswers(keys.resolve(LoopbackRoster.FILE_NAME));
+    assertAnswers(keys.resolve("roster.conf"));
   }
 
   private void assertAnswers(Path roster) {

@@ -26,7 +26,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -57,7 +56,7 @@ public record FederatedFashion(Path data, int participants, int dropouts, int ro
             Integer.getInteger("rows", 1000));
     if (args.length == 2) {
       Path folder = Path.of(args[0]);
-      Roster roster = Roster.read(folder.resolve(LoopbackRoster.FILE_NAME));
+      Roster roster = Roster.read(folder.resolve("roster.conf"));
       job.play(roster, MemberKey.read(folder.resolve(args[1] + ".key")), folder, job::report);
     } else if (args.length < 2) {
       job.launch(args.length == 1 ? Path.of(args[0]) : Files.createTempDirectory("averaging"));
@@ -93,24 +92,26 @@ public record FederatedFashion(Path data, int participants, int dropouts, int ro
   /** Heartbeats are quick, and the silence allows for many JVMs that start on few cores. */
   static Timing timing() {
     Duration minutes = Duration.ofMinutes(2);
-    return new Timing(Duration.ofMillis(500), minutes, Duration.ofMinutes(10), minutes);
+    return Timing.defaults()
+        .withHeartbeat(Duration.ofMillis(500))
+        .withSilence(minutes)
+        .withRound(Duration.ofMinutes(10))
+        .withPatience(minutes);
   }
 
   void play(Roster roster, MemberKey key, Path folder, Consumer<RoundResult> onRound) {
     Plan plan =
-        Plan.builder("fashion", model().state())
-            .servers(COORDINATOR, AGGREGATORS)
-            .minimum(Math.max(2, participants / 2))
-            .rounds(rounds)
-            .metrics("loss")
-            .timing(timing())
-            .build();
+        Plan.of("fashion", model().state(), COORDINATOR, AGGREGATORS)
+            .withMinimum(Math.max(2, participants / 2))
+            .withRounds(rounds)
+            .withMetrics("loss")
+            .withTiming(timing());
     Path state = folder.resolve(key.name() + ".state");
     if (key.name().equals(COORDINATOR)) {
       Coordinator.run(roster, key, plan, state, model().state(), onRound);
     } else if (AGGREGATORS.contains(key.name())) {
       try (Aggregator aggregator = Aggregator.start(roster, key, plan, state)) {
-        aggregator.awaitFinish();
+        aggregator.await();
       }
     } else {
       participate(roster, key, plan);
@@ -168,7 +169,7 @@ public record FederatedFashion(Path data, int participants, int dropouts, int ro
       }
     }
     Tensor loss = Tensor.noGrad(() -> model.forward(own.x()).crossEntropy(own.y()));
-    return new Update(model.state(), own.y().numel(), Map.of("loss", loss.plain().item()));
+    return Update.of(model.state(), own.y().numel()).withMetric("loss", loss.plain().item());
   }
 
   private void report(RoundResult result) {

@@ -33,11 +33,9 @@ public final class FederatedRoundCost {
     Map<String, Tensor> weights = FederatedFashion.model(Integer.getInteger("hidden", 128)).state();
     System.out.println(weights.values().stream().mapToInt(Tensor::numel).sum() + " weights");
     Plan plan =
-        Plan.builder("cost", weights)
-            .servers(FederatedFashion.COORDINATOR, FederatedFashion.AGGREGATORS)
-            .rounds(Integer.getInteger("rounds", 6))
-            .timing(FederatedFashion.timing())
-            .build();
+        Plan.of("cost", weights, FederatedFashion.COORDINATOR, FederatedFashion.AGGREGATORS)
+            .withRounds(Integer.getInteger("rounds", 6))
+            .withTiming(FederatedFashion.timing());
     LoopbackRoster keys = FederatedFashion.keys(Integer.getInteger("participants", 200));
     Roster roster = keys.roster();
     Path folder = Files.createTempDirectory("averaging");
@@ -55,7 +53,7 @@ public final class FederatedRoundCost {
             new Thread(
                 () ->
                     Participant.run(
-                        roster, keys.key(name), plan, task -> new Update(task.weights(), 100)));
+                        roster, keys.key(name), plan, task -> Update.of(task.weights(), 100)));
         participant.setDaemon(true);
         participant.start();
       }

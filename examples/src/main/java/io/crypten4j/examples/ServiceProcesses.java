@@ -48,8 +48,8 @@ final class ServiceProcesses implements AutoCloseable {
             : InferenceServer.start(
                 roster,
                 key,
-                options,
-                ServedModel.of(Path.of(args[2])).withRange(InputRange.parse(args[3])));
+                ServedModel.of(Path.of(args[2])).withRange(InputRange.parse(args[3])),
+                options);
     try (server) {
       // It serves until the parent closes this pipe, or dies.
       System.in.readAllBytes();

@@ -90,7 +90,7 @@ public final class SplitFashion {
         SplitLearner.builder()
             .lowerRevealingGradient(halves(top, 0), () -> lower(0))
             .lowerRevealingGradient(halves(bottom, 1), () -> lower(1))
-            .labels(new Columns(top, training::labels, test::labels))
+            .labels(Columns.of(top, training::labels, test::labels))
             .upper(top, SplitFashion::upper)
             .optimizer(SplitFashion::optimizer)
             .batchSize(BATCH)
@@ -181,7 +181,7 @@ public final class SplitFashion {
   }
 
   private Columns halves(Party owner, int which) {
-    return new Columns(
+    return Columns.of(
         owner, () -> half(training.images(), which), () -> half(test.images(), which));
   }
 

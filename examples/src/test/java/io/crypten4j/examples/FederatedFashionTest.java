@@ -52,7 +52,7 @@ class FederatedFashionTest {
       assertThat(result.participants())
           .hasSize(8)
           .isEqualTo(staying.stream().map(i -> "p" + i).toList());
-      Task task = new Task(round, plain, 1, round - 1);
+      Task task = Task.of(round, plain, 1);
       plain = mean(staying.stream().map(i -> FederatedFashion.train(job.rowsOf(i), task)).toList());
       for (Map.Entry<String, Tensor> entry : plain.entrySet()) {
         Tensor secure = Objects.requireNonNull(result.weights().get(entry.getKey()));

@@ -4,6 +4,7 @@ import io.crypten4j.comm.LoopbackCluster;
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.internal.FreePorts;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,9 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A roster on this machine, with fresh keys and free ports: for demos, tests and benchmarks. */
 public final class LoopbackRoster {
-  /** The name of the roster file that {@link #writeTo} writes. */
-  public static final String FILE_NAME = "roster.conf";
-
   private final LoopbackCluster members;
   private final Map<String, MemberKey> clients = new LinkedHashMap<>();
   private final Roster roster;
@@ -46,19 +44,24 @@ public final class LoopbackRoster {
   }
 
   /**
-   * Writes {@value #FILE_NAME}, the cluster file and every {@code NAME.key} into the folder, which
-   * is made if need be. A key that is there already is an error, and is kept.
+   * Writes {@code roster.conf}, the cluster file and every {@code NAME.key} into the folder, which
+   * is made if need be. If any of these files exists, nothing is written.
    *
    * @return the roster file
    */
   public Path writeTo(Path folder) {
-    Path file = folder.resolve(FILE_NAME);
-    if (Files.exists(file)) {
-      throw new IllegalArgumentException(file + " already exists; choose another folder");
-    }
+    Path file = folder.resolve("roster.conf");
+    requireAbsent(file);
+    clients.keySet().forEach(name -> requireAbsent(folder.resolve(name + ".key")));
     members.writeTo(folder);
     clients.forEach((name, key) -> key.write(folder.resolve(name + ".key")));
     roster.write(file);
     return file;
+  }
+
+  private static void requireAbsent(Path file) {
+    if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
+      throw new IllegalArgumentException(file + " already exists; choose another folder");
+    }
   }
 }

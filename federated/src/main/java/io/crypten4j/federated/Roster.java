@@ -5,14 +5,14 @@ import io.crypten4j.comm.Member;
 import io.crypten4j.federated.internal.Digests;
 import java.nio.file.Path;
 import java.security.cert.X509Certificate;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /**
  * Who takes part in a service: a cluster's members, the ports on which some of them serve clients,
@@ -21,16 +21,16 @@ import java.util.Set;
 public final class Roster {
   private final Cluster cluster;
   private final Map<String, Integer> ports;
-  private final List<ClientCard> cards;
-  private final Map<X509Certificate, String> names = new HashMap<>();
+  private final SortedMap<String, ClientCard> cards = new TreeMap<>();
 
-  private Roster(Cluster cluster, Map<String, Integer> ports, List<ClientCard> cards) {
+  private Roster(Cluster cluster, Map<String, Integer> ports, List<ClientCard> clients) {
     this.cluster = cluster;
     this.ports = new LinkedHashMap<>(ports);
-    this.cards = cards.stream().sorted(Comparator.comparing(ClientCard::name)).toList();
+    Map<X509Certificate, String> names = new HashMap<>();
     cluster.members().forEach(member -> names.put(member.certificate(), member.name()));
     Set<String> taken = new HashSet<>(names.values());
-    for (ClientCard card : this.cards) {
+    for (ClientCard card : clients) {
+      cards.put(card.name(), card);
       String earlier = names.put(card.certificate(), card.name());
       if (!taken.add(card.name())) {
         throw new IllegalArgumentException("the roster names " + card.name() + " twice");
@@ -96,28 +96,33 @@ public final class Roster {
 
   /** The clients' names, sorted. */
   public List<String> clients() {
-    return cards.stream().map(ClientCard::name).toList();
+    return List.copyOf(cards.keySet());
   }
 
-  /** The member or client that holds this certificate. */
-  public Optional<String> nameOf(X509Certificate certificate) {
-    return Optional.ofNullable(names.get(certificate));
+  /** A client's card. */
+  public ClientCard client(String name) {
+    ClientCard card = cards.get(name);
+    if (card == null) {
+      throw new IllegalArgumentException("the roster has no client '" + name + "'");
+    }
+    return card;
   }
 
-  /** The SHA-256 digest of all roles, names and keys. Addresses may differ between copies. */
-  public String hash() {
+  /**
+   * The SHA-256 digest of all roles, names and keys, for people to compare over another channel.
+   * Addresses may differ between copies.
+   */
+  public String fingerprint() {
     StringBuilder text = new StringBuilder();
     for (Member member : cluster.members()) {
       String role =
           member.dealer() ? "dealer" : ports.containsKey(member.name()) ? "server" : "party";
       text.append(role + " " + member.name() + " " + member.fingerprint() + "\n");
     }
-    cards.forEach(card -> text.append("client " + card.name() + " " + card.fingerprint() + "\n"));
+    cards
+        .values()
+        .forEach(card -> text.append("client " + card.name() + " " + card.fingerprint() + "\n"));
     return Digests.ofText(text.toString());
-  }
-
-  List<ClientCard> cards() {
-    return cards;
   }
 
   private static Member onPort(Member member, int port) {

@@ -58,10 +58,10 @@ final class RosterFile {
       }
       lines.add("certificate = " + Certificates.encode(member.certificate()));
     }
-    for (ClientCard card : roster.cards()) {
-      lines.add("\n[" + card.name() + "]");
+    for (String name : roster.clients()) {
+      lines.add("\n[" + name + "]");
       lines.add("role = client");
-      lines.add("certificate = " + Certificates.encode(card.certificate()));
+      lines.add("certificate = " + Certificates.encode(roster.client(name).certificate()));
     }
     SettingsFile.write(file, KIND, String.join("\n", lines) + "\n");
   }

@@ -18,12 +18,19 @@ class RosterTest {
   @Test
   void survivesItsFile(@TempDir Path folder) {
     Roster read = Roster.read(local.writeTo(folder));
-    assertThat(read.hash()).isEqualTo(local.roster().hash());
+    assertThat(read.fingerprint()).isEqualTo(local.roster().fingerprint());
     assertThat(read.servers()).containsExactly("b", "a");
     assertThat(read.clients()).containsExactly("y", "z");
     assertThat(read.server("a")).isEqualTo(local.roster().server("a"));
     ClientCard.of(MemberKey.read(folder.resolve("y.key"))).write(folder.resolve("y.card"));
-    assertThat(read.nameOf(ClientCard.read(folder.resolve("y.card")).certificate())).contains("y");
+    assertThat(ClientCard.read(folder.resolve("y.card"))).isEqualTo(read.client("y"));
+  }
+
+  @Test
+  void writesNothingBesideAnEarlierKey(@TempDir Path folder) {
+    MemberKey.generate("y").write(folder.resolve("y.key"));
+    assertThatThrownBy(() -> local.writeTo(folder)).hasMessageContaining("y.key already exists");
+    assertThat(folder.toFile().list()).containsExactly("y.key");
   }
 
   @Test

@@ -1,7 +1,6 @@
 package io.crypten4j.federated.averaging;
 
 import io.crypten4j.comm.MemberKey;
-import io.crypten4j.federated.Policy;
 import io.crypten4j.federated.Roster;
 import io.crypten4j.federated.internal.Host;
 import io.crypten4j.federated.internal.wire.AveragingAggregatorGrpc.AveragingAggregatorBlockingStub;
@@ -14,11 +13,16 @@ import java.util.List;
  */
 public final class Aggregator implements AutoCloseable {
   private final List<Remote<AveragingAggregatorBlockingStub>> others;
+  private final Ledger ledger;
   private final AggregatorService service;
   private final Host host;
 
   private Aggregator(
-      List<Remote<AveragingAggregatorBlockingStub>> others, AggregatorService service, Host host) {
+      List<Remote<AveragingAggregatorBlockingStub>> others,
+      Ledger ledger,
+      AggregatorService service,
+      Host host) {
+    this.ledger = ledger;
     this.others = others;
     this.service = service;
     this.host = host;
@@ -37,15 +41,15 @@ public final class Aggregator implements AutoCloseable {
           key.name() + " is not among the plan's aggregators, " + plan.aggregators());
     }
     Ledger ledger = new Ledger(plan, new StateFile(stateFile, key.name(), plan));
-    List<Remote<AveragingAggregatorBlockingStub>> others =
-        Remote.aggregators(roster, key, plan, Policy.forJob(plan.job()));
+    List<Remote<AveragingAggregatorBlockingStub>> others = Remote.aggregators(roster, key, plan);
     AggregatorService service = new AggregatorService(roster, plan, ledger, others);
     Host host = null;
     try {
-      // The port comes first: a second copy of a running aggregator must not touch its file.
+      // The port comes first: a second copy that read the file earlier could write back stale
+      // state.
       host = Host.start(roster, key, plan.job(), plan.messageBytes(roster), service);
-      ledger.requireWritable();
-      return new Aggregator(others, service, host);
+      ledger.load();
+      return new Aggregator(others, ledger, service, host);
     } catch (RuntimeException e) {
       if (host != null) {
         host.close();
@@ -60,17 +64,20 @@ public final class Aggregator implements AutoCloseable {
    *
    * @throws PeerException if the coordinator is gone for longer than the plan's timing allows
    */
-  public void awaitFinish() {
+  public void await() {
     try {
-      service.awaitFinish();
+      service.await();
     } catch (InterruptedException e) {
       throw Deadline.cancelled();
     }
   }
 
+  /** Stops serving. The state file stays. */
   @Override
   public void close() {
     service.stop();
+    // Before the port is free, or a late call could write after a successor has read.
+    ledger.release();
     host.close();
     others.forEach(Remote::close);
   }

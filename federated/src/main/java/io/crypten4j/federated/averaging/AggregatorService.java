@@ -52,7 +52,7 @@ final class AggregatorService extends AveragingAggregatorImplBase {
     abandoned = Deadline.after(longestGap);
   }
 
-  void awaitFinish() throws InterruptedException {
+  void await() throws InterruptedException {
     while (!finished.await(plan.timing().heartbeat().toNanos(), TimeUnit.NANOSECONDS)) {
       if (abandoned.passed()) {
         throw new PeerException(

@@ -4,7 +4,6 @@ import com.google.protobuf.ByteString;
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.PeerException;
-import io.crypten4j.federated.Policy;
 import io.crypten4j.federated.Roster;
 import io.crypten4j.federated.internal.Host;
 import io.crypten4j.federated.internal.wire.AveragingAggregatorGrpc.AveragingAggregatorBlockingStub;
@@ -35,7 +34,7 @@ public final class Coordinator {
   private Coordinator(Roster roster, MemberKey key, Plan plan) {
     this.plan = plan;
     attendance = new Attendance(plan, roster.clients().size());
-    aggregators = Remote.aggregators(roster, key, plan, Policy.forJob(plan.job()));
+    aggregators = Remote.aggregators(roster, key, plan);
   }
 
   /**
@@ -61,13 +60,14 @@ public final class Coordinator {
           "the plan's coordinator is " + plan.coordinator() + ", not " + key.name());
     }
     StateFile file = new StateFile(stateFile, key.name(), plan);
-    Optional<AveragingProgress> saved = file.read(AveragingProgress.parser());
-    AveragingProgress start = saved.orElseGet(() -> progress(plan, 0, initial));
     Coordinator coordinator = new Coordinator(roster, key, plan);
     CoordinatorService service = new CoordinatorService(roster.clients(), coordinator.attendance);
     try {
       Host host = Host.start(roster, key, plan.job(), plan.messageBytes(roster), service);
       try (host) {
+        // Only with the port held: until then, another copy may still be writing the file.
+        Optional<AveragingProgress> saved = file.read(AveragingProgress.parser());
+        AveragingProgress start = saved.orElseGet(() -> progress(plan, 0, initial));
         if (saved.isEmpty()) {
           coordinator.requireNewJob(stateFile);
         }

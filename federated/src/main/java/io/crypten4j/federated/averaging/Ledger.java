@@ -24,20 +24,27 @@ final class Ledger {
   private final Plan plan;
   private final StateFile file;
   private final Map<String, AveragingShare> shares = new HashMap<>();
-  private AveragingLedger state;
+  private AveragingLedger state = AveragingLedger.getDefaultInstance();
+  private boolean loaded;
 
   Ledger(Plan plan, StateFile file) {
     this.plan = plan;
     this.file = file;
-    state = file.read(AveragingLedger.parser()).orElse(AveragingLedger.getDefaultInstance());
   }
 
-  /** Finds out at the start, and not in the first round, that the file cannot be written. */
-  synchronized void requireWritable() {
-    save(state);
+  /** Until this, every call is refused. It writes too, so a read-only folder fails at the start. */
+  synchronized void load() {
+    save(file.read(AveragingLedger.parser()).orElse(state));
+    loaded = true;
+  }
+
+  /** From now on every call is refused, so that the file is left to a successor. */
+  synchronized void release() {
+    loaded = false;
   }
 
   synchronized void open(AveragingOpening opening) {
+    requireLoaded();
     AveragingAttempt next = opening.getAttempt();
     if (next.getRound() < 1 || next.getRound() > plan.rounds() || next.getNumber() < 1) {
       throw refusal(Status.INVALID_ARGUMENT, "the plan has no " + describe(next));
@@ -46,8 +53,7 @@ final class Ledger {
       return;
     }
     AveragingAttempt now = state.getOpening().getAttempt();
-    // A participant may well give the same update twice, so a round has one sum, not one an
-    // attempt.
+    // A participant may give the same update in two attempts, so they must not both have a sum.
     boolean retry =
         next.getRound() == now.getRound()
             && next.getNumber() > now.getNumber()
@@ -84,6 +90,7 @@ final class Ledger {
   }
 
   synchronized AveragingStanding standing() {
+    requireLoaded();
     if (state.hasSealed()) {
       return AveragingStanding.newBuilder().setSet(state.getSealed()).setSealed(true).build();
     }
@@ -137,8 +144,15 @@ final class Ledger {
   }
 
   private void requireCurrent(AveragingAttempt attempt) {
+    requireLoaded();
     if (!state.hasOpening() || !attempt.equals(state.getOpening().getAttempt())) {
       throw refusal(Status.FAILED_PRECONDITION, describe(attempt) + " is not open");
+    }
+  }
+
+  private void requireLoaded() {
+    if (!loaded) {
+      throw refusal(Status.UNAVAILABLE, "this aggregator is starting or stopping");
     }
   }
 

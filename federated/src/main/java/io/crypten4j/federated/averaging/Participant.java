@@ -2,7 +2,6 @@ package io.crypten4j.federated.averaging;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.comm.MemberKey;
-import io.crypten4j.federated.Policy;
 import io.crypten4j.federated.Roster;
 import io.crypten4j.federated.internal.wire.AveragingAggregatorGrpc.AveragingAggregatorBlockingStub;
 import io.crypten4j.federated.internal.wire.AveragingAttempt;
@@ -35,13 +34,12 @@ public final class Participant {
   private int trainedRound;
   private long[] update = {};
 
-  private Participant(
-      Roster roster, MemberKey key, Plan plan, Policy policy, Function<Task, Update> trainer) {
+  private Participant(Roster roster, MemberKey key, Plan plan, Function<Task, Update> trainer) {
     this.plan = plan;
     this.trainer = trainer;
     listedClients = roster.clients().size();
-    coordinator = Remote.coordinator(roster, key, plan, policy);
-    aggregators = Remote.aggregators(roster, key, plan, policy);
+    coordinator = Remote.coordinator(roster, key, plan);
+    aggregators = Remote.aggregators(roster, key, plan);
   }
 
   /**
@@ -55,17 +53,11 @@ public final class Participant {
    */
   public static Map<String, Tensor> run(
       Roster roster, MemberKey key, Plan plan, Function<Task, Update> trainer) {
-    return run(roster, key, plan, Policy.forJob(plan.job()), trainer);
-  }
-
-  /** The same with a policy of one's own, which should be for the plan's {@link Plan#job}. */
-  public static Map<String, Tensor> run(
-      Roster roster, MemberKey key, Plan plan, Policy policy, Function<Task, Update> trainer) {
     plan.requireFits(roster);
     if (!roster.clients().contains(key.name())) {
       throw new IllegalArgumentException(key.name() + " is not among the roster's clients");
     }
-    Participant participant = new Participant(roster, key, plan, policy, trainer);
+    Participant participant = new Participant(roster, key, plan, trainer);
     try {
       return participant.follow();
     } finally {

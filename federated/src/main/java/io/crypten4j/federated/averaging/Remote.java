@@ -3,7 +3,6 @@ package io.crypten4j.federated.averaging;
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.PeerException;
 import io.crypten4j.federated.AttestationException;
-import io.crypten4j.federated.Policy;
 import io.crypten4j.federated.Roster;
 import io.crypten4j.federated.internal.Line;
 import io.crypten4j.federated.internal.wire.AveragingAggregatorGrpc;
@@ -27,34 +26,26 @@ final class Remote<S> implements AutoCloseable {
   private final Timing timing;
   private final Function<Channel, S> stub;
 
-  private Remote(
-      Roster roster,
-      MemberKey key,
-      Plan plan,
-      Policy policy,
-      String name,
-      Function<Channel, S> stub) {
+  private Remote(Roster roster, MemberKey key, Plan plan, String name, Function<Channel, S> stub) {
     this.name = name;
     this.stub = stub;
     timing = plan.timing();
-    line = Line.to(roster, key, name, policy, plan.messageBytes(roster));
+    line = Line.to(roster, key, name, plan.policy(), plan.messageBytes(roster));
   }
 
   static Remote<AveragingCoordinatorBlockingStub> coordinator(
-      Roster roster, MemberKey key, Plan plan, Policy policy) {
+      Roster roster, MemberKey key, Plan plan) {
     return new Remote<>(
-        roster, key, plan, policy, plan.coordinator(), AveragingCoordinatorGrpc::newBlockingStub);
+        roster, key, plan, plan.coordinator(), AveragingCoordinatorGrpc::newBlockingStub);
   }
 
   /** Every aggregator but the key's owner. */
   static List<Remote<AveragingAggregatorBlockingStub>> aggregators(
-      Roster roster, MemberKey key, Plan plan, Policy policy) {
+      Roster roster, MemberKey key, Plan plan) {
     return plan.aggregators().stream()
         .filter(name -> !name.equals(key.name()))
         .map(
-            name ->
-                new Remote<>(
-                    roster, key, plan, policy, name, AveragingAggregatorGrpc::newBlockingStub))
+            name -> new Remote<>(roster, key, plan, name, AveragingAggregatorGrpc::newBlockingStub))
         .toList();
   }
 

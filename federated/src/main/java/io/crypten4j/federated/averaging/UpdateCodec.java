@@ -32,18 +32,28 @@ final class UpdateCodec {
   private static final double SCALE = 1 << 16;
   private static final int MOST_WEIGHTS = 1 << 27;
 
-  private final SortedMap<String, Shape> shapes = new TreeMap<>();
+  private final SortedMap<String, Shape> shapes;
   private final SortedSet<String> metrics;
   private final int weightCount;
 
-  UpdateCodec(Map<String, Tensor> model, List<String> metrics) {
-    model.forEach((name, tensor) -> shapes.put(name, tensor.shape()));
+  private UpdateCodec(SortedMap<String, Shape> shapes, List<String> metrics) {
+    this.shapes = shapes;
     this.metrics = new TreeSet<>(metrics);
     long count = shapes.values().stream().mapToLong(Shape::numel).sum();
     if (count < 1 || count > MOST_WEIGHTS) {
       throw new IllegalArgumentException("a model must have 1 to 2^27 weights, not " + count);
     }
     weightCount = (int) count;
+  }
+
+  static UpdateCodec of(Map<String, Tensor> model) {
+    SortedMap<String, Shape> shapes = new TreeMap<>();
+    model.forEach((name, tensor) -> shapes.put(name, tensor.shape()));
+    return new UpdateCodec(shapes, List.of());
+  }
+
+  UpdateCodec withMetrics(List<String> names) {
+    return new UpdateCodec(shapes, names);
   }
 
   int words() {

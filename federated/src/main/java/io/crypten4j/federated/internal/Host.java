@@ -25,6 +25,7 @@ import java.io.UncheckedIOException;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -51,15 +52,16 @@ public final class Host implements AutoCloseable {
       Roster roster, MemberKey key, String job, int maxMessageBytes, BindableService... services) {
     Member self = roster.server(key.name());
     Tls.requireListed(roster, key);
+    Map<X509Certificate, String> names = Tls.names(roster);
     try {
       NettyServerBuilder builder =
           NettyServerBuilder.forAddress(Addresses.listening(self.host(), self.port()))
-              .sslContext(Tls.server(key, certificate -> roster.nameOf(certificate).isPresent()))
+              .sslContext(Tls.server(key, names::containsKey))
               .maxInboundMessageSize(maxMessageBytes)
               .maxConcurrentCallsPerConnection(MAX_CALLS_A_CONNECTION)
               .permitKeepAliveTime(1, TimeUnit.SECONDS)
               .keepAliveTime(1, TimeUnit.MINUTES)
-              .intercept(new Identifier(roster))
+              .intercept(new Identifier(names))
               .addService(new Reporter(Reports.claims(roster, key, job), key));
       Arrays.stream(services).forEach(builder::addService);
       return new Host(bind(builder));
@@ -109,7 +111,7 @@ public final class Host implements AutoCloseable {
     }
   }
 
-  private record Identifier(Roster roster) implements ServerInterceptor {
+  private record Identifier(Map<X509Certificate, String> names) implements ServerInterceptor {
     @Override
     public <Q, R> ServerCall.Listener<Q> interceptCall(
         ServerCall<Q, R> call, Metadata headers, ServerCallHandler<Q, R> next) {
@@ -126,7 +128,7 @@ public final class Host implements AutoCloseable {
       try {
         return session == null
             ? Optional.empty()
-            : roster.nameOf((X509Certificate) session.getPeerCertificates()[0]);
+            : Optional.ofNullable(names.get((X509Certificate) session.getPeerCertificates()[0]));
       } catch (SSLPeerUnverifiedException e) {
         return Optional.empty();
       }

@@ -4,7 +4,6 @@ import com.google.protobuf.ByteString;
 import io.crypten4j.comm.Member;
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.PeerException;
-import io.crypten4j.federated.Policy;
 import io.crypten4j.federated.Roster;
 import io.crypten4j.federated.internal.wire.AttestationChallenge;
 import io.crypten4j.federated.internal.wire.AttestationGrpc;
@@ -40,6 +39,7 @@ public final class Line implements AutoCloseable {
   private static final SecureRandom RANDOM = new SecureRandom();
   private static final long FIRST_PAUSE_MILLIS = 50;
   private static final long LONGEST_PAUSE_MILLIS = 1000;
+  private static final int UNATTESTED_BYTES = 1 << 22;
   private static final Set<Status.Code> FROM_THE_SERVICE =
       EnumSet.of(
           Status.Code.INVALID_ARGUMENT,
@@ -53,12 +53,14 @@ public final class Line implements AutoCloseable {
   private final Roster roster;
   private final MemberKey key;
   private final Member server;
-  private final Policy policy;
+  private final @Nullable Policy policy;
   private final int maxMessageBytes;
   private volatile @Nullable ManagedChannel channel;
   private volatile boolean closed;
 
-  private Line(Roster roster, MemberKey key, Member server, Policy policy, int maxMessageBytes) {
+  private Line(
+      Roster roster, MemberKey key, Member server, @Nullable Policy policy, int maxMessageBytes) {
+    Tls.requireListed(roster, key);
     this.roster = roster;
     this.key = key;
     this.server = server;
@@ -68,8 +70,21 @@ public final class Line implements AutoCloseable {
 
   public static Line to(
       Roster roster, MemberKey key, String server, Policy policy, int maxMessageBytes) {
-    Tls.requireListed(roster, key);
     return new Line(roster, key, roster.server(server), policy, maxMessageBytes);
+  }
+
+  /**
+   * One public question to a server that is pinned but not attested, by which a client learns what
+   * job to attest. It waits for the server to start. Nothing secret may be sent this way.
+   */
+  public static <T> T askUnattested(
+      Roster roster, MemberKey key, String server, Duration patience, Function<Channel, T> rpc) {
+    try (Line line = new Line(roster, key, roster.server(server), null, UNATTESTED_BYTES)) {
+      line.attest(patience);
+      return line.call(patience, rpc);
+    } catch (StatusRuntimeException e) {
+      throw new PeerException(server, server + " refused: " + e.getStatus().getDescription());
+    }
   }
 
   /** Checks the server's report, and waits for it to start if need be. */
@@ -135,7 +150,9 @@ public final class Line implements AutoCloseable {
           AttestationGrpc.newBlockingStub(fresh)
               .withDeadline(deadline)
               .attest(AttestationChallenge.newBuilder().setNonce(nonce).build());
-      Reports.check(report, nonce, server, roster, policy);
+      if (policy != null) {
+        Reports.check(report, nonce, server, roster, policy);
+      }
       return fresh;
     } catch (RuntimeException e) {
       disconnect();
@@ -164,6 +181,8 @@ public final class Line implements AutoCloseable {
       what = "has restarted, or has another certificate than the roster gives it";
     } else if (causedBy(e, SSLException.class)) {
       what = "did not let " + key.name() + " in; its roster must list this key";
+    } else if (e.getStatus().getCode() == Status.Code.UNIMPLEMENTED) {
+      what = "does not offer this service";
     } else if (isUnreachable(e)) {
       what = "cannot be reached: it has stopped, is cut off, or does not list " + key.name();
     } else {

@@ -9,7 +9,6 @@ import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.internal.Certificates;
 import io.crypten4j.comm.internal.PrivateMemberKey;
 import io.crypten4j.federated.AttestationException;
-import io.crypten4j.federated.Policy;
 import io.crypten4j.federated.Roster;
 import io.crypten4j.federated.internal.wire.AttestationReport;
 import io.crypten4j.federated.internal.wire.SignedReport;
@@ -32,7 +31,7 @@ final class Reports {
   static AttestationReport claims(Roster roster, MemberKey key, String job) {
     return AttestationReport.newBuilder()
         .setCertificateHash(Certificates.fingerprint(key.certificate()))
-        .setRosterHash(roster.hash())
+        .setRosterHash(roster.fingerprint())
         .setCodeHash(Digests.ofCode())
         .setJobHash(Digests.ofText(job))
         .build();
@@ -64,13 +63,13 @@ final class Reports {
     require(
         report.getCertificateHash().equals(server.fingerprint()), server, "is for another TLS key");
     require(
-        report.getRosterHash().equals(roster.hash()),
+        report.getRosterHash().equals(roster.fingerprint()),
         server,
         "lists other members or clients than the roster here");
     require(
-        report.getCodeHash().equals(policy.code()),
+        report.getCodeHash().equals(policy.expectedCode()),
         server,
-        "names other code than the expected " + policy.code());
+        "names other code than the expected " + policy.expectedCode());
     require(
         report.getJobHash().equals(Digests.ofText(policy.job())),
         server,

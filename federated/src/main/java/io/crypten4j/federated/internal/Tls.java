@@ -10,7 +10,8 @@ import io.netty.handler.ssl.SslContextBuilder;
 import java.net.Socket;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
-import java.util.Optional;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.Predicate;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLException;
@@ -29,8 +30,16 @@ final class Tls {
     return build(SslContextBuilder.forClient().keyManager(new OwnKey(key)), accepts);
   }
 
+  /** Who holds each certificate of the roster. */
+  static Map<X509Certificate, String> names(Roster roster) {
+    Map<X509Certificate, String> names = new HashMap<>();
+    roster.cluster().members().forEach(member -> names.put(member.certificate(), member.name()));
+    roster.clients().forEach(name -> names.put(roster.client(name).certificate(), name));
+    return names;
+  }
+
   static void requireListed(Roster roster, MemberKey key) {
-    if (!roster.nameOf(key.certificate()).equals(Optional.of(key.name()))) {
+    if (!key.name().equals(names(roster).get(key.certificate()))) {
       throw new IllegalArgumentException(
           "the roster does not list this key of " + key.name() + "; its card must be added first");
     }

@@ -4,10 +4,9 @@ import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.PeerException;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.federated.AttestationException;
-import io.crypten4j.federated.Policy;
 import io.crypten4j.federated.Roster;
-import io.crypten4j.federated.internal.Enquiry;
 import io.crypten4j.federated.internal.Line;
+import io.crypten4j.federated.internal.Policy;
 import io.crypten4j.federated.internal.wire.ServingAnswer;
 import io.crypten4j.federated.internal.wire.ServingEmpty;
 import io.crypten4j.federated.internal.wire.ServingGrpc;
@@ -21,7 +20,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 
 /**
@@ -54,8 +52,7 @@ public final class InferenceClient implements AutoCloseable {
     }
     List<String> servers = roster.cluster().parties();
     Terms terms = terms(roster, key, servers.get(0), options);
-    Policy job = Policy.forJob(terms.attestedJob());
-    Policy policy = options.code() == null ? job : job.withCode(options.code());
+    Policy policy = new Policy(terms.attestedJob(), options.code());
     List<Line> lines =
         servers.stream()
             .map(name -> Line.to(roster, key, name, policy, Wire.messageBytes(Wire.MAX_WORDS)))
@@ -71,14 +68,13 @@ public final class InferenceClient implements AutoCloseable {
 
   private static Terms terms(Roster roster, MemberKey key, String server, ClientOptions options) {
     byte[] described =
-        Enquiry.ask(
+        Line.askUnattested(
             roster,
             key,
             server,
             options.timeout(),
             channel ->
                 ServingGrpc.newBlockingStub(channel)
-                    .withDeadlineAfter(options.timeout().toMillis(), TimeUnit.MILLISECONDS)
                     .describe(ServingEmpty.getDefaultInstance())
                     .getTerms()
                     .toByteArray());
@@ -86,7 +82,7 @@ public final class InferenceClient implements AutoCloseable {
     if (!terms.message().getJob().equals(options.job())) {
       throw new AttestationException(server, "is for another job than '" + options.job() + "'");
     }
-    if (options.terms() != null && !options.terms().equalsIgnoreCase(terms.fingerprint())) {
+    if (options.terms() != null && !options.terms().equals(terms.fingerprint())) {
       throw new AttestationException(
           server, "is for the terms " + terms.fingerprint() + ", not " + options.terms());
     }
@@ -183,6 +179,7 @@ public final class InferenceClient implements AutoCloseable {
     }
   }
 
+  /** Drops the connections. Queries under way fail, and the service goes on. */
   @Override
   public void close() {
     lines.forEach(Line::close);

@@ -55,7 +55,7 @@ public final class InferenceServer implements AutoCloseable {
 
   /** Starts the server that owns the model. It returns once clients can connect. */
   public static InferenceServer start(
-      Roster roster, MemberKey key, ServerOptions options, ServedModel served) {
+      Roster roster, MemberKey key, ServedModel served, ServerOptions options) {
     OnnxModel model = OnnxModel.read(served.file());
     return join(
         roster, key, options, new Offer(model, Terms.of(served, model, key.name(), options)));

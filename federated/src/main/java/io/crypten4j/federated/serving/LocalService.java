@@ -27,7 +27,7 @@ public final class LocalService implements AutoCloseable {
   }
 
   /** Starts the roster's members. The first party owns the model. */
-  public static LocalService start(LoopbackRoster local, ServerOptions options, ServedModel model) {
+  public static LocalService start(LoopbackRoster local, ServedModel model, ServerOptions options) {
     Roster roster = local.roster();
     Cluster cluster = roster.cluster();
     String owner = cluster.parties().get(0);
@@ -41,7 +41,7 @@ public final class LocalService implements AutoCloseable {
             .<Supplier<InferenceServer>>map(
                 name ->
                     name.equals(owner)
-                        ? () -> InferenceServer.start(roster, local.key(name), options, model)
+                        ? () -> InferenceServer.start(roster, local.key(name), model, options)
                         : () -> InferenceServer.start(roster, local.key(name), options))
             .map(start -> CompletableFuture.supplyAsync(start, NEW_THREAD))
             .toList();
@@ -64,6 +64,7 @@ public final class LocalService implements AutoCloseable {
     return servers;
   }
 
+  /** Ends the service after the current batch, and waits for all members. */
   @Override
   public void close() {
     servers.forEach(InferenceServer::close);

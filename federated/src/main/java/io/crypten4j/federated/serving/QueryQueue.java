@@ -41,8 +41,8 @@ final class QueryQueue {
       throw Status.ALREADY_EXISTS.withDescription("the query's id is in use").asRuntimeException();
     }
     if (queries.keySet().stream().filter(held -> held.client().equals(key.client())).count()
-        >= options.perClient()) {
-      throw full("for " + key.client() + ", who may have " + options.perClient());
+        >= options.queriesPerClient()) {
+      throw full("for " + key.client() + ", who may have " + options.queriesPerClient());
     }
     if (first
         && queries.values().stream().filter(held -> held.stage != Stage.FINISHED).count()

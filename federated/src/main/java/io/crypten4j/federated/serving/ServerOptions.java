@@ -3,52 +3,99 @@ package io.crypten4j.federated.serving;
 import io.crypten4j.core.Settings;
 import java.time.Duration;
 
-/**
- * How one server runs.
- *
- * @param job equal at all servers and clients
- * @param queueLength the most queries that wait for an answer; the first server's counts
- * @param perClient the most queries and uncollected answers that this server holds for one client
- * @param batchSize the most queries that run together; the first server's counts
- * @param expiry how long a half-sent query or an uncollected answer is kept
- */
-public record ServerOptions(
-    String job, Settings settings, int queueLength, int perClient, int batchSize, Duration expiry) {
+/** How one server runs. Immutable. */
+public final class ServerOptions {
   private static final int MAX_QUERIES = 65_536;
 
-  /** Refuses limits that are out of range. */
-  public ServerOptions {
+  private final String job;
+  private final Settings settings;
+  private final int queueLength;
+  private final int queriesPerClient;
+  private final int batchSize;
+  private final Duration expiry;
+
+  private ServerOptions(
+      String job,
+      Settings settings,
+      int queueLength,
+      int queriesPerClient,
+      int batchSize,
+      Duration expiry) {
     requireWithin("the queue's length", queueLength, MAX_QUERIES);
-    requireWithin("the number of queries for each client", perClient, MAX_QUERIES);
+    requireWithin("the number of queries for each client", queriesPerClient, MAX_QUERIES);
     requireWithin("the batch size", batchSize, MAX_QUERIES);
     if (expiry.isNegative() || expiry.isZero()) {
       throw new IllegalArgumentException("the expiry is " + expiry + "; expected more than 0");
     }
+    this.job = job;
+    this.settings = settings;
+    this.queueLength = queueLength;
+    this.queriesPerClient = queriesPerClient;
+    this.batchSize = batchSize;
+    this.expiry = expiry;
   }
 
-  /** A queue of 256 with 16 for each client, batches of 16, and an expiry of a minute. */
+  /**
+   * A queue of 256 with 16 for each client, batches of 16, and an expiry of a minute. All servers
+   * and clients must name the same job.
+   */
   public static ServerOptions forJob(String job) {
     return new ServerOptions(job, Settings.defaults(), 256, 16, 16, Duration.ofMinutes(1));
   }
 
-  /** With another protocol, precision or time-outs. */
+  /** Sets the protocol, the precision and the time-outs between the servers. */
   public ServerOptions withSettings(Settings other) {
-    return new ServerOptions(job, other, queueLength, perClient, batchSize, expiry);
+    return new ServerOptions(job, other, queueLength, queriesPerClient, batchSize, expiry);
   }
 
-  /** With other limits on the queue. */
-  public ServerOptions withQueue(int length, int forEachClient) {
-    return new ServerOptions(job, settings, length, forEachClient, batchSize, expiry);
+  /** Sets the most queries that wait for an answer. The first server's counts. */
+  public ServerOptions withQueueLength(int queries) {
+    return new ServerOptions(job, settings, queries, queriesPerClient, batchSize, expiry);
   }
 
-  /** With another batch size. */
-  public ServerOptions withBatchSize(int size) {
-    return new ServerOptions(job, settings, queueLength, perClient, size, expiry);
+  /** Sets the most queries and uncollected answers that this server holds for one client. */
+  public ServerOptions withQueriesPerClient(int queries) {
+    return new ServerOptions(job, settings, queueLength, queries, batchSize, expiry);
   }
 
-  /** With another expiry. */
+  /** Sets the most queries that run together. The first server's counts. */
+  public ServerOptions withBatchSize(int queries) {
+    return new ServerOptions(job, settings, queueLength, queriesPerClient, queries, expiry);
+  }
+
+  /** Sets how long a half-sent query or an uncollected answer is kept. */
   public ServerOptions withExpiry(Duration time) {
-    return new ServerOptions(job, settings, queueLength, perClient, batchSize, time);
+    return new ServerOptions(job, settings, queueLength, queriesPerClient, batchSize, time);
+  }
+
+  /** The job's name. */
+  public String job() {
+    return job;
+  }
+
+  /** The settings of the servers' session, which their dealer needs too. */
+  public Settings settings() {
+    return settings;
+  }
+
+  /** The most queries that wait for an answer. */
+  public int queueLength() {
+    return queueLength;
+  }
+
+  /** The most queries and uncollected answers that are held for one client. */
+  public int queriesPerClient() {
+    return queriesPerClient;
+  }
+
+  /** The most queries that run together. */
+  public int batchSize() {
+    return batchSize;
+  }
+
+  /** How long a half-sent query or an uncollected answer is kept. */
+  public Duration expiry() {
+    return expiry;
   }
 
   static void requireWithin(String what, int value, int most) {

@@ -6,11 +6,34 @@ import java.util.function.Supplier;
 
 /**
  * What one party knows about every row. All owners list the same rows in the same order, along the
- * first dimension. The suppliers run at the owner only.
- *
- * @param owner who holds these columns
- * @param training its part of the training rows
- * @param validation its part of the validation rows
+ * first dimension.
  */
-public record Columns(
-    Party owner, Supplier<PlainTensor> training, Supplier<PlainTensor> validation) {}
+public final class Columns {
+  private final Party owner;
+  private final Supplier<PlainTensor> training;
+  private final Supplier<PlainTensor> validation;
+
+  private Columns(Party owner, Supplier<PlainTensor> training, Supplier<PlainTensor> validation) {
+    this.owner = owner;
+    this.training = training;
+    this.validation = validation;
+  }
+
+  /** An owner's part of the training and the validation rows. The suppliers run there only. */
+  public static Columns of(
+      Party owner, Supplier<PlainTensor> training, Supplier<PlainTensor> validation) {
+    return new Columns(owner, training, validation);
+  }
+
+  Party owner() {
+    return owner;
+  }
+
+  Supplier<PlainTensor> training() {
+    return training;
+  }
+
+  Supplier<PlainTensor> validation() {
+    return validation;
+  }
+}

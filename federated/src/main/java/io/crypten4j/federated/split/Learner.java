@@ -11,9 +11,9 @@ import java.util.Map;
  */
 public interface Learner {
   /** Loads the data, before the first task. If it fails, the next task calls it again. */
-  void initialise(Session mpc);
+  void initialize(Session mpc);
 
-  /** Makes the model, after {@link #initialise}. If it fails, the next task calls it again. */
+  /** Makes the model, after {@link #initialize}. If it fails, the next task calls it again. */
   void makeModel();
 
   /** Trains, checking the signal before each batch, and returns public metrics. */
@@ -25,6 +25,6 @@ public interface Learner {
   /** Tidies up after an aborted task. More tasks may follow. */
   default void abort() {}
 
-  /** Releases whatever {@link #initialise} and {@link #makeModel} took, even if they failed. */
+  /** Releases whatever {@link #initialize} and {@link #makeModel} took, even if they failed. */
   default void finish() {}
 }

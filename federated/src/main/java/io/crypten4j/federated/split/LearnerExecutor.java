@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.crypten4j.core.Session;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 
@@ -24,7 +23,7 @@ public final class LearnerExecutor implements AutoCloseable {
   private final Learner learner;
   private final AtomicBoolean abortWanted = new AtomicBoolean();
   private boolean started;
-  private boolean initialised;
+  private boolean initialized;
   private boolean hasModel;
   private boolean closed;
 
@@ -46,14 +45,14 @@ public final class LearnerExecutor implements AutoCloseable {
     try {
       requireSameAtAll(task);
     } catch (RuntimeException e) {
-      return new TaskResult(ReturnCode.FAILED, Map.of(), Optional.of(e));
+      return new TaskResult(ReturnCode.FAILED, Map.of(), e);
     }
     if (!task.equals(TRAIN) && !task.equals(VALIDATE)) {
-      return new TaskResult(ReturnCode.UNKNOWN_TASK, Map.of(), Optional.empty());
+      return new TaskResult(ReturnCode.UNKNOWN_TASK, Map.of(), null);
     }
     started = true;
     TaskRun run = new TaskRun(mpc, abortWanted);
-    initialised = initialised || prepare(run, () -> learner.initialise(mpc));
+    initialized = initialized || prepare(run, () -> learner.initialize(mpc));
     hasModel = hasModel || prepare(run, learner::makeModel);
     Map<String, Double> metrics = new TreeMap<>();
     run.stage(

@@ -167,7 +167,7 @@ public final class SplitLearner implements Learner {
   }
 
   @Override
-  public void initialise(Session mpc) {
+  public void initialize(Session mpc) {
     finish();
     targets = new Labels(labels);
     Tensor y = targets.training();
@@ -192,7 +192,7 @@ public final class SplitLearner implements Learner {
 
   @Override
   public void makeModel() {
-    given(data, "initialise() first");
+    given(data, "initialize() first");
     lowers.forEach(lower -> lower.makeModel(optimizer));
     Layer layers = upperLayers.get();
     upper = new Upper(layers, optimizer.apply(layers.parameters()));

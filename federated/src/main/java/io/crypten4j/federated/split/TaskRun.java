@@ -6,7 +6,6 @@ import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Shape;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -68,7 +67,7 @@ final class TaskRun implements AbortSignal {
     return new TaskResult(
         verdict,
         verdict == ReturnCode.OK ? metrics : Map.of(),
-        Optional.ofNullable(verdict == ReturnCode.FAILED ? failure : null));
+        verdict == ReturnCode.FAILED ? failure : null);
   }
 
   private boolean fails(Runnable work) {

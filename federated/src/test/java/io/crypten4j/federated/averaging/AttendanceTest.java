@@ -24,22 +24,24 @@ class AttendanceTest {
 
   @Test
   void selectsTheFractionButAtLeastTheMinimum() {
-    assertThat(present(plan().fraction(0.07), 100).select()).hasSize(7).doesNotHaveDuplicates();
-    assertThat(present(plan().fraction(0.5), 9).select()).hasSize(5);
-    assertThat(present(plan().fraction(0.1).minimum(4), 10).select()).hasSize(4);
+    assertThat(present(plan().withFraction(0.07), 100).select()).hasSize(7).doesNotHaveDuplicates();
+    assertThat(present(plan().withFraction(0.5), 9).select()).hasSize(5);
+    assertThat(present(plan().withFraction(0.1).withMinimum(4), 10).select()).hasSize(4);
   }
 
   @Test
   void givesUpOnTooFewParticipants() {
-    Attendance alone = present(plan().timing(new Timing(TICK, LONG, LONG, BRIEF)), 1);
+    Attendance alone = present(plan().withTiming(Federation.timing(TICK, LONG, LONG, BRIEF)), 1);
     assertThatThrownBy(alone::select).hasMessageContaining("needs 2 participants");
   }
 
   @Test
   void neitherTheSilentNorTheSlowHoldARoundUp() {
     for (Timing timing :
-        List.of(new Timing(TICK, BRIEF, LONG, LONG), new Timing(TICK, LONG, BRIEF, LONG))) {
-      Attendance attendance = present(plan().timing(timing), 2);
+        List.of(
+            Federation.timing(TICK, BRIEF, LONG, LONG),
+            Federation.timing(TICK, LONG, BRIEF, LONG))) {
+      Attendance attendance = present(plan().withTiming(timing), 2);
       train(attendance);
       assertRefused(Code.FAILED_PRECONDITION, () -> attendance.endTraining("p0", attempt(1, 1)));
     }
@@ -72,8 +74,8 @@ class AttendanceTest {
         AveragingWeights.getDefaultInstance());
   }
 
-  private static Attendance present(Plan.Builder plan, int count) {
-    Attendance attendance = new Attendance(plan.build(), count);
+  private static Attendance present(Plan plan, int count) {
+    Attendance attendance = new Attendance(plan, count);
     for (int i = 0; i < count; i++) {
       attendance.join("p" + i);
     }

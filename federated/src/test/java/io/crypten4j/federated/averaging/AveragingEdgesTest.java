@@ -9,6 +9,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.crypten4j.autograd.Tensor;
+import io.crypten4j.federated.AttestationException;
+import io.crypten4j.federated.Roster;
+import io.crypten4j.federated.internal.Host;
 import io.crypten4j.federated.internal.wire.AveragingAttempt;
 import io.crypten4j.federated.internal.wire.AveragingCoordinatorGrpc;
 import io.crypten4j.federated.internal.wire.AveragingEmpty;
@@ -84,12 +87,11 @@ class AveragingEdgesTest {
   @Tag("long")
   void theCoordinatorStaysUntilASlowParticipantHasTheFinalWeights() throws Exception {
     Map<String, Tensor> large = Map.of("w", Tensor.zeros(1 << 21));
-    Plan.Builder builder =
-        Plan.builder("test", large)
-            .servers("hub", List.of("left", "right"))
-            .minimum(2)
-            .timing(Federation.TIMING);
-    try (var job = new Federation(folder, builder, "a", "b")) {
+    Plan plan =
+        Plan.of("test", large, "hub", List.of("left", "right"))
+            .withMinimum(2)
+            .withTiming(Federation.TIMING);
+    try (var job = new Federation(folder, plan, "a", "b")) {
       AveragingWeights last = job.plan.codec().pack(large);
       new StateFile(folder.resolve("hub"), "hub", job.plan)
           .write(AveragingProgress.newBuilder().setFinishedRounds(1).setWeights(last).build());
@@ -118,6 +120,29 @@ class AveragingEdgesTest {
       call.request(1);
       assertThat(download.bytes.get()).isEqualTo(last.getValues().size());
       assertThat(hub.get()).containsOnlyKeys("w");
+    }
+  }
+
+  @Test
+  void aSecondCopyOfAServerFailsAtThePortAndNeverReadsTheFile() throws Exception {
+    try (var job = new Federation(folder, plan(), "a", "b")) {
+      Path file = Files.writeString(folder.resolve("hub"), "reading this would fail");
+      Roster roster = job.keys.roster();
+      assertThatThrownBy(() -> Aggregator.start(roster, job.keys.key("left"), job.plan, file))
+          .hasMessageContaining("left cannot listen");
+      try (Host unused = Host.start(roster, job.keys.key("hub"), "job", 1 << 16)) {
+        assertThatThrownBy(job.coordinate()::get).hasMessageContaining("hub cannot listen");
+      }
+      assertThat(file).hasContent("reading this would fail");
+    }
+  }
+
+  @Test
+  void aPlanCanDemandOtherCode() {
+    try (var job = new Federation(folder, plan().withCode("0".repeat(64)), "a", "b")) {
+      assertThatThrownBy(job.coordinate()::get)
+          .hasCauseInstanceOf(AttestationException.class)
+          .hasMessageContaining("other code");
     }
   }
 

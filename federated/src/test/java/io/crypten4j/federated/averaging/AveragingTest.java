@@ -15,7 +15,6 @@ import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.PeerException;
 import io.crypten4j.federated.AttestationException;
 import io.crypten4j.federated.ClientCard;
-import io.crypten4j.federated.Policy;
 import io.crypten4j.federated.Roster;
 import io.crypten4j.federated.internal.Host;
 import io.crypten4j.federated.internal.wire.AveragingAttempt;
@@ -42,7 +41,8 @@ import org.junit.jupiter.api.io.TempDir;
 class AveragingTest {
   @Test
   void roundsGiveTheWeightedMeanOfWeightsAndMetrics(@TempDir Path folder) throws Exception {
-    try (var job = new Federation(folder, plan().rounds(2).epochs(3).metrics("loss"), "a", "b")) {
+    try (var job =
+        new Federation(folder, plan().withRounds(2).withEpochs(3).withMetrics("loss"), "a", "b")) {
       List<Integer> bases = new CopyOnWriteArrayList<>();
       var hub = job.coordinate();
       var a =
@@ -51,11 +51,11 @@ class AveragingTest {
               task -> {
                 bases.add(task.epochBase());
                 bases.add(task.epochs());
-                return new Update(stepping(1).apply(task).weights(), 1, Map.of("loss", 8.0));
+                return Update.of(stepping(1).apply(task).weights(), 1).withMetric("loss", 8.0);
               });
       var b =
           job.participate(
-              "b", task -> new Update(stepping(3).apply(task).weights(), 3, Map.of("loss", 4.0)));
+              "b", task -> Update.of(stepping(3).apply(task).weights(), 3).withMetric("loss", 4.0));
       assertAllEndAt(5, List.of(hub, a, b));
       job.awaitAggregators();
       assertThat(bases).containsExactly(0, 3, 3, 3);
@@ -86,7 +86,7 @@ class AveragingTest {
 
   @Test
   void aCoordinatorThatDiesBeforeSavingGetsTheSameSumAgain(@TempDir Path folder) throws Exception {
-    try (var job = new Federation(folder, plan().rounds(3), "a", "b")) {
+    try (var job = new Federation(folder, plan().withRounds(3), "a", "b")) {
       List<Integer> trained = new CopyOnWriteArrayList<>();
       var first =
           job.coordinate(
@@ -137,7 +137,7 @@ class AveragingTest {
     try (var job = new Federation(folder, plan(), "a", "b")) {
       var hub = job.coordinate();
       var a = job.participate("a", stepping(1));
-      var broken = job.participate("b", task -> new Update(task.weights(), 0));
+      var broken = job.participate("b", task -> Update.of(task.weights(), 0));
       assertThatThrownBy(broken::get).hasCauseInstanceOf(IllegalArgumentException.class);
       assertAllEndAt(2.5, List.of(job.participate("b", stepping(3)), hub, a));
     }
@@ -145,8 +145,8 @@ class AveragingTest {
 
   @Test
   void noShareLeavesUntilEveryAggregatorAttestsTheSameMinimum(@TempDir Path folder) {
-    try (var job = new Federation(folder, plan().minimum(3), "a", "b", "c")) {
-      job.restart("right", plan().minimum(2).build());
+    try (var job = new Federation(folder, plan().withMinimum(3), "a", "b", "c")) {
+      job.restart("right", plan().withMinimum(2));
       var left = job.aggregatorsAs("hub").get(0);
       AveragingOpening opening =
           AveragingOpening.newBuilder().setAttempt(attempt(1, 1)).addSelected("a").build();
@@ -225,7 +225,7 @@ class AveragingTest {
           Roster.of(
               listed.cluster(), ports, List.of(new ClientCard("stranger", stranger.certificate())));
       AveragingShare share = Sharing.split(attempt(1, 1), new long[3], 2).get(0);
-      for (var to : Remote.aggregators(own, stranger, job.plan, Policy.forJob(job.plan.job()))) {
+      for (var to : Remote.aggregators(own, stranger, job.plan)) {
         try (to) {
           assertThatThrownBy(() -> to.callOnce(LONG, stub -> stub.submit(share)))
               .isExactlyInstanceOf(PeerException.class)
@@ -238,8 +238,8 @@ class AveragingTest {
   @Test
   void nobodyWaitsForEver(@TempDir Path folder) {
     Duration brief = Duration.ofMillis(100);
-    Timing hasty = new Timing(Duration.ofMillis(10), brief, brief, brief);
-    try (var job = new Federation(folder, plan().timing(hasty), "a", "b")) {
+    Timing hasty = Federation.timing(Duration.ofMillis(10), brief, brief, brief);
+    try (var job = new Federation(folder, plan().withTiming(hasty), "a", "b")) {
       assertThatThrownBy(job.participate("a", stepping(1))::get)
           .hasCauseInstanceOf(PeerException.class)
           .hasMessageContaining("hub");

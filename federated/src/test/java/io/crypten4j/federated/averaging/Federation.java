@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.federated.LoopbackRoster;
-import io.crypten4j.federated.Policy;
 import io.crypten4j.federated.internal.wire.AveragingAggregatorGrpc.AveragingAggregatorBlockingStub;
 import io.crypten4j.federated.internal.wire.AveragingAttempt;
 import io.crypten4j.federated.internal.wire.AveragingCoordinatorGrpc.AveragingCoordinatorBlockingStub;
@@ -31,7 +30,7 @@ import java.util.function.Function;
 final class Federation implements AutoCloseable {
   static final Map<String, Tensor> ZEROS = Map.of("w", Tensor.zeros(2));
   static final Duration LONG = Duration.ofSeconds(60);
-  static final Timing TIMING = new Timing(Duration.ofMillis(20), LONG, LONG, LONG);
+  static final Timing TIMING = timing(Duration.ofMillis(20), LONG, LONG, LONG);
 
   final LoopbackRoster keys;
   final Plan plan;
@@ -41,18 +40,25 @@ final class Federation implements AutoCloseable {
   private final List<Remote<?>> remotes = new ArrayList<>();
   private final ExecutorService threads = Executors.newCachedThreadPool();
 
-  Federation(Path folder, Plan.Builder builder, String... clients) {
+  Federation(Path folder, Plan plan, String... clients) {
     this.folder = folder;
-    plan = builder.build();
+    this.plan = plan;
     keys = LoopbackRoster.create(List.of("hub", "left", "right"), null, List.of(clients));
     plan.aggregators().forEach(name -> restart(name, plan));
   }
 
-  static Plan.Builder plan() {
-    return Plan.builder("test", ZEROS)
-        .servers("hub", List.of("left", "right"))
-        .minimum(2)
-        .timing(TIMING);
+  static Timing timing(Duration heartbeat, Duration silence, Duration round, Duration patience) {
+    return Timing.defaults()
+        .withHeartbeat(heartbeat)
+        .withSilence(silence)
+        .withRound(round)
+        .withPatience(patience);
+  }
+
+  static Plan plan() {
+    return Plan.of("test", ZEROS, "hub", List.of("left", "right"))
+        .withMinimum(2)
+        .withTiming(TIMING);
   }
 
   static AveragingAttempt attempt(int round, int number) {
@@ -67,7 +73,7 @@ final class Federation implements AutoCloseable {
   static Function<Task, Update> stepping(int step) {
     return task -> {
       double[] from = values(task.weights());
-      return new Update(Map.of("w", Tensor.of(from[0] + step, from[1] - step)), step);
+      return Update.of(Map.of("w", Tensor.of(from[0] + step, from[1] - step)), step);
     };
   }
 
@@ -86,7 +92,7 @@ final class Federation implements AutoCloseable {
   }
 
   void awaitAggregators() {
-    aggregators.values().forEach(Aggregator::awaitFinish);
+    aggregators.values().forEach(Aggregator::await);
   }
 
   Future<Map<String, Tensor>> coordinate(Consumer<RoundResult> onRound) {
@@ -111,7 +117,7 @@ final class Federation implements AutoCloseable {
 
   Remote<AveragingCoordinatorBlockingStub> hubAs(String name) {
     Remote<AveragingCoordinatorBlockingStub> remote =
-        Remote.coordinator(keys.roster(), keys.key(name), plan, Policy.forJob(plan.job()));
+        Remote.coordinator(keys.roster(), keys.key(name), plan);
     remotes.add(remote);
     remote.attest();
     return remote;
@@ -119,7 +125,7 @@ final class Federation implements AutoCloseable {
 
   List<Remote<AveragingAggregatorBlockingStub>> aggregatorsAs(String name) {
     List<Remote<AveragingAggregatorBlockingStub>> all =
-        Remote.aggregators(keys.roster(), keys.key(name), plan, Policy.forJob(plan.job()));
+        Remote.aggregators(keys.roster(), keys.key(name), plan);
     remotes.addAll(all);
     return all;
   }

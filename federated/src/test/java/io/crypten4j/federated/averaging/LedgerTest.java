@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class LedgerTest {
-  private static final Plan PLAN = Federation.plan().rounds(3).build();
+  private static final Plan PLAN = Federation.plan().withRounds(3);
   private static final AveragingAttempt NOW = attempt(2, 1);
   private static final ByteString ID = ByteString.copyFrom(new byte[Sharing.ID_BYTES]);
 
@@ -104,13 +104,25 @@ class LedgerTest {
 
   @Test
   void aForeignOrDamagedStateFileIsRefused() throws IOException {
-    assertThatThrownBy(() -> load(file, Federation.plan().build()))
-        .hasMessageContaining("another plan");
+    assertThatThrownBy(() -> load(file, Federation.plan())).hasMessageContaining("another plan");
     byte[] bytes = Files.readAllBytes(file);
     Files.write(file, Arrays.copyOf(bytes, bytes.length - 1));
     assertThatThrownBy(() -> load(file, PLAN)).hasMessageContaining("damaged");
     Files.write(file, new byte[0]);
     assertThatThrownBy(() -> load(file, PLAN)).hasMessageContaining("version 1");
+  }
+
+  @Test
+  void answersOnlyWhileItHoldsItsFile() {
+    reveal("a", "b");
+    Ledger starting = new Ledger(PLAN, new StateFile(file, "left", PLAN));
+    assertRefused(Code.UNAVAILABLE, () -> starting.open(opening(attempt(2, 2))));
+    assertRefused(Code.UNAVAILABLE, () -> starting.submit("d", share(NOW, 1, 2, 3)));
+    assertRefused(Code.UNAVAILABLE, starting::standing);
+    starting.load();
+    assertRefused(Code.FAILED_PRECONDITION, () -> starting.open(opening(attempt(2, 2))));
+    starting.release();
+    assertRefused(Code.UNAVAILABLE, () -> starting.revealSum(NOW, List.of()));
   }
 
   private AveragingSum reveal(String... names) {
@@ -119,7 +131,9 @@ class LedgerTest {
   }
 
   private static Ledger load(Path file, Plan plan) {
-    return new Ledger(plan, new StateFile(file, "left", plan));
+    Ledger ledger = new Ledger(plan, new StateFile(file, "left", plan));
+    ledger.load();
+    return ledger;
   }
 
   private static AveragingOpening opening(AveragingAttempt attempt) {

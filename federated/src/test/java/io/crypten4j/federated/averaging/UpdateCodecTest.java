@@ -16,7 +16,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class UpdateCodecTest {
-  private final UpdateCodec codec = plan().build().codec();
+  private final UpdateCodec codec = plan().codec();
 
   @Test
   void theLargestAllowedUpdatesDoNotOverflow() {
@@ -39,15 +39,15 @@ class UpdateCodecTest {
       assertThatThrownBy(() -> codec.encode(update(samples, 0, 0), 4))
           .hasMessage("the sample count must be from 1 to 1073741824");
     }
-    Update wild = new Update(Federation.ZEROS, 1, Map.of("loss", 1e9));
-    assertThatThrownBy(() -> plan().metrics("loss").build().codec().encode(wild, 4))
+    Update wild = Update.of(Federation.ZEROS, 1).withMetric("loss", 1e9);
+    assertThatThrownBy(() -> plan().withMetrics("loss").codec().encode(wild, 4))
         .hasMessage("the metric loss must be a number from -16384 to 16384");
   }
 
   @Test
   void anUpdateUnlikeThePlanIsRefused() {
     assertThatThrownBy(() -> codec.encode(update(1, 1, 2, 3), 4)).hasMessageContaining("shape");
-    assertThatThrownBy(() -> codec.encode(new Update(Map.of(), 1), 4))
+    assertThatThrownBy(() -> codec.encode(Update.of(Map.of(), 1), 4))
         .hasMessageContaining("the plan has [w]");
   }
 
@@ -75,14 +75,14 @@ class UpdateCodecTest {
 
   @Test
   void aPlanThatHidesNothingIsRefused() {
-    assertThatThrownBy(plan().minimum(1)::build).hasMessageContaining("2 or more");
-    assertThatThrownBy(plan().servers("hub", List.of("left", "left"))::build)
+    assertThatThrownBy(() -> plan().withMinimum(1)).hasMessageContaining("2 or more");
+    assertThatThrownBy(() -> Plan.of("test", Federation.ZEROS, "hub", List.of("left", "left")))
         .hasMessageContaining("two or more different");
   }
 
   @Test
   void theJobTextIsAsDocumented() {
-    assertThat(plan().fraction(0.1).metrics("loss").build().job())
+    assertThat(plan().withFraction(0.1).withMetrics("loss").job())
         .isEqualTo(
             """
             federated averaging 1
@@ -109,6 +109,6 @@ class UpdateCodecTest {
   }
 
   private static Update update(long samples, double... weights) {
-    return new Update(Map.of("w", Tensor.of(weights)), samples);
+    return Update.of(Map.of("w", Tensor.of(weights)), samples);
   }
 }

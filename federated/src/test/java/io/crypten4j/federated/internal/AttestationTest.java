@@ -7,10 +7,10 @@ import io.crypten4j.comm.Cluster;
 import io.crypten4j.comm.Member;
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.PeerException;
+import io.crypten4j.federated.Attestation;
 import io.crypten4j.federated.AttestationException;
 import io.crypten4j.federated.ClientCard;
 import io.crypten4j.federated.LoopbackRoster;
-import io.crypten4j.federated.Policy;
 import io.crypten4j.federated.Roster;
 import io.crypten4j.federated.internal.wire.AttestationChallenge;
 import io.crypten4j.federated.internal.wire.AttestationGrpc;
@@ -52,11 +52,11 @@ class AttestationTest {
   void refusesAnotherJobCodeOrList() {
     try (Host unused = host(roster, "job")) {
       MemberKey key = local.key("c");
-      attest(roster, key, POLICY.withCode(Policy.ownCode()), PATIENCE);
+      attest(roster, key, new Policy("job", Attestation.codeHash()), PATIENCE);
       assertThatThrownBy(() -> attest(roster, key, Policy.forJob("other"), PATIENCE))
           .isInstanceOf(AttestationException.class)
           .hasMessageContaining("another job");
-      assertThatThrownBy(() -> attest(roster, key, POLICY.withCode("0".repeat(64)), PATIENCE))
+      assertThatThrownBy(() -> attest(roster, key, new Policy("job", "0".repeat(64)), PATIENCE))
           .hasMessageContaining("other code");
       assertThatThrownBy(() -> attest(with(MemberKey.generate("d")), key, POLICY, PATIENCE))
           .hasMessageContaining("other members or clients");

@@ -11,7 +11,8 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class QueryQueueTest {
-  private static final ServerOptions OPTIONS = ServerOptions.forJob("test").withQueue(2, 1);
+  private static final ServerOptions OPTIONS =
+      ServerOptions.forJob("test").withQueueLength(2).withQueriesPerClient(1);
 
   private final Query ann = query("ann");
   private final Query bob = query("bob");

@@ -14,8 +14,8 @@ import io.crypten4j.core.Settings;
 import io.crypten4j.core.Shape;
 import io.crypten4j.federated.AttestationException;
 import io.crypten4j.federated.LoopbackRoster;
-import io.crypten4j.federated.Policy;
 import io.crypten4j.federated.internal.Line;
+import io.crypten4j.federated.internal.Policy;
 import io.crypten4j.federated.internal.wire.ServingGrpc;
 import io.crypten4j.federated.internal.wire.ServingQuery;
 import io.crypten4j.federated.internal.wire.ServingShare;
@@ -124,7 +124,7 @@ class ServingTest {
 
   @Test
   void badQueriesAreRefusedAndTheServiceGoesOn() {
-    start(negation(), OPTIONS.withQueue(1, 2));
+    start(negation(), OPTIONS.withQueueLength(1).withQueriesPerClient(2));
     Shape row = Shape.of(1, 2);
     assertThatThrownBy(() -> submit("ann", "owner", query(1, Shape.of(1, 3), new long[3])))
         .hasMessageContainingAll("INVALID_ARGUMENT", "[1, 3]", "[1 to 1024, 2]");
@@ -155,7 +155,9 @@ class ServingTest {
 
   @Test
   void aHalfSentQueryExpires() {
-    start(negation(), OPTIONS.withQueue(4, 1).withExpiry(Duration.ofMillis(300)));
+    start(
+        negation(),
+        OPTIONS.withQueueLength(4).withQueriesPerClient(1).withExpiry(Duration.ofMillis(300)));
     submit("ann", "helper", query(1, Shape.of(1, 2), new long[2]));
     assertThatThrownBy(() -> collect("ann", "helper", 1)).hasMessageContaining("expired");
     submit("ann", "helper", query(2, Shape.of(1, 2), new long[2]));
@@ -248,7 +250,7 @@ class ServingTest {
 
   private LocalService start(Path model, ServerOptions options) {
     LocalService service =
-        LocalService.start(local, options, ServedModel.of(model).withRange(RANGE));
+        LocalService.start(local, ServedModel.of(model).withRange(RANGE), options);
     open.add(service);
     job = "serving " + service.servers().get(0).fingerprint();
     return service;

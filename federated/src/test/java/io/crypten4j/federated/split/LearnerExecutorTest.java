@@ -30,8 +30,8 @@ class LearnerExecutorTest {
     }
 
     @Override
-    public void initialise(Session mpc) {
-      call("initialise");
+    public void initialize(Session mpc) {
+      call("initialize");
     }
 
     @Override
@@ -87,7 +87,7 @@ class LearnerExecutorTest {
           executor.close();
           executor.close();
           assertThat(String.join(" ", script.calls))
-              .isEqualTo("initialise makeModel batch0 batch1 batch2 validate finish");
+              .isEqualTo("initialize makeModel batch0 batch1 batch2 validate finish");
           assertThatThrownBy(() -> executor.execute("train")).hasMessageContaining("closed");
         });
   }
@@ -109,7 +109,7 @@ class LearnerExecutorTest {
           assertThat(executor.execute("train").code()).isEqualTo(ReturnCode.ABORTED);
           assertThat(executor.execute("validate").code()).isEqualTo(ReturnCode.OK);
           assertThat(String.join(" ", script.calls))
-              .isEqualTo("initialise makeModel batch0 batch1 abort validate");
+              .isEqualTo("initialize makeModel batch0 batch1 abort validate");
         });
   }
 
@@ -125,7 +125,7 @@ class LearnerExecutorTest {
           }
           assertThat(executor.execute("train").code()).isEqualTo(ReturnCode.ABORTED);
           assertThat(executor.execute("validate").code()).isEqualTo(ReturnCode.OK);
-          assertThat(script.calls).containsExactly("initialise", "abort", "makeModel", "validate");
+          assertThat(script.calls).containsExactly("initialize", "abort", "makeModel", "validate");
         });
   }
 
@@ -143,7 +143,7 @@ class LearnerExecutorTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"initialise", "makeModel", "batch0", "batch2"})
+  @ValueSource(strings = {"initialize", "makeModel", "batch0", "batch2"})
   void aFailuresTextNeverLeavesItsParty(String stage) {
     String sent =
         Recording.of(

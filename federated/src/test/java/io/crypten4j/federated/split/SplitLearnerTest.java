@@ -43,7 +43,7 @@ class SplitLearnerTest {
   }
 
   private static Columns columns(Party owner, Tensor values) {
-    return new Columns(owner, values::plain, values::plain);
+    return Columns.of(owner, values::plain, values::plain);
   }
 
   /** All but the lower layers of b. */

@@ -78,8 +78,8 @@ class SplitMetricsTest {
         mpc -> {
           SplitLearner.Builder builder =
               SplitLearner.builder()
-                  .frozenLower(new Columns(mpc.party("a"), x::plain, x::plain), () -> in -> in)
-                  .labels(new Columns(mpc.party("b"), labels::plain, labels::plain))
+                  .frozenLower(Columns.of(mpc.party("a"), x::plain, x::plain), () -> in -> in)
+                  .labels(Columns.of(mpc.party("b"), labels::plain, labels::plain))
                   .upper(mpc.party("a"), () -> identity(x.size(1)))
                   .optimizer(parameters -> Sgd.of(parameters, 0.1))
                   .batchSize(2);

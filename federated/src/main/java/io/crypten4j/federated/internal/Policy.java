@@ -1,0 +1,28 @@
+package io.crypten4j.federated.internal;
+
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a client demands of a server's report, besides its own roster.
+ *
+ * @param code the hash of the server's code, or null for this process's own
+ */
+public record Policy(String job, @Nullable String code) {
+  public static Policy forJob(String job) {
+    return new Policy(job, null);
+  }
+
+  /** A SHA-256 digest that a user gave, in the form that reports have. */
+  public static String hash(String what, String hex) {
+    if (!hex.matches("\\p{XDigit}{64}")) {
+      throw new IllegalArgumentException(
+          "the hash of " + what + " is '" + hex + "'; expected 64 hexadecimal digits");
+    }
+    return hex.toLowerCase(Locale.ROOT);
+  }
+
+  String expectedCode() {
+    return code == null ? Digests.ofCode() : code;
+  }
+}
