@@ -73,6 +73,7 @@ class ReportTest {
   }
 
   @Test
+  @Tag("long")
   void aRealInferenceReportsItsCostAndNoValue() throws IOException {
     writeModel(2, 123.25);
     Output output = run("infer --out @/out" + MODEL);

@@ -55,6 +55,7 @@ class TrainCommandTest {
   }
 
   @Test
+  @Tag("long")
   void trainsAsThreeProcesses() throws IOException {
     Output output = run(LOCAL + " --epochs 4 --hidden 16 --resume --reveal-model-to lab");
     assertThat(output.status()).as(output.err()).isZero();

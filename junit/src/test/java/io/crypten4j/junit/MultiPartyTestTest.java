@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -55,6 +56,7 @@ class MultiPartyTestTest {
   }
 
   @Test
+  @Tag("long")
   void aFailureAfterTheMethodCounts() {
     assertThat(thrown(selectClass(Scenarios.BadCleanUp.class), FAILED))
         .hasMessageMatching("party\\d failed: .*could not clean up");
@@ -72,6 +74,7 @@ class MultiPartyTestTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"hangsInThreads", "hangsWhileAnotherIsSlow", "hangsInProcesses"})
+  @Tag("long")
   void namesThePartyThatHangsAndNotThoseThatWaitForIt(String name) {
     Throwable failure = thrown(scenario(name), FAILED);
     assertThat(failure).hasMessageMatching("party1 did not finish within \\d s");
@@ -82,11 +85,13 @@ class MultiPartyTestTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"assumesInThreads", "assumesInProcesses"})
+  @Tag("long")
   void aFailedAssumptionAborts(String name) {
     assertThat(thrown(scenario(name), ABORTED)).hasMessageContainingAll("party1", "no data here");
   }
 
   @Test
+  @Tag("long")
   void anExitFailsEvenWithStatusZero() {
     assertThat(thrown(scenario("exits"), FAILED))
         .hasMessage("party1 failed: its JVM exited with status 0 before the test ended")
@@ -107,6 +112,7 @@ class MultiPartyTestTest {
   }
 
   @Test
+  @Tag("long")
   void membersEndWhenTheTestJvmIsKilled(@TempDir Path temporary) throws Exception {
     Path folder = Files.createDirectory(temporary.resolve("with space"));
     Path signal = folder.resolve("signal");

@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -52,11 +53,13 @@ class DealerFreeTest {
   }
 
   @MultiPartyTest(parties = 3, protocol = THREE_PARTY, runIn = RunIn.PROCESSES)
+  @Tag("long")
   void threeProcessesAndNoOther(Session mpc) {
     everyPartyGivesAndReceives(mpc);
   }
 
   @MultiPartyTest(parties = 2, protocol = TWO_PARTY, runIn = RunIn.PROCESSES)
+  @Tag("long")
   void twoProcessesAndNoOther(Session mpc) {
     everyPartyGivesAndReceives(mpc);
   }
@@ -133,6 +136,7 @@ class DealerFreeTest {
   }
 
   @Test
+  @Tag("long")
   void anOperationPastTheTrafficLimitSendsNothing() {
     Wiretap tap = new Wiretap();
     assertThatThrownBy(

@@ -80,6 +80,7 @@ class SharedModelsTest {
   }
 
   @Test
+  @Tag("long")
   void encoder() throws Exception {
     assertThat(infer("encoder", null).error()).isLessThan(0.005);
   }

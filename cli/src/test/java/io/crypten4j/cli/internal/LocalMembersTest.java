@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.crypten4j.cli.Output;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,6 +29,7 @@ class LocalMembersTest {
     "fail, 2, crypten: b: b.csv is empty",
     "die, 3, crypten: the process of b ended with status 137"
   })
+  @Tag("long")
   void reportsTheRootCauseAlone(String script, int status, String error) {
     Output output = run(script);
     assertThat(errorLines(output)).containsExactly(error);
@@ -37,6 +39,7 @@ class LocalMembersTest {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
+  @Tag("long")
   void nothingOutlivesAKilledParent(boolean forcibly) throws Exception {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     String classPath = System.getProperty("java.class.path");

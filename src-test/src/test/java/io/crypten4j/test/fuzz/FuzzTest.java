@@ -15,6 +15,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
  * each is fuzzed for that long from a new seed, and otherwise a fixed number of times from a fixed
  * one.
  */
+@Tag("long")
 class FuzzTest {
   private static final int SECONDS = Integer.getInteger("fuzz.seconds", 0);
   private static final int QUICK_RUNS = 3000;

@@ -28,6 +28,7 @@ import java.net.Socket;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -162,6 +163,7 @@ class TlsNetworkTest {
   }
 
   @Test
+  @Tag("long")
   void aBusyPeerIsNotADeadOneEvenWithFullBuffers() throws InterruptedException {
     var joining =
         Members.join(cluster, "a", PAIR, DEFAULTS.withSilenceTimeout(Duration.ofSeconds(3)));
