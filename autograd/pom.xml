@@ -11,6 +11,10 @@
   <artifactId>crypten-autograd</artifactId>
   <description>The Tensor type: plain or secret, with gradients.</description>
 
+  <properties>
+    <module.name>io.crypten4j.autograd</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.crypten4j</groupId>

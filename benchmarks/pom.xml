@@ -11,6 +11,11 @@
   <artifactId>crypten-benchmarks</artifactId>
   <description>JMH benchmarks and whole workloads.</description>
 
+  <properties>
+    <module.name>io.crypten4j.benchmarks</module.name>
+    <unpublished>true</unpublished>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.crypten4j</groupId>

@@ -11,6 +11,10 @@
   <artifactId>crypten-comm</artifactId>
   <description>Named members exchange bytes, in memory or over TLS.</description>
 
+  <properties>
+    <module.name>io.crypten4j.comm</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.google.protobuf</groupId>

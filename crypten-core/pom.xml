@@ -11,6 +11,10 @@
   <artifactId>crypten-core</artifactId>
   <description>Sessions, secret-shared tensors and the protocols behind them.</description>
 
+  <properties>
+    <module.name>io.crypten4j.core</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.crypten4j</groupId>

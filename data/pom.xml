@@ -11,6 +11,10 @@
   <artifactId>crypten-data</artifactId>
   <description>Tables, their preprocessing, the private join, and joint training on them.</description>
 
+  <properties>
+    <module.name>io.crypten4j.data</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.crypten4j</groupId>

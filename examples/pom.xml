@@ -11,6 +11,11 @@
   <artifactId>crypten-examples</artifactId>
   <description>Whole programs that use the library.</description>
 
+  <properties>
+    <module.name>io.crypten4j.examples</module.name>
+    <unpublished>true</unpublished>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.crypten4j</groupId>

@@ -12,6 +12,7 @@
   <description>Matrix products and convolutions of shares on any OpenCL device.</description>
 
   <properties>
+    <module.name>io.crypten4j.gpu</module.name>
     <lwjgl.version>3.4.3</lwjgl.version>
   </properties>
 

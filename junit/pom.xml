@@ -11,17 +11,27 @@
   <artifactId>crypten-junit</artifactId>
   <description>A JUnit 5 extension that runs one test at every party.</description>
 
+  <properties>
+    <module.name>io.crypten4j.junit</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.crypten4j</groupId>
       <artifactId>crypten-core</artifactId>
     </dependency>
-    <!-- Provided, so that all of JUnit has the version that the user chose. -->
+    <!-- The whole of Jupiter, so that a version which the user declares replaces all of it. -->
     <dependency>
       <groupId>org.junit.jupiter</groupId>
-      <artifactId>junit-jupiter-api</artifactId>
+      <artifactId>junit-jupiter</artifactId>
+      <scope>compile</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-engine</artifactId>
       <scope>provided</scope>
     </dependency>
+    <!-- Surefire supplies the one that fits. -->
     <dependency>
       <groupId>org.junit.platform</groupId>
       <artifactId>junit-platform-launcher</artifactId>

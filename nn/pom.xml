@@ -11,6 +11,10 @@
   <artifactId>crypten-nn</artifactId>
   <description>Layers, losses, optimisers and batches.</description>
 
+  <properties>
+    <module.name>io.crypten4j.nn</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.crypten4j</groupId>

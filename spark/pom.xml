@@ -12,6 +12,9 @@
   <description>Scoring, statistics and training between organisations' Spark applications.</description>
 
   <properties>
+    <module.name>io.crypten4j.spark</module.name>
+    <!-- Shading is slow, so only the profiles that need the jar turn it on. -->
+    <shade.phase>none</shade.phase>
     <spark.version>4.3.0</spark.version>
     <!-- What that Spark ships, and so what comes first on a cluster's class path. -->
     <spark.netty.version>4.2.13.Final</spark.netty.version>
@@ -48,6 +51,7 @@
         <version>3.6.2</version>
         <executions>
           <execution>
+            <phase>${shade.phase}</phase>
             <goals><goal>shade</goal></goals>
             <configuration>
               <shadedArtifactAttached>true</shadedArtifactAttached>
@@ -78,6 +82,13 @@
                   </excludes>
                 </filter>
               </filters>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <manifestEntries>
+                    <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
+                  </manifestEntries>
+                </transformer>
+              </transformers>
               <relocations>
                 <relocation>
                   <pattern>io.netty</pattern>
@@ -114,9 +125,18 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>release</id>
+      <properties>
+        <shade.phase>package</shade.phase>
+      </properties>
+    </profile>
     <!-- Two applications run on that jar, behind Spark's own Netty and protobuf. -->
     <profile>
       <id>long</id>
+      <properties>
+        <shade.phase>package</shade.phase>
+      </properties>
       <build>
         <plugins>
           <plugin>

@@ -12,8 +12,8 @@
   <description>Tests that cross modules and processes.</description>
 
   <properties>
-    <maven.install.skip>true</maven.install.skip>
-    <maven.deploy.skip>true</maven.deploy.skip>
+    <module.name>io.crypten4j.test</module.name>
+    <unpublished>true</unpublished>
     <!-- Lets the build start on a platform without a profile below. -->
     <natives>linux-x86_64</natives>
   </properties>

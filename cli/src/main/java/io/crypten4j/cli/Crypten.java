@@ -9,6 +9,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
     name = "crypten",
     description = "Compute on several organisations' data without showing it to each other.",
+    versionProvider = Version.class,
     synopsisSubcommandLabel = "COMMAND",
     footer = "%nExit status: 0, 2 for bad input, 3 for a peer's failure.",
     subcommands = {
@@ -30,6 +31,9 @@ public final class Crypten {
       scope = ScopeType.INHERIT,
       description = "Show this help.")
   boolean help;
+
+  @Option(names = "--version", versionHelp = true, description = "Show the version.")
+  boolean version;
 
   Crypten() {}
 

@@ -2,6 +2,7 @@ package io.crypten4j.cli.internal;
 
 import io.crypten4j.comm.Member;
 import java.io.IOException;
+import java.lang.module.ModuleFinder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,6 +16,7 @@ import java.util.regex.Pattern;
 /** One member's process. */
 final class ChildJvm {
   private static final long END_SECONDS = 3;
+  private static final String VECTOR_MODULE = "jdk.incubator.vector";
 
   private final Member member;
   private final Process process;
@@ -38,7 +40,9 @@ final class ChildJvm {
     Pattern.compile("\\S+").matcher(options).results().forEach(flag -> chosen.add(flag.group()));
 
     List<String> flags = new ArrayList<>();
-    flags.add("--add-modules=jdk.incubator.vector");
+    if (ModuleFinder.ofSystem().find(VECTOR_MODULE).isPresent()) {
+      flags.add("--add-modules=" + VECTOR_MODULE);
+    }
     flags.add("--enable-native-access=ALL-UNNAMED");
     flags.add("-Dsun.misc.unsafe.memory.access=allow");
     flags.add("-Dcrypten.terminal=" + Boolean.getBoolean("crypten.terminal"));
