@@ -53,6 +53,7 @@
     <nd4j.version>1.0.0-M2.1</nd4j.version>
     <jmh.version>1.37</jmh.version>
     <java-format.version>1.28.0</java-format.version>
+    <spark.version>4.3.0</spark.version>
     <test.jvm.flags>-Xmx2g -XX:+UseParallelGC --add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED</test.jvm.flags>
     <test.excluded.tags>long</test.excluded.tags>
   </properties>

@@ -15,7 +15,6 @@
     <module.name>io.crypten4j.spark</module.name>
     <!-- Shading is slow, so only the profiles that need the jar turn it on. -->
     <shade.phase>none</shade.phase>
-    <spark.version>4.3.0</spark.version>
     <!-- What that Spark ships, and so what comes first on a cluster's class path. -->
     <spark.netty.version>4.2.13.Final</spark.netty.version>
     <spark.protobuf.version>4.33.5</spark.protobuf.version>
