@@ -24,7 +24,8 @@ public interface Party {
    * that error and the others a {@link io.crypten4j.comm.PeerException} without its text, and the
    * session stays usable.
    *
-   * <p>The code cannot use the session or a handle, and using a secret tensor ends the session.
+   * <p>The code cannot use the session or a handle, or compute on a secret tensor: those calls
+   * throw.
    */
   <T> Placed<T> run(Supplier<? extends T> code);
 

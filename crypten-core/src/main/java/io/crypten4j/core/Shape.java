@@ -49,8 +49,13 @@ public final class Shape {
 
   /**
    * The number of elements in the dimensions from {@code start} up to, not including, {@code end}.
+   * Both count from 0.
    */
   public int numel(int start, int end) {
+    if (start < 0 || end > sizes.length) {
+      throw new IllegalArgumentException(
+          "shape " + this + " has no dimensions from " + start + " up to " + end);
+    }
     int count = 1;
     for (int dim = start; dim < end; dim++) {
       count *= sizes[dim];

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.crypten4j.comm.PeerException;
+import io.crypten4j.core.io.TensorMessages;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,6 +14,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -134,18 +136,41 @@ class PlacementTest {
 
   @ParameterizedTest
   @EnumSource(Protocol.class)
-  void placedCodeCannotComputeOnASecret(Protocol protocol) {
+  void codeAtOnePartyCannotComputeOnASecretAndTheSessionGoesOn(Protocol protocol) {
     List<Function<ArithmeticSharedTensor, Object>> misuses =
-        List.of(x -> x.add(x), ArithmeticSharedTensor::reveal);
-    for (Function<ArithmeticSharedTensor, Object> misuse : misuses) {
-      Consumer<Session> program =
-          mpc -> {
-            ArithmeticSharedTensor secret = Runs.share(mpc, 0, 1);
-            mpc.party(1).run(() -> misuse.apply(secret));
-          };
-      assertThatThrownBy(() -> each(protocol, program))
-          .hasMessageContaining("code at p1 used a secret tensor");
-    }
+        List.of(x -> x.mul(x), ArithmeticSharedTensor::toBinary, ArithmeticSharedTensor::reveal);
+    each(
+        protocol,
+        mpc -> {
+          Party owner = mpc.party(1);
+          ArithmeticSharedTensor secret = Runs.share(mpc, 0, 3);
+          for (Function<ArithmeticSharedTensor, Object> misuse : misuses) {
+            Supplier<PlainTensor> code = () -> PlainTensor.of(misuse.apply(secret).hashCode() % 2);
+            List<Runnable> calls =
+                List.of(
+                    () -> owner.run(code),
+                    () -> mpc.share(owner, code),
+                    () -> mpc.revealFrom(owner, () -> TensorMessages.toBytes(code.get())));
+            for (Runnable call : calls) {
+              assertThatThrownBy(call::run)
+                  .hasMessageContaining(
+                      owner.isSelf() ? "code at p1 runs there alone" : "its own error says why");
+            }
+          }
+          assertThat(secret.mul(secret).reveal().item()).isEqualTo(9);
+        });
+  }
+
+  @ParameterizedTest
+  @EnumSource(Protocol.class)
+  void aDeclaredInputCannotComeFromASecret(Protocol protocol) {
+    Consumer<Session> program =
+        mpc -> {
+          ArithmeticSharedTensor secret = Runs.share(mpc, 0, 3);
+          mpc.share(mpc.party(1), secret.shape(), DType.REAL, secret::reveal).reveal();
+        };
+    assertThatThrownBy(() -> each(protocol, program))
+        .hasMessage("code at p1 runs there alone, but 'reveal [1]' takes all parties");
   }
 
   @ParameterizedTest

@@ -1,7 +1,6 @@
 package io.crypten4j.junit;
 
 import io.crypten4j.comm.LoopbackCluster;
-import io.crypten4j.core.Protocol;
 import io.crypten4j.junit.Mailbox.Note;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -37,7 +36,7 @@ final class ProcessActor implements Actor {
   }
 
   static void runAll(Run run, ExtensionContext test) throws IOException, InterruptedException {
-    String dealer = run.settings().protocol() == Protocol.DEALER ? Run.DEALER : null;
+    String dealer = run.settings().protocol().hasDealer() ? Run.DEALER : null;
     List<String> members = new ArrayList<>(run.parties());
     if (dealer != null) {
       members.add(dealer);

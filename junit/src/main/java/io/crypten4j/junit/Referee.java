@@ -142,6 +142,9 @@ final class Referee {
         .map(StackTraceElement::getClassName)
         .filter(type -> !type.matches("(java|jdk|sun)\\..*"))
         .limit(1)
-        .anyMatch(type -> type.matches("io\\.crypten4j\\.(comm|core\\.internal\\.engine)\\..*"));
+        .anyMatch(
+            type ->
+                type.matches(
+                    "io\\.crypten4j\\.(comm\\.internal\\.transport|core\\.internal\\.engine)\\..*"));
   }
 }

@@ -23,6 +23,7 @@ public final class Transcript {
   private Digest running = new Digest();
   private volatile long owner;
   private volatile @Nullable Listener listener;
+  private volatile @Nullable String soloist;
 
   public Transcript(Schedule schedule) {
     this.schedule = schedule;
@@ -38,8 +39,11 @@ public final class Transcript {
 
   /** Tells the listener, if there is one, that the session is over. */
   public void end(boolean failed) {
-    Listener listening = listener;
-    listener = null;
+    Listener listening;
+    synchronized (this) {
+      listening = listener;
+      listener = null;
+    }
     if (listening != null) {
       listening.ended(failed);
     }
@@ -53,6 +57,20 @@ public final class Transcript {
   /** The digest of the current operation, to which it adds its public arguments. */
   public Digest digest() {
     return running;
+  }
+
+  /**
+   * Runs one party's own code. The others would not plan an operation that it called, so each is
+   * refused before it leaves a trace.
+   */
+  public <T> T alone(String party, Supplier<T> code) {
+    String outer = soloist;
+    soloist = party;
+    try {
+      return code.get();
+    } finally {
+      soloist = outer;
+    }
   }
 
   /** Plans one operation. If it refuses its arguments, it leaves no trace. */
@@ -71,6 +89,15 @@ public final class Transcript {
   public <T> T recordQuietly(Supplier<String> description, Supplier<T> operation) {
     if (inOperation()) {
       return operation.get();
+    }
+    String party = soloist;
+    if (party != null) {
+      throw new IllegalStateException(
+          "code at "
+              + party
+              + " runs there alone, but '"
+              + description.get()
+              + "' takes all parties");
     }
     if (!busy.compareAndSet(false, true)) {
       throw new IllegalStateException(

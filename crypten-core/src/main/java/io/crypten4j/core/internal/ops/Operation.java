@@ -1,20 +1,16 @@
 package io.crypten4j.core.internal.ops;
 
 import io.crypten4j.core.DType;
-import io.crypten4j.core.OverflowException;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.internal.engine.Transcript;
 import io.crypten4j.core.internal.math.Fixed;
 import io.crypten4j.core.internal.math.Machine;
 import io.crypten4j.core.internal.observe.Probe;
-import io.crypten4j.core.internal.observe.Simulated;
-import io.crypten4j.core.internal.observe.Trace;
 import io.crypten4j.core.internal.value.Context;
 import io.crypten4j.core.internal.value.Encoding;
 import io.crypten4j.core.internal.value.Plain;
 import io.crypten4j.core.internal.value.Secret;
 import io.crypten4j.core.internal.value.Value;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -85,22 +81,7 @@ final class Operation {
       return plan(secret, plain);
     }
     Secret result = record(secret);
-    Plain[] inputs = operands(OverflowCheck::inTheClear);
-    Plain own = plain.apply(inputs);
-    OverflowException overflow =
-        new OverflowCheck(name, inputs, result, rescales)
-            .find(own, operands, roots == null ? null : roots.apply(inputs[0]));
-    Probe probe = Probe.of(context);
-    if (probe != null) {
-      Plain exact = plain.apply(operands(Trace::exact));
-      probe.report(
-          name,
-          List.of(operands),
-          List.of(result),
-          () -> List.of(Twins.compare(name, result, exact, own, range(result), overflow)));
-    } else if (overflow != null) {
-      throw overflow;
-    }
+    twins().check(result, plain);
     return result;
   }
 
@@ -128,33 +109,13 @@ final class Operation {
     Probe probe = Probe.of(context());
     if (probe != null) {
       List<Secret> secrets = results.apply(made).stream().map(Secret.class::cast).toList();
-      probe.report(name, List.of(operands), secrets, () -> twins(secrets, plain));
+      probe.report(name, List.of(operands), secrets, () -> twins().of(secrets, plain));
     }
     return made;
   }
 
-  private List<Simulated> twins(
-      List<Secret> results, @Nullable Function<Plain[], List<? extends Value>> plain) {
-    List<? extends Value> own =
-        plain == null
-            ? results.stream().map(Secret::simulated).toList()
-            : plain.apply(operands(OverflowCheck::inTheClear));
-    List<? extends Value> exact = plain == null ? own : plain.apply(operands(Trace::exact));
-    List<Simulated> twins = new ArrayList<>();
-    for (int i = 0; i < results.size(); i++) {
-      Secret y = results.get(i);
-      twins.add(Twins.compare(name, y, (Plain) exact.get(i), (Plain) own.get(i), range(y), null));
-    }
-    return twins;
-  }
-
-  private Simulated.Range range(Secret result) {
-    double root = roots == null ? 0 : OverflowCheck.largest(roots.apply(Trace.exact(operands[0])));
-    return new Simulated.Range(OverflowCheck.limitBits(result, rescales), rescales, root * root);
-  }
-
-  private Plain[] operands(Function<Value, Plain> form) {
-    return Arrays.stream(operands).map(form).toArray(Plain[]::new);
+  private Twins twins() {
+    return new Twins(name, operands, rescales, roots);
   }
 
   private <T> T record(Function<Operation, T> secret) {

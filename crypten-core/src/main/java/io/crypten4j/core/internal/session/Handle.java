@@ -61,15 +61,15 @@ final class Handle<T> implements Placed<T> {
   @Override
   public ArithmeticSharedTensor share(Function<? super T, PlainTensor> tensor) {
     Supplier<T> own = argument(party, this);
-    return placement.confine(
-        party, () -> tensor.apply(own.get()), code -> party.session().share(party, code));
+    return party.session().share(party, placement.confined(party, () -> tensor.apply(own.get())));
   }
 
   @Override
   public byte[] revealBytes(Function<? super T, byte[]> encoding) {
     Supplier<T> own = argument(party, this);
-    return placement.confine(
-        party, () -> encoding.apply(own.get()), code -> party.session().revealFrom(party, code));
+    return party
+        .session()
+        .revealFrom(party, placement.confined(party, () -> encoding.apply(own.get())));
   }
 
   @Override

@@ -62,7 +62,7 @@ record Inputs(Context context) {
     }
     Own own;
     try {
-      Plain values = (Plain) Value.of(supplier.get());
+      Plain values = (Plain) Value.of(context.transcript().alone(owner.name(), supplier));
       if (!values.shape().equals(shape) || values.dtype().compareTo(dtype) > 0) {
         throw new IllegalArgumentException(
             "the input of "
@@ -122,7 +122,8 @@ record Inputs(Context context) {
     Announcement own = null;
     if (context.exchange().plays(rank)) {
       try {
-        own = Announcement.newBuilder().setContent(limited(supplier.get())).build();
+        byte[] content = context.transcript().alone(owner.name(), supplier);
+        own = Announcement.newBuilder().setContent(limited(content)).build();
       } catch (RuntimeException e) {
         failure = e;
         own = Announcement.newBuilder().setFailed(true).build();

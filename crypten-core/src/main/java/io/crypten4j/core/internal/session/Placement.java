@@ -8,9 +8,7 @@ import io.crypten4j.core.internal.engine.Schedule;
 import io.crypten4j.core.internal.value.Context;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -65,7 +63,7 @@ final class Placement {
           code.run();
           return new byte[0];
         };
-    confine(party, work, confined -> inputs.announce(operation, party, confined));
+    inputs.announce(operation, party, confined(party, work));
   }
 
   /** Enters a step in the plan, so that parties who name different handles stop. */
@@ -74,33 +72,16 @@ final class Placement {
     context.transcript().record(() -> step, () -> true);
   }
 
-  /** Gives a step of the session code to run at one party, which must keep off the session. */
-  <T, R> R confine(Party party, Supplier<T> code, Function<Supplier<T>, R> step) {
-    AtomicBoolean usedSecret = new AtomicBoolean();
-    Supplier<T> confined =
-        () -> {
-          long digest = context.transcript().digest().value();
-          running = party;
-          try {
-            return code.get();
-          } finally {
-            running = null;
-            if (context.transcript().digest().value() != digest) {
-              // One party's plan cannot be taken back, so the session ends.
-              usedSecret.set(true);
-              context.session().abort();
-            }
-          }
-        };
-    try {
-      return step.apply(confined);
-    } catch (RuntimeException e) {
-      if (usedSecret.get()) {
-        throw new IllegalStateException(
-            "code at " + party + " used a secret tensor, which takes all parties", e);
+  /** Code that, while it runs, acts as this party and must keep off the session. */
+  <T> Supplier<T> confined(Party party, Supplier<T> code) {
+    return () -> {
+      running = party;
+      try {
+        return code.get();
+      } finally {
+        running = null;
       }
-      throw e;
-    }
+    };
   }
 
   void requireOutside() {

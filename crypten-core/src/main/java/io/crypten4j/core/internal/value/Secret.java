@@ -100,6 +100,9 @@ public final class Secret extends Value implements ArithmeticSharedTensor, Conte
 
   /** The values of a simulation, whose one share is the whole. */
   public Plain simulated() {
+    if (!context.isSimulated()) {
+      throw new IllegalStateException("only a simulation knows the values of a secret tensor");
+    }
     Shared base = fixed.operand().base();
     Bits bits = base.bits();
     long[] words = bits == null ? base.share().words() : new long[base.length()];
