@@ -57,10 +57,6 @@ public final class Secret extends Value implements ArithmeticSharedTensor, Conte
     return new Secret(context, other, type);
   }
 
-  public Secret withBits(Bits bits, Shape shape) {
-    return with(Fixed.ofBits(context.machine(), bits, shape), DType.BOOL);
-  }
-
   @Override
   public DType dtype() {
     return dtype;

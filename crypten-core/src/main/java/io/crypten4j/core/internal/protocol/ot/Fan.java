@@ -13,10 +13,8 @@ record Fan(int elements, int width, Links links) {
   /** Positions are row-major. A source of -1 is padding, and its term is dropped. */
   @FunctionalInterface
   interface Links {
-    /**
-     * Writes what an element multiplies and where each product goes, and returns its own position.
-     */
-    int of(int element, int[] sources, int[] targets);
+    /** Writes what an element multiplies and where each product goes. */
+    void of(int element, int[] sources, int[] targets);
   }
 
   static Fan ofLeft(Shape left, Shape right) {
@@ -31,7 +29,6 @@ record Fan(int elements, int width, Links links) {
           Arrays.setAll(
               sources, column -> (row / rows * depth + element % depth) * columns + column);
           Arrays.setAll(targets, column -> row * columns + column);
-          return element;
         });
   }
 
@@ -46,7 +43,6 @@ record Fan(int elements, int width, Links links) {
           int firstRow = element / columns / depth * rows;
           Arrays.setAll(sources, row -> (firstRow + row) * depth + element / columns % depth);
           Arrays.setAll(targets, row -> (firstRow + row) * columns + element % columns);
-          return element;
         });
   }
 
@@ -73,7 +69,6 @@ record Fan(int elements, int width, Links links) {
                         d % taps,
                         element % places));
             Arrays.setAll(targets, d -> channel * depth + d);
-            return element;
           });
     }
     boolean forward = convolution.unknown() == Bilinear.Unknown.OUTPUT;
@@ -90,7 +85,6 @@ record Fan(int elements, int width, Links links) {
             sources[k] = forward || input < 0 ? input : output;
             targets[k] = forward ? output : input;
           }
-          return element;
         });
   }
 

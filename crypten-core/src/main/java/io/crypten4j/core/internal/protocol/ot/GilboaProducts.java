@@ -27,7 +27,6 @@ final class GilboaProducts {
             (element, sources, targets) -> {
               sources[0] = element;
               targets[0] = element;
-              return element;
             }));
   }
 
@@ -101,7 +100,8 @@ final class GilboaProducts {
     private void moveTo(long transfer) {
       if (transfer >>> 6 != element) {
         element = (int) (transfer >>> 6);
-        word = choosing[fan.links().of(element, sources, targets)];
+        fan.links().of(element, sources, targets);
+        word = choosing[element];
       }
     }
 
