@@ -30,7 +30,8 @@ public final class EmbedSentences {
    */
   public static void main(String[] args) {
     if (args.length < 3) {
-      throw new IllegalArgumentException("usage: EmbedSentences FOLDER SENTENCE SENTENCE...");
+      System.err.println("usage: EmbedSentences FOLDER SENTENCE SENTENCE...");
+      System.exit(2);
     }
     List<String> sentences = List.of(args).subList(1, args.length);
     Tensor vectors = embed(Path.of(args[0]), sentences);
@@ -52,7 +53,7 @@ public final class EmbedSentences {
                   OnnxModel.secretFrom(
                       mpc.party("vendor"),
                       () -> OnnxModel.read(folder.resolve("all-minilm-l6-v2.onnx")));
-              Tensor ids = Tensor.secret(client, () -> tokenise(folder, sentences));
+              Tensor ids = Tensor.secret(client, () -> tokenize(folder, sentences));
               Tensor mask = ids.ne(0);
               Map<String, Tensor> inputs =
                   Map.of(
@@ -69,7 +70,7 @@ public final class EmbedSentences {
     return Tensor.of(Objects.requireNonNull(results.get("client")).orElseThrow());
   }
 
-  private static PlainTensor tokenise(Path folder, List<String> sentences) {
+  private static PlainTensor tokenize(Path folder, List<String> sentences) {
     WordPieces pieces = new WordPieces(folder.resolve("all-minilm-l6-v2-tokenizer.json"));
     long[] ids =
         sentences.stream()

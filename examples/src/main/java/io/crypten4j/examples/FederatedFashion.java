@@ -20,14 +20,13 @@ import io.crypten4j.nn.Optimizer;
 import io.crypten4j.nn.Sequential;
 import io.crypten4j.nn.Sgd;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.SplittableRandom;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
@@ -46,7 +45,7 @@ public record FederatedFashion(Path data, int participants, int dropouts, int ro
   static final List<String> AGGREGATORS = List.of("left", "right");
 
   /** The properties that change the run have the names of this record's components. */
-  public static void main(String[] args) throws IOException, InterruptedException {
+  public static void main(String[] args) throws IOException {
     FederatedFashion job =
         new FederatedFashion(
             Path.of(System.getProperty("data", FashionMnist.DEBIAN_FOLDER.toString())),
@@ -58,8 +57,12 @@ public record FederatedFashion(Path data, int participants, int dropouts, int ro
       Path folder = Path.of(args[0]);
       Roster roster = Roster.read(folder.resolve("roster.conf"));
       job.play(roster, MemberKey.read(folder.resolve(args[1] + ".key")), folder, job::report);
-    } else if (args.length < 2) {
-      job.launch(args.length == 1 ? Path.of(args[0]) : Files.createTempDirectory("averaging"));
+    } else if (args.length == 1) {
+      job.launch(Path.of(args[0]));
+    } else if (args.length == 0) {
+      try (TempFolder folder = TempFolder.create()) {
+        job.launch(folder.path());
+      }
     } else {
       System.err.println("usage: FederatedFashion [FOLDER [NAME]]");
       System.exit(2);
@@ -187,50 +190,27 @@ public record FederatedFashion(Path data, int participants, int dropouts, int ro
         right.sum().plain().item() / right.numel());
   }
 
-  void launch(Path folder) throws IOException, InterruptedException {
+  void launch(Path folder) throws IOException {
     LoopbackRoster keys = keys(participants);
     keys.writeTo(folder);
-    List<Process> processes = new ArrayList<>();
-    try {
+    Map<String, ?> properties =
+        Map.of(
+            "data",
+            data,
+            "participants",
+            participants,
+            "dropouts",
+            dropouts,
+            "rounds",
+            rounds,
+            "rows",
+            rows);
+    try (Processes roles = new Processes(FederatedFashion.class, Processes.LIGHT, properties)) {
       for (String name : names(keys.roster())) {
-        processes.add(start(folder, name));
+        roles.start(name, folder.toString(), name);
       }
-      List<Process> running = new ArrayList<>(processes);
-      while (!running.isEmpty()) {
-        CompletableFuture<?>[] exits =
-            running.stream().map(Process::onExit).toArray(CompletableFuture<?>[]::new);
-        Process ended = (Process) CompletableFuture.anyOf(exits).join();
-        if (ended.waitFor() != 0) {
-          throw new IOException(names(keys.roster()).get(processes.indexOf(ended)) + " failed");
-        }
-        running.remove(ended);
-      }
-    } finally {
-      processes.forEach(Process::destroy);
+      roles.await();
     }
-  }
-
-  private Process start(Path folder, String name) throws IOException {
-    Process process =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx768m",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-Ddata=" + data,
-                "-Dparticipants=" + participants,
-                "-Ddropouts=" + dropouts,
-                "-Drounds=" + rounds,
-                "-Drows=" + rows,
-                "-cp",
-                System.getProperty("java.class.path"),
-                FederatedFashion.class.getName(),
-                folder.toString(),
-                name)
-            .redirectErrorStream(true)
-            .start();
-    new Thread(() -> process.inputReader().lines().forEach(System.out::println)).start();
-    return process;
   }
 
   /** A participant's failure in the middle of a round. */

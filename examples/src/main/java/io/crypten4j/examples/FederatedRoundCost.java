@@ -10,7 +10,6 @@ import io.crypten4j.federated.averaging.Plan;
 import io.crypten4j.federated.averaging.RoundResult;
 import io.crypten4j.federated.averaging.Update;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -37,11 +36,14 @@ public final class FederatedRoundCost {
             .withRounds(Integer.getInteger("rounds", 6))
             .withTiming(FederatedFashion.timing());
     LoopbackRoster keys = FederatedFashion.keys(Integer.getInteger("participants", 200));
-    Roster roster = keys.roster();
-    Path folder = Files.createTempDirectory("averaging");
-    folder.toFile().deleteOnExit();
-    roster.servers().forEach(name -> folder.resolve(name).toFile().deleteOnExit());
+    try (TempFolder folder = TempFolder.create()) {
+      run(keys, plan, weights, folder.path());
+    }
+  }
 
+  private static void run(
+      LoopbackRoster keys, Plan plan, Map<String, Tensor> weights, Path folder) {
+    Roster roster = keys.roster();
     FederatedRoundCost clock = new FederatedRoundCost();
     List<Aggregator> aggregators = new ArrayList<>();
     try {

@@ -31,7 +31,8 @@ public final class FineTune {
    */
   public static void main(String[] args) {
     if (args.length != 2) {
-      throw new IllegalArgumentException("usage: FineTune MODEL.onnx TUNED.onnx");
+      System.err.println("usage: FineTune MODEL.onnx TUNED.onnx");
+      System.exit(2);
     }
     Session.local(
         List.of("vendor", "shop"),

@@ -9,16 +9,13 @@ import io.crypten4j.federated.serving.InferenceClient;
 import io.crypten4j.federated.serving.InputRange;
 import io.crypten4j.nn.onnx.OnnxModel;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Serves a model with one input of reals from three processes, lets many clients ask it at once,
@@ -42,13 +39,12 @@ public final class ServeModel {
       System.err.println("ServeModel: expected MODEL.onnx and ROWS.npy");
       System.exit(2);
     }
-    Path folder = Files.createTempDirectory("crypten-serve-");
-    try {
+    try (TempFolder folder = TempFolder.create()) {
       Report report =
           run(
               Path.of(args[0]),
               Npy.read(Path.of(args[1])),
-              folder,
+              folder.path(),
               Integer.getInteger("clients", 16),
               Integer.getInteger("queries", 1000),
               Integer.getInteger("warmup", 1000));
@@ -60,10 +56,6 @@ public final class ServeModel {
           report.perSecond(),
           report.median(),
           report.p99());
-    } finally {
-      try (Stream<Path> files = Files.walk(folder)) {
-        files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
-      }
     }
   }
 

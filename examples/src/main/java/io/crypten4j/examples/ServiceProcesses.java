@@ -8,14 +8,9 @@ import io.crypten4j.federated.serving.InputRange;
 import io.crypten4j.federated.serving.ServedModel;
 import io.crypten4j.federated.serving.ServerOptions;
 import java.io.IOException;
-import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.concurrent.TimeUnit;
 
 /** The members of an inference service, a process each. {@link #main} is what each one runs. */
 final class ServiceProcesses implements AutoCloseable {
@@ -23,12 +18,13 @@ final class ServiceProcesses implements AutoCloseable {
   static final String DEALER = "dealer";
   static final String JOB = "example";
 
-  private final Map<String, Process> processes = new LinkedHashMap<>();
+  private final Processes processes =
+      new Processes(ServiceProcesses.class, Processes.FAST, Map.of());
 
   ServiceProcesses(Path roster, Path model, InputRange range) throws IOException {
-    start("owner", roster.toString(), model.toString(), range.toString());
-    start("helper", roster.toString());
-    start(DEALER, roster.toString());
+    processes.start("owner", "owner", roster.toString(), model.toString(), range.toString());
+    processes.start("helper", "helper", roster.toString());
+    processes.start(DEALER, DEALER, roster.toString());
   }
 
   /** The arguments are a name and the roster, and at the owner also the model and the range. */
@@ -56,36 +52,14 @@ final class ServiceProcesses implements AutoCloseable {
     }
   }
 
-  private void start(String name, String... arguments) throws IOException {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of("--add-modules=jdk.incubator.vector", "-XX:+UseParallelGC", "-Xmx1g"));
-    command.addAll(List.of("-cp", System.getProperty("java.class.path")));
-    command.addAll(List.of(ServiceProcesses.class.getName(), name));
-    command.addAll(List.of(arguments));
-    processes.put(
-        name,
-        new ProcessBuilder(command)
-            .redirectOutput(Redirect.DISCARD)
-            .redirectError(Redirect.INHERIT)
-            .start());
-  }
-
-  Process process(String name) {
-    return Objects.requireNonNull(processes.get(name));
+  void kill(String name) {
+    processes.kill(name);
   }
 
   @Override
   public void close() throws IOException {
-    try {
-      for (Process process : processes.values()) {
-        process.getOutputStream().close();
-      }
-      for (Process process : processes.values()) {
-        process.onExit().completeOnTimeout(process, 20, TimeUnit.SECONDS).join();
-      }
-    } finally {
-      processes.values().forEach(Process::destroyForcibly);
+    try (processes) {
+      processes.stop();
     }
   }
 }

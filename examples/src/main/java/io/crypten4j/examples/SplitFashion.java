@@ -22,11 +22,10 @@ import io.crypten4j.nn.Optimizer;
 import io.crypten4j.nn.Sequential;
 import io.crypten4j.nn.Sgd;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.stream.Stream;
@@ -60,7 +59,11 @@ public final class SplitFashion {
   }
 
   /** The properties {@code epochs}, {@code rows} and {@code data} change the run. */
-  public static void main(String[] args) throws IOException, InterruptedException {
+  public static void main(String[] args) throws IOException {
+    if (args.length != 0 && args.length != 2) {
+      System.err.println("usage: SplitFashion [CLUSTER_FILE KEY_FILE]");
+      System.exit(2);
+    }
     SplitFashion job =
         new SplitFashion(
             Path.of(System.getProperty("data", FashionMnist.DEBIAN_FOLDER.toString())),
@@ -129,49 +132,19 @@ public final class SplitFashion {
   }
 
   /** Plays {@code top}, with the other members in processes of their own. */
-  double inProcesses() throws IOException, InterruptedException {
+  double inProcesses() throws IOException {
     LoopbackCluster local = LoopbackCluster.create(List.of("top", "bottom"), "dealer");
-    Path keys = Files.createTempDirectory("split-fashion");
-    List<Process> others = new ArrayList<>();
-    try {
-      Path clusterFile = local.writeTo(keys);
+    Map<String, ?> properties = Map.of("data", folder, "rows", rows, "epochs", epochs);
+    try (TempFolder keys = TempFolder.create();
+        Processes others = new Processes(SplitFashion.class, Processes.LIGHT, properties)) {
+      Path clusterFile = local.writeTo(keys.path());
       for (String name : List.of("bottom", "dealer")) {
-        others.add(start(clusterFile, keys.resolve(name + ".key")));
+        others.start(name, clusterFile.toString(), keys.path().resolve(name + ".key").toString());
       }
       double accuracy = join(local.cluster(), local.key("top"));
-      for (Process other : others) {
-        if (other.waitFor() != 0) {
-          throw new IllegalStateException("a member ended with status " + other.exitValue());
-        }
-      }
+      others.await();
       return accuracy;
-    } finally {
-      others.forEach(Process::destroy);
-      try (Stream<Path> files = Files.list(keys)) {
-        for (Path file : files.toList()) {
-          Files.delete(file);
-        }
-      }
-      Files.delete(keys);
     }
-  }
-
-  private Process start(Path clusterFile, Path keyFile) throws IOException {
-    return new ProcessBuilder(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-Xmx1g",
-            "-XX:+UseSerialGC",
-            "-XX:TieredStopAtLevel=1",
-            "-Ddata=" + folder,
-            "-Drows=" + rows,
-            "-Depochs=" + epochs,
-            "-cp",
-            System.getProperty("java.class.path"),
-            SplitFashion.class.getName(),
-            clusterFile.toString(),
-            keyFile.toString())
-        .redirectError(ProcessBuilder.Redirect.INHERIT)
-        .start();
   }
 
   private double join(Cluster cluster, MemberKey key) {

@@ -30,6 +30,10 @@ public final class TrainMlp {
 
   /** The properties {@code epochs}, {@code rows} and {@code data} change the run. */
   public static void main(String[] args) {
+    if (args.length != 0 && args.length != 2) {
+      System.err.println("usage: TrainMlp [CLUSTER_FILE KEY_FILE]");
+      System.exit(2);
+    }
     Path folder = Path.of(System.getProperty("data", FashionMnist.DEBIAN_FOLDER.toString()));
     Consumer<Session> program =
         mpc ->

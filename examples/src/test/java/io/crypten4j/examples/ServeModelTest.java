@@ -64,7 +64,7 @@ class ServeModelTest {
       Map<String, PlainTensor> query =
           Map.of(ann.ranges().keySet().iterator().next(), PlainTensor.of(new double[1][2]));
       assertThat(ann.query(query)).hasSize(1);
-      service.process("helper").destroyForcibly();
+      service.kill("helper");
       assertThatThrownBy(
               () -> {
                 while (true) {

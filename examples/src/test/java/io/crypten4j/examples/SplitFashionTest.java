@@ -12,8 +12,7 @@ import org.junit.jupiter.api.Test;
 class SplitFashionTest {
   @Test
   @Tag("long")
-  void threeProcessesComeWithinAPointOfTrainingInOnePlace()
-      throws IOException, InterruptedException {
+  void threeProcessesComeWithinAPointOfTrainingInOnePlace() throws IOException {
     assumeTrue(
         Files.isDirectory(FashionMnist.DEBIAN_FOLDER), "dataset-fashion-mnist is not installed");
     SplitFashion job = new SplitFashion(FashionMnist.DEBIAN_FOLDER, 10_000, 2);

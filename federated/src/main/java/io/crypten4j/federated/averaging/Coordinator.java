@@ -6,6 +6,7 @@ import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.PeerException;
 import io.crypten4j.federated.Roster;
 import io.crypten4j.federated.internal.Host;
+import io.crypten4j.federated.internal.WordShares;
 import io.crypten4j.federated.internal.wire.AveragingAggregatorGrpc.AveragingAggregatorBlockingStub;
 import io.crypten4j.federated.internal.wire.AveragingAttempt;
 import io.crypten4j.federated.internal.wire.AveragingOpening;
@@ -195,7 +196,7 @@ public final class Coordinator {
       if (words.size() != sum.length * Long.BYTES) {
         throw new PeerException(aggregator.name(), aggregator.name() + " gave a sum of wrong size");
       }
-      Sharing.add(sum, words);
+      WordShares.add(sum, words);
     }
     int round = set.getAttempt().getRound();
     List<String> participants = set.getSharingIdsMap().keySet().stream().sorted().toList();

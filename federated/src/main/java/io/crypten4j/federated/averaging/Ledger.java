@@ -3,6 +3,7 @@ package io.crypten4j.federated.averaging;
 import static io.crypten4j.federated.averaging.Calls.describe;
 import static io.crypten4j.federated.averaging.Calls.refusal;
 
+import io.crypten4j.federated.internal.WordShares;
 import io.crypten4j.federated.internal.wire.AveragingAttempt;
 import io.crypten4j.federated.internal.wire.AveragingLedger;
 import io.crypten4j.federated.internal.wire.AveragingOpening;
@@ -120,12 +121,12 @@ final class Ledger {
               if (share == null || !share.getSharingId().equals(id)) {
                 throw refusal(Status.NOT_FOUND, "a share of the set is not held here");
               }
-              Sharing.add(sum, share.getWords());
+              WordShares.add(sum, share.getWords());
             });
     save(
         state.toBuilder()
             .setSealed(set)
-            .setSum(AveragingSum.newBuilder().setWords(Sharing.bytes(sum)))
+            .setSum(AveragingSum.newBuilder().setWords(WordShares.bytes(sum)))
             .build());
     shares.clear();
   }

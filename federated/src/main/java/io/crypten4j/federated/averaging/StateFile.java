@@ -38,7 +38,8 @@ final class StateFile {
       byte[] bytes = Files.readAllBytes(file);
       int end = bytes.length - Integer.BYTES;
       if (!holds(bytes, 0, VERSION)) {
-        throw new IllegalArgumentException(file + " is not an averaging state file of version 1");
+        throw new IllegalArgumentException(
+            file + " is not an averaging state file of version 1, which this release reads");
       }
       if (ByteBuffer.wrap(bytes).getInt(end) != checksum(bytes, end)) {
         throw new IllegalArgumentException(file + " is damaged");

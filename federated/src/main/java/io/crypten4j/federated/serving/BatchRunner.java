@@ -6,6 +6,7 @@ import io.crypten4j.core.ArithmeticSharedTensor;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.TrafficLimitException;
 import io.crypten4j.core.internal.session.ClientShares;
+import io.crypten4j.federated.internal.WordShares;
 import io.crypten4j.federated.internal.wire.ServingAnswer;
 import io.crypten4j.federated.internal.wire.ServingInput;
 import io.crypten4j.federated.internal.wire.ServingShare;
@@ -52,7 +53,7 @@ record BatchRunner(Session mpc, OnnxModel model, Terms terms, QueryQueue queue) 
                     .setShape(Wire.shape(output.shape()))
                     .setType(Wire.type(output.dtype()))
                     .setFractionalBits(output.fractionalBits())
-                    .setWords(Wire.bytes(shares.next())));
+                    .setWords(WordShares.bytes(shares.next())));
           }
           queue.answer(query, answer.build());
         });

@@ -1,6 +1,7 @@
 package io.crypten4j.federated.serving;
 
 import io.crypten4j.federated.internal.Host;
+import io.crypten4j.federated.internal.WordShares;
 import io.crypten4j.federated.internal.wire.ServingAnswer;
 import io.crypten4j.federated.internal.wire.ServingDescription;
 import io.crypten4j.federated.internal.wire.ServingEmpty;
@@ -110,7 +111,7 @@ final class FrontDesk extends ServingGrpc.ServingImplBase {
             .setId(request.getId())
             .addAllShapes(shapes)
             .build(),
-        request.getInputsList().stream().map(share -> Wire.words(share.getWords())).toList());
+        request.getInputsList().stream().map(share -> WordShares.words(share.getWords())).toList());
   }
 
   private static <T> void reply(StreamObserver<T> out, Supplier<T> work) {

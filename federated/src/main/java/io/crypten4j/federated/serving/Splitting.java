@@ -5,8 +5,10 @@ import io.crypten4j.core.DType;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.internal.value.Encoding;
+import io.crypten4j.federated.internal.WordShares;
 import io.crypten4j.federated.internal.wire.ServingInput;
 import io.crypten4j.federated.internal.wire.ServingQuery;
+import io.crypten4j.federated.internal.wire.ServingShape;
 import io.crypten4j.federated.internal.wire.ServingShare;
 import java.security.SecureRandom;
 import java.util.List;
@@ -28,21 +30,20 @@ final class Splitting {
     List<ServingQuery.Builder> queries =
         Stream.generate(() -> ServingQuery.newBuilder().setId(id)).limit(servers).toList();
     for (int i = 0; i < ordered.size(); i++) {
-      long[] rest = encode(terms, terms.inputs().get(i), ordered.get(i));
-      ServingShare.Builder share =
-          ServingShare.newBuilder().setShape(Wire.shape(ordered.get(i).shape()));
-      for (ServingQuery.Builder query : queries.subList(1, servers)) {
-        ByteString mask = random(rest.length * Long.BYTES);
-        add(rest, Wire.words(mask), -1);
-        query.addInputs(share.setWords(mask).build());
+      long[] words = encode(terms, terms.inputs().get(i), ordered.get(i));
+      List<ByteString> shares = WordShares.split(words, servers);
+      ServingShape shape = Wire.shape(ordered.get(i).shape());
+      for (int rank = 0; rank < servers; rank++) {
+        queries
+            .get(rank)
+            .addInputs(ServingShare.newBuilder().setShape(shape).setWords(shares.get(rank)));
       }
-      queries.get(0).addInputs(share.setWords(Wire.bytes(rest)).build());
     }
     return queries.stream().map(ServingQuery.Builder::build).toList();
   }
 
   /** The inputs in the order of the terms, which they must fit. */
-  static List<PlainTensor> ordered(Terms terms, Map<String, PlainTensor> inputs) {
+  private static List<PlainTensor> ordered(Terms terms, Map<String, PlainTensor> inputs) {
     List<String> names = terms.inputs().stream().map(ServingInput::getName).toList();
     if (!inputs.keySet().equals(Set.copyOf(names))) {
       throw new IllegalArgumentException(
@@ -89,15 +90,9 @@ final class Splitting {
           || share.getWords().size() != (long) shape.numel() * Long.BYTES) {
         throw new IllegalArgumentException("the shares of an output do not match");
       }
-      add(sum, Wire.words(share.getWords()), 1);
+      WordShares.add(sum, share.getWords());
     }
     return Encoding.decode(sum, shape, Wire.dtype(first.getType()), first.getFractionalBits());
-  }
-
-  private static void add(long[] sum, long[] words, long sign) {
-    for (int i = 0; i < sum.length; i++) {
-      sum[i] += sign * words[i];
-    }
   }
 
   private static ByteString random(int length) {

@@ -1,6 +1,5 @@
 package io.crypten4j.federated.serving;
 
-import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Parser;
 import io.crypten4j.comm.PeerException;
@@ -8,8 +7,6 @@ import io.crypten4j.core.DType;
 import io.crypten4j.core.Shape;
 import io.crypten4j.federated.internal.wire.ServingShape;
 import io.crypten4j.federated.internal.wire.ServingType;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** Between the service's messages and the library's types. */
@@ -24,18 +21,6 @@ final class Wire {
   /** Room for so many words and their headers. */
   static int messageBytes(int words) {
     return words * Long.BYTES + (1 << 16);
-  }
-
-  static ByteString bytes(long[] words) {
-    ByteBuffer buffer = ByteBuffer.allocate(words.length * Long.BYTES);
-    buffer.order(ByteOrder.LITTLE_ENDIAN).asLongBuffer().put(words);
-    return ByteString.copyFrom(buffer);
-  }
-
-  static long[] words(ByteString bytes) {
-    long[] words = new long[bytes.size() / Long.BYTES];
-    bytes.asReadOnlyByteBuffer().order(ByteOrder.LITTLE_ENDIAN).asLongBuffer().get(words);
-    return words;
   }
 
   static ServingShape shape(Shape shape) {

@@ -1,6 +1,9 @@
 package io.crypten4j.federated.split;
 
-/** How a task ended. While the session lives, all parties get the same code. */
+/**
+ * How a task ended. While the session lives, all parties get the same code. A later release may add
+ * codes; all but {@link #OK} mean that the task gave no result.
+ */
 public enum ReturnCode {
   /** It ran to its end. */
   OK,

@@ -124,7 +124,7 @@ public final class SplitLearner implements Learner {
      * labels that are class numbers or one-hot rows.
      */
     public Builder revealAccuracy() {
-      return revealMean("accuracy", SplitLearner::isRight);
+      return revealMean("accuracy", Metrics::isRight);
     }
 
     /** The learner. It needs lower layers, labels, upper layers and an optimiser. */
@@ -166,6 +166,7 @@ public final class SplitLearner implements Learner {
     return new Builder();
   }
 
+  /** Loads each owner's columns there, and makes the labels secret. */
   @Override
   public void initialize(Session mpc) {
     finish();
@@ -190,6 +191,7 @@ public final class SplitLearner implements Learner {
             validationRows);
   }
 
+  /** Makes all layers and their optimisers. */
   @Override
   public void makeModel() {
     given(data, "initialize() first");
@@ -235,7 +237,7 @@ public final class SplitLearner implements Learner {
           (name, metric) ->
               sums.merge(
                   name,
-                  sum(name, metric.apply(outputs, batch.y()), batch.x().size(0)),
+                  Metrics.sum(name, metric.apply(outputs, batch.y()), batch.x().size(0)),
                   Tensor::add));
     }
     Map<String, Double> means = new LinkedHashMap<>();
@@ -271,38 +273,6 @@ public final class SplitLearner implements Learner {
         .findFirst()
         .orElseThrow(() -> new IllegalArgumentException(owner + " has no lower layers"))
         .layers();
-  }
-
-  /** Shapes that only broadcast would compare each row's answer with other rows' labels. */
-  private static Tensor isRight(Tensor outputs, Tensor labels) {
-    if (outputs.dim() == 2 && outputs.size(1) > 1) {
-      if (labels.shape().equals(outputs.shape())) {
-        return outputs.argmax(1).eq(labels.argmax(1));
-      }
-      if (labels.numel() == outputs.size(0)) {
-        return outputs.argmax(1).eq(labels.reshape(-1));
-      }
-    }
-    throw new IllegalArgumentException(
-        "accuracy needs an output for each of two or more classes, and class numbers or one-hot rows as labels, not shapes "
-            + outputs.shape()
-            + " and "
-            + labels.shape()
-            + "; use revealMean for others");
-  }
-
-  private static Tensor sum(String metric, Tensor values, int rows) {
-    if (values.dim() == 0 || values.size(0) != rows || values.numel() != rows) {
-      throw new IllegalArgumentException(
-          "the metric '"
-              + metric
-              + "' has shape "
-              + values.shape()
-              + " for a batch of "
-              + rows
-              + " rows; expected one number for each row");
-    }
-    return values.sum();
   }
 
   private Upper model() {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.ByteString;
+import io.crypten4j.federated.internal.WordShares;
 import io.crypten4j.federated.internal.wire.AveragingAttempt;
 import io.crypten4j.federated.internal.wire.AveragingOpening;
 import io.crypten4j.federated.internal.wire.AveragingSet;
@@ -16,6 +17,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -45,7 +47,7 @@ class LedgerTest {
   @Test
   void refusesASecondUpdateAndKeepsTheFirst() {
     assertRefused(Code.ALREADY_EXISTS, () -> ledger.submit("a", share(NOW, 7, 7, 7)));
-    assertThat(reveal("a", "b").getWords()).isEqualTo(Sharing.bytes(new long[] {2, 4, 6}));
+    assertThat(reveal("a", "b").getWords()).isEqualTo(WordShares.bytes(new long[] {2, 4, 6}));
   }
 
   @Test
@@ -125,6 +127,21 @@ class LedgerTest {
     assertRefused(Code.UNAVAILABLE, () -> starting.revealSum(NOW, List.of()));
   }
 
+  @Test
+  void aStateFileOfTheFirstReleaseStillBindsTheAggregator() throws IOException {
+    String sample =
+        """
+        Y3J5cHRlbjRqIGF2ZXJhZ2luZyBzdGF0ZSAxCmxlZnQKZmVkZXJhdGVkIGF2ZXJhZ2luZyAxCm5h
+        bWUgdGVzdApjb29yZGluYXRvciBodWIKYWdncmVnYXRvciBsZWZ0CmFnZ3JlZ2F0b3IgcmlnaHQK
+        bWluaW11bSAyCmZyYWN0aW9uIDEKcm91bmRzIDMKZXBvY2hzIDEKdGVuc29yIHcgWzJdCgoKDAoE
+        CAIQARIBYRIBYhI0CgQIAhABEhUKAWESEAAAAAAAAAAAAAAAAAAAAAASFQoBYhIQAAAAAAAAAAAA
+        AAAAAAAAABoaChgCAAAAAAAAAAQAAAAAAAAABgAAAAAAAAAgAeuij7U=
+        """;
+    ledger = load(Files.write(file, Base64.getMimeDecoder().decode(sample)), PLAN);
+    assertRefused(Code.FAILED_PRECONDITION, () -> ledger.open(opening(attempt(2, 2))));
+    assertThat(reveal("a", "b").getWords()).isEqualTo(WordShares.bytes(new long[] {2, 4, 6}));
+  }
+
   private AveragingSum reveal(String... names) {
     ledger.seal(set(names));
     return ledger.revealSum(NOW, List.of(ledger.standing()));
@@ -147,7 +164,7 @@ class LedgerTest {
     return AveragingShare.newBuilder()
         .setAttempt(attempt)
         .setSharingId(ID)
-        .setWords(Sharing.bytes(words))
+        .setWords(WordShares.bytes(words))
         .build();
   }
 

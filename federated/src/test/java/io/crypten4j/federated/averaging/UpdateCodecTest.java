@@ -8,7 +8,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import io.crypten4j.autograd.Tensor;
+import io.crypten4j.federated.internal.WordShares;
 import io.crypten4j.federated.internal.wire.AveragingShare;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -64,7 +66,7 @@ class UpdateCodecTest {
     assertThat(shares).extracting(AveragingShare::getWords).doesNotHaveDuplicates();
     for (AveragingShare share : shares) {
       long[] words = new long[4096];
-      Sharing.add(words, share.getWords());
+      WordShares.add(words, share.getWords());
       for (int bit = 0; bit < Long.SIZE; bit++) {
         long mask = 1L << bit;
         assertThat(Arrays.stream(words).filter(word -> (word & mask) != 0).count())
@@ -78,6 +80,19 @@ class UpdateCodecTest {
     assertThatThrownBy(() -> plan().withMinimum(1)).hasMessageContaining("2 or more");
     assertThatThrownBy(() -> Plan.of("test", Federation.ZEROS, "hub", List.of("left", "left")))
         .hasMessageContaining("two or more different");
+  }
+
+  @Test
+  void unusableSettingsAreRefused() {
+    assertThatThrownBy(() -> Timing.defaults().withRound(Duration.ZERO))
+        .hasMessageContaining("1 ms to 365 days");
+    assertThatThrownBy(
+            () -> plan().withTiming(Timing.defaults().withHeartbeat(Duration.ofMinutes(1))))
+        .hasMessageContaining("two heartbeats");
+    assertThatThrownBy(() -> plan().withRounds(1 << 16).withEpochs(1 << 16))
+        .hasMessageContaining("cannot run");
+    assertThatThrownBy(() -> plan().withMetrics("a\nb")).hasMessageContaining("control character");
+    assertThatThrownBy(() -> plan().withCode("abc")).hasMessageContaining("64 hexadecimal digits");
   }
 
   @Test
@@ -103,7 +118,7 @@ class UpdateCodecTest {
     long[] sum = new long[codec.words()];
     for (int i = 0; i < 4; i++) {
       Sharing.split(attempt(1, 1), codec.encode(update, 4), 3)
-          .forEach(share -> Sharing.add(sum, share.getWords()));
+          .forEach(share -> WordShares.add(sum, share.getWords()));
     }
     return values(codec.mean(1, List.of("a", "b", "c", "d"), sum).orElseThrow().weights());
   }

@@ -14,8 +14,10 @@ import io.crypten4j.core.Settings;
 import io.crypten4j.core.Shape;
 import io.crypten4j.federated.AttestationException;
 import io.crypten4j.federated.LoopbackRoster;
+import io.crypten4j.federated.internal.Host;
 import io.crypten4j.federated.internal.Line;
 import io.crypten4j.federated.internal.Policy;
+import io.crypten4j.federated.internal.WordShares;
 import io.crypten4j.federated.internal.wire.ServingGrpc;
 import io.crypten4j.federated.internal.wire.ServingQuery;
 import io.crypten4j.federated.internal.wire.ServingShare;
@@ -186,6 +188,21 @@ class ServingTest {
   }
 
   @Test
+  void unusableDemandsAreRefusedBeforeAnyConnection() {
+    assertThatThrownBy(() -> DEMANDS.withTerms("abc")).hasMessageContaining("64 hexadecimal");
+    assertThatThrownBy(() -> DEMANDS.withTimeout(Duration.ofSeconds(-1)))
+        .hasMessageContaining("1 ms to 365 days");
+  }
+
+  @Test
+  void aServerOfAnotherServiceIsNamed() {
+    try (Host unused = Host.start(local.roster(), local.key("owner"), "other", 1 << 16)) {
+      assertThatThrownBy(() -> client("ann"))
+          .hasMessageContainingAll("owner", "does not offer this service");
+    }
+  }
+
+  @Test
   void termsCoverJobRangePrecisionAndGraph() {
     ServedModel served = ServedModel.of(negation()).withRange(RANGE);
     Path abs = Models.operator(folder, "Abs", 1, Models.FLOAT, List.of(-1, 2));
@@ -271,14 +288,14 @@ class ServingTest {
   }
 
   private static ByteString id(int number) {
-    return Wire.bytes(new long[] {number, 0});
+    return WordShares.bytes(new long[] {number, 0});
   }
 
   private static ServingQuery query(int number, Shape shape, long[] words) {
     return ServingQuery.newBuilder()
         .setId(id(number))
         .addInputs(
-            ServingShare.newBuilder().setShape(Wire.shape(shape)).setWords(Wire.bytes(words)))
+            ServingShare.newBuilder().setShape(Wire.shape(shape)).setWords(WordShares.bytes(words)))
         .build();
   }
 
