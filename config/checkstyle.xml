@@ -4,7 +4,16 @@
 <!-- Layout belongs to the formatter. These rules are about meaning. -->
 <module name="Checker">
   <module name="FileLength"><property name="max" value="600"/></module>
+  <!-- Only the published API must have Javadoc. -->
+  <module name="SuppressionSingleFilter">
+    <property name="checks" value="MissingJavadoc|JavadocVariable"/>
+    <property name="files"
+        value="src.test.java.io.crypten4j|src.main.java.io.crypten4j.(.*\binternal|examples|benchmarks)\b"/>
+  </module>
   <module name="TreeWalker">
+    <module name="MissingJavadocType"><property name="scope" value="protected"/></module>
+    <module name="MissingJavadocMethod"><property name="scope" value="protected"/></module>
+    <module name="JavadocVariable"><property name="accessModifiers" value="public, protected"/></module>
     <module name="AvoidStarImport"/>
     <module name="UnusedImports"/>
     <module name="UnusedLocalVariable"/>
