@@ -2,7 +2,7 @@ package io.crypten4j.federated;
 
 import io.crypten4j.comm.PeerException;
 
-/** A server's report did not meet the client's {@link Policy}, so it was sent nothing. */
+/** A server's report did not meet the client's policy, so it was sent nothing. */
 public final class AttestationException extends PeerException {
   private static final long serialVersionUID = 1L;
 

@@ -34,9 +34,9 @@ public final class Inspector implements AutoCloseable {
 
   /**
    * Serves the page, and prints its address to standard error. A simulation waits at its first
-   * operation until it is started from the page, and ends with a {@link CancellationException} if
-   * the user exits early. A real session never waits. The page keeps the JVM alive until the user
-   * exits it or the inspector is closed.
+   * operation until it is started from the page, and ends with a {@link
+   * java.util.concurrent.CancellationException} if the user exits early. A real session never
+   * waits. The page keeps the JVM alive until the user exits it or the inspector is closed.
    */
   public static Inspector attach(Session session) {
     Run run = new Run(session, new Controls(), false, List.of());

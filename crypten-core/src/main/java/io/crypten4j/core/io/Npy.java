@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 
 /**
  * NumPy's {@code .npy} files. Bad content is an {@link IllegalArgumentException}, and a failure to
- * read or write an {@link UncheckedIOException}. Streams are left open.
+ * read or write an {@link java.io.UncheckedIOException}. Streams are left open.
  */
 public final class Npy {
   private Npy() {}

@@ -14,8 +14,8 @@ import java.util.Map;
  * parties. Every party calls {@code save} or {@code load} at the same point of the program.
  *
  * <p>A party whose file is refused gets an {@link IllegalArgumentException}, and one that cannot
- * read or write an {@link UncheckedIOException}. The others then get a {@link PeerException}, and
- * the session stays usable.
+ * read or write an {@link java.io.UncheckedIOException}. The others then get a {@link
+ * io.crypten4j.comm.PeerException}, and the session stays usable.
  */
 public final class Shares {
   private static final String STREAM = "the stream";

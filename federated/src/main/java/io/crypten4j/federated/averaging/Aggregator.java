@@ -62,7 +62,8 @@ public final class Aggregator implements AutoCloseable {
   /**
    * Waits until the coordinator ends the job, or this aggregator is closed.
    *
-   * @throws PeerException if the coordinator is gone for longer than the plan's timing allows
+   * @throws io.crypten4j.comm.PeerException if the coordinator is gone for longer than the plan's
+   *     timing allows
    */
   public void await() {
     try {

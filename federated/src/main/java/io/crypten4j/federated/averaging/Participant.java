@@ -49,7 +49,7 @@ public final class Participant {
    * @param trainer runs on this thread, once for each round that selects this participant. What it
    *     throws ends this call and is told to nobody; a new call joins the job again.
    * @throws IllegalArgumentException if an update is outside the limits of {@link Update}
-   * @throws PeerException if a server stays away, or fails attestation
+   * @throws io.crypten4j.comm.PeerException if a server stays away, or fails attestation
    */
   public static Map<String, Tensor> run(
       Roster roster, MemberKey key, Plan plan, Function<Task, Update> trainer) {
