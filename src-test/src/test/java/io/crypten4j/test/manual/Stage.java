@@ -18,6 +18,7 @@ import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletionService;
@@ -45,11 +46,14 @@ public final class Stage {
     ExecutorService threads = Executors.newCachedThreadPool();
     try {
       CompletionService<Boolean> ended = new ExecutorCompletionService<>(threads);
+      List<Future<Boolean>> running = new ArrayList<>();
       for (Executable member : members) {
-        Future<Boolean> unused = ended.submit(() -> unchecked(member), true);
+        running.add(ended.submit(() -> unchecked(member), true));
       }
-      for (int i = 0; i < members.length; i++) {
-        ended.take().get();
+      while (!running.isEmpty()) {
+        Future<Boolean> next = ended.take();
+        next.get();
+        running.remove(next);
       }
     } finally {
       threads.shutdownNow();
