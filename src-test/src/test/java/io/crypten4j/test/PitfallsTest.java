@@ -7,6 +7,7 @@ import static io.crypten4j.test.Programs.secretLongs;
 import static io.crypten4j.test.Programs.simulate;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import io.crypten4j.autograd.PoolOptions;
 import io.crypten4j.autograd.Tensor;
@@ -131,11 +132,14 @@ class PitfallsTest {
         mpc -> {
           assertNear(
               secret(mpc, 0, 30, 60).layerNorm(Tensor.ones(3), null, 1e-5), -1.224745, 0, 1.224745);
-          assertNear(
-              secret(mpc, 0, 0.03, 0.06).layerNorm(Tensor.ones(3), null, 1e-5),
-              -1.214665,
-              0,
-              1.214665);
+          // These deviations are rounded at random by under one ulp, and then divided by 0.0247.
+          double bound = Reference.FUNCTION.applyAsDouble(1.214665) + Reference.ULP / 0.0247;
+          assertThat(
+                  secret(mpc, 0, 0.03, 0.06)
+                      .layerNorm(Tensor.ones(3), null, 1e-5)
+                      .reveal()
+                      .toDoubles())
+              .containsExactly(new double[] {-1.214665, 0, 1.214665}, within(bound));
           Tensor x = secret(mpc, 2, 4, 6, 8);
           assertNear(x.var(), 20.0 / 3);
           assertNear(x.var(new int[0], 0, false), 5);
