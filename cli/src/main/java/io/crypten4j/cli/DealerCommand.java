@@ -1,13 +1,15 @@
 package io.crypten4j.cli;
 
-import io.crypten4j.cli.internal.ClusterOptions;
+import io.crypten4j.cli.internal.DeviceOption;
+import io.crypten4j.cli.internal.KeyOption;
+import io.crypten4j.cli.internal.TimeoutOption;
 import io.crypten4j.comm.Cluster;
-import io.crypten4j.comm.MemberKey;
 import io.crypten4j.core.Dealer;
 import io.crypten4j.core.Settings;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code crypten dealer}: the service that hands out correlated randomness. */
@@ -29,11 +31,7 @@ final class DealerCommand implements Runnable {
       description = "The dealer's name (default: the one in the cluster file).")
   @Nullable String name;
 
-  @Option(
-      names = "--key",
-      paramLabel = "FILE",
-      description = "Its private key (default: NAME.key beside the cluster file).")
-  @Nullable Path keyFile;
+  @Mixin KeyOption key = new KeyOption();
 
   @Option(names = "--once", description = "Exit after one job, with status 3 if it failed.")
   boolean once;
@@ -45,11 +43,7 @@ final class DealerCommand implements Runnable {
           "How long --once waits for its job (default: 120), and a party may be silent (30).")
   @Nullable Double timeoutSeconds;
 
-  @Option(
-      names = "--device",
-      paramLabel = "NAME",
-      description = "Where large products run: cpu (default), opencl, or opencl:N.")
-  String device = Settings.defaults().device();
+  @Mixin DeviceOption device = new DeviceOption();
 
   @Override
   public void run() {
@@ -65,15 +59,8 @@ final class DealerCommand implements Runnable {
       throw new IllegalArgumentException(
           "--as is " + name + ", but the dealer in " + clusterFile + " is " + self);
     }
-    Path file = keyFile != null ? keyFile : clusterFile.resolveSibling(self + ".key");
-    MemberKey key = MemberKey.read(file);
-    if (!key.name().equals(self)) {
-      throw new IllegalArgumentException(
-          file + " is the key of " + key.name() + ", but the dealer is " + self);
-    }
-    Settings settings =
-        Settings.defaults().withNetwork(ClusterOptions.network(timeoutSeconds)).withDevice(device);
-    try (Dealer dealer = Dealer.listen(cluster, key, settings)) {
+    Settings settings = device.settings().withNetwork(TimeoutOption.network(timeoutSeconds));
+    try (Dealer dealer = Dealer.listen(cluster, key.read(self, clusterFile), settings)) {
       System.err.println(self + " is listening at " + cluster.member(self).address());
       if (once) {
         dealer.serveOne();

@@ -7,6 +7,7 @@ import io.crypten4j.data.Score;
 import io.crypten4j.data.Summary;
 import io.crypten4j.data.Table;
 import io.crypten4j.data.TrainingListener;
+import io.crypten4j.data.internal.ModelFiles;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -79,17 +80,20 @@ final class DemoCommand implements Callable<Integer> {
     if (status != ExitStatus.OK) {
       return status;
     }
-    Summary joint = Summary.readFrom(folder);
+    Summary joint = Summary.read(ModelFiles.summary(folder));
     Score alone =
-        JointTraining.alone(
+        JointTraining.scoreAlone(
             clinic,
-            train.flags.options(),
-            new TrainingListener() {
-              @Override
-              public void note(String note) {
-                // The clinic's process has shown the same notes.
-              }
-            });
+            train
+                .flags
+                .options()
+                .withListener(
+                    new TrainingListener() {
+                      @Override
+                      public void note(String note) {
+                        // The clinic's process has shown the same notes.
+                      }
+                    }));
     int atClinic = columns(folder, "clinic");
     int atLab = columns(folder, "lab");
     print(
@@ -108,7 +112,7 @@ final class DemoCommand implements Callable<Integer> {
   }
 
   private static int columns(Path folder, String owner) {
-    return Preprocessing.read(folder.resolve(owner).resolve("preprocessing.json")).width();
+    return Preprocessing.read(ModelFiles.preprocessing(folder, owner)).width();
   }
 
   private static Path unpack(String name, Path folder) throws IOException {

@@ -8,12 +8,13 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** How {@code crypten infer} and {@code crypten inspect} run a model. */
 final class InferenceFlags {
-  static final String OWNER = "model";
-  static final String CLIENT = "input";
+  static final String OWNER = "owner";
+  static final String CLIENT = "client";
   private static final int MAX_PARTIES = 16;
 
   @Option(
@@ -27,11 +28,7 @@ final class InferenceFlags {
       description = "How many local parties compute (default: 2, or 3 under three-party).")
   @Nullable Integer partyCount;
 
-  @Option(
-      names = "--fractional-bits",
-      paramLabel = "N",
-      description = "The precision, from 8 to 24 (default: 16).")
-  int fractionalBits = Settings.defaults().fractionalBits();
+  @Mixin PrecisionOption precision = new PrecisionOption();
 
   /** The names of the local parties. */
   List<String> parties(int usual) {
@@ -46,7 +43,7 @@ final class InferenceFlags {
   }
 
   Settings applyTo(Settings settings) {
-    return settings.withFractionalBits(fractionalBits);
+    return settings.withFractionalBits(precision.bits);
   }
 
   OnnxModel share(Party owner, Supplier<OnnxModel> model) {
@@ -54,6 +51,6 @@ final class InferenceFlags {
   }
 
   List<String> forwarded() {
-    return List.of("--fractional-bits=" + fractionalBits, "--public-model=" + publicModel);
+    return List.of("--fractional-bits=" + precision.bits, "--public-model=" + publicModel);
   }
 }

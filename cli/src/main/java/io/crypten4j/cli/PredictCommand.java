@@ -2,14 +2,15 @@ package io.crypten4j.cli;
 
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
+import io.crypten4j.core.io.SaveInfo;
 import io.crypten4j.data.JointPrediction;
-import io.crypten4j.data.Predictions;
+import io.crypten4j.data.PredictionOptions;
 import io.crypten4j.data.Table;
+import io.crypten4j.data.internal.ModelFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -39,13 +40,16 @@ final class PredictCommand implements Callable<Integer> {
   private void predict(Session mpc, Function<Party, Table> tables, Progress progress) {
     // A party without a table has no id column.
     String id = Objects.requireNonNullElse(flags.id, "");
-    Optional<Predictions> predictions =
-        flags.revealMatches
-            ? JointPrediction.revealMatchedTo(
-                mpc, flags.recipient(), flags.model(), tables, id, progress::note)
-            : JointPrediction.revealTo(
-                mpc, flags.recipient(), flags.model(), tables, id, progress::note);
-    predictions.ifPresent(own -> own.writeTo(flags.out()));
+    PredictionOptions options =
+        PredictionOptions.of(flags.model(), id)
+            .withRevealMatches(flags.revealMatches)
+            .withNotes(progress::note);
+    JointPrediction.revealTo(mpc, flags.recipient(), tables, options)
+        .ifPresent(own -> own.write(file()));
+  }
+
+  private Path file() {
+    return flags.out().resolve("predictions.csv");
   }
 
   private void report() {
@@ -53,7 +57,7 @@ final class PredictCommand implements Callable<Integer> {
     System.out.println(
         "the predictions were revealed to "
             + flags.recipient()
-            + (here ? ", and are in " + flags.out().resolve("predictions.csv") : ""));
+            + (here ? ", and are in " + file() : ""));
   }
 
   static final class Flags extends MatchingFlags {
@@ -82,7 +86,8 @@ final class PredictCommand implements Callable<Integer> {
     @Override
     List<String> localParties() {
       List<String> given = super.localParties();
-      List<String> trained = JointPrediction.parties(model(), recipient());
+      List<String> trained =
+          ModelFiles.saved(model(), recipient()).map(SaveInfo::parties).orElse(List.of());
       if (trained.isEmpty() && given.size() < 2) {
         throw new IllegalArgumentException(
             "--model is %s; expected the folder that 'crypten train' wrote, with the shares of %s"

@@ -1,6 +1,7 @@
 package io.crypten4j.cli;
 
-import io.crypten4j.cli.internal.ClusterOptions;
+import io.crypten4j.cli.internal.KeyOption;
+import io.crypten4j.cli.internal.TimeoutOption;
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.federated.Roster;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code crypten query}: a client of {@code crypten serve}. */
@@ -29,11 +31,7 @@ final class QueryCommand implements Runnable {
   @Option(names = "--as", paramLabel = "NAME", required = true, description = "The client's name.")
   String name = "";
 
-  @Option(
-      names = "--key",
-      paramLabel = "FILE",
-      description = "Its private key (default: NAME.key beside the roster).")
-  @Nullable Path keyFile;
+  @Mixin KeyOption keyOption = new KeyOption();
 
   @Option(
       names = "--input",
@@ -74,12 +72,12 @@ final class QueryCommand implements Runnable {
   @Override
   public void run() {
     Roster roster = Roster.read(rosterFile);
-    MemberKey key = key(rosterFile, name, keyFile);
+    MemberKey key = keyOption.read(name, rosterFile);
     Map<String, PlainTensor> values = InferenceFiles.read(inputs);
     OutFolder.requireWritable(out);
     ClientOptions options =
         ClientOptions.forJob(job)
-            .withTimeout(ClusterOptions.network(timeoutSeconds).connectTimeout());
+            .withTimeout(TimeoutOption.network(timeoutSeconds).connectTimeout());
     options = terms == null ? options : options.withTerms(terms);
     options = code == null ? options : options.withCode(code);
     try (InferenceClient client = InferenceClient.connect(roster, key, options)) {
@@ -92,17 +90,6 @@ final class QueryCommand implements Runnable {
               (input, range) ->
                   noteClamped(input, Objects.requireNonNull(values.get(input)), range));
     }
-  }
-
-  /** The key of a roster's member or client. */
-  static MemberKey key(Path roster, String name, @Nullable Path given) {
-    Path file = given != null ? given : roster.resolveSibling(name + ".key");
-    MemberKey key = MemberKey.read(file);
-    if (!key.name().equals(name)) {
-      throw new IllegalArgumentException(
-          "%s is the key of %s, but --as names %s".formatted(file, key.name(), name));
-    }
-    return key;
   }
 
   private static void noteClamped(String input, PlainTensor values, InputRange range) {

@@ -1,7 +1,8 @@
 package io.crypten4j.cli;
 
-import io.crypten4j.cli.internal.ClusterOptions;
+import io.crypten4j.cli.internal.KeyOption;
 import io.crypten4j.cli.internal.ProtocolOptions;
+import io.crypten4j.cli.internal.TimeoutOption;
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.core.Dealer;
 import io.crypten4j.core.Protocol;
@@ -49,11 +50,7 @@ final class ServeCommand implements Runnable {
   @Option(names = "--as", paramLabel = "NAME", description = "That member's name.")
   @Nullable String name;
 
-  @Option(
-      names = "--key",
-      paramLabel = "FILE",
-      description = "Its private key (default: NAME.key beside the roster).")
-  @Nullable Path keyFile;
+  @Mixin KeyOption keyOption = new KeyOption();
 
   @Option(
       names = "--out",
@@ -94,17 +91,9 @@ final class ServeCommand implements Runnable {
       description = "The most for a size that the model leaves open (default: 1024). Likewise.")
   int maxSize = USUAL_LIMITS.maxSize();
 
-  @Option(
-      names = "--fractional-bits",
-      paramLabel = "N",
-      description = "The precision, from 8 to 24 (default: 16).")
-  int fractionalBits = Settings.defaults().fractionalBits();
+  @Mixin PrecisionOption precision = new PrecisionOption();
 
-  @Option(
-      names = "--timeout",
-      paramLabel = "SECONDS",
-      description = "How long to wait for a member to start (default: 120) or to show life (30).")
-  @Nullable Double timeoutSeconds;
+  @Mixin TimeoutOption timeout = new TimeoutOption();
 
   @Mixin ProtocolOptions chosen = new ProtocolOptions();
 
@@ -118,10 +107,7 @@ final class ServeCommand implements Runnable {
       throw new IllegalArgumentException("--range goes with --model, at the model's owner");
     }
     Settings settings =
-        chosen
-            .settings()
-            .withFractionalBits(fractionalBits)
-            .withNetwork(ClusterOptions.network(timeoutSeconds));
+        chosen.settings().withFractionalBits(precision.bits).withNetwork(timeout.network());
     ServerOptions options =
         ServerOptions.forJob(job)
             .withSettings(settings)
@@ -129,7 +115,7 @@ final class ServeCommand implements Runnable {
             .withQueriesPerClient(perClient)
             .withBatchSize(batch);
     if (rosterFile != null && name != null && out == null) {
-      runMember(Roster.read(rosterFile), QueryCommand.key(rosterFile, name, keyFile), options);
+      runMember(Roster.read(rosterFile), keyOption.read(name, rosterFile), options);
     } else if (rosterFile == null && name == null && model != null && out != null) {
       runAll(served(model), out, options);
     } else {

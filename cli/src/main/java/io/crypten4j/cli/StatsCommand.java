@@ -36,14 +36,18 @@ final class StatsCommand implements Callable<Integer> {
           Statistics found = JointStatistics.reveal(mpc, tables, flags.column(), progress::note);
           // Processes that were started together share one folder.
           if (!job.child || mpc.self().rank() == 0) {
-            found.writeTo(flags.out());
+            found.write(file());
           }
         },
         this::report);
   }
 
+  private Path file() {
+    return flags.out().resolve("summary.json");
+  }
+
   private void report() {
-    Statistics found = Statistics.readFrom(flags.out());
+    Statistics found = Statistics.read(file());
     print("count", (double) found.count());
     print("mean", found.mean());
     print("std", found.std());
@@ -80,7 +84,7 @@ final class StatsCommand implements Callable<Integer> {
     Function<Path, Table> reader() {
       String known = column();
       return file -> {
-        Table table = Table.readPossiblyEmpty(file, known);
+        Table table = Table.read(file, known);
         if (id != null) {
           table.ids(id);
         }

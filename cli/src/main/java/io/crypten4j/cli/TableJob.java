@@ -22,7 +22,6 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 /** Runs a program on owners' tables: all members on this machine, or one member of a cluster. */
 final class TableJob {
@@ -39,15 +38,14 @@ final class TableJob {
   @Mixin ClusterOptions member = new ClusterOptions();
 
   /** The parent reports the result, and the first party the progress. */
-  @Option(names = "--child", hidden = true)
-  boolean child;
+  final boolean child = LocalMembers.isChild();
 
   /** Gives the exit status. After a success, the report runs once, unless this is a dealer. */
   int run(TableFlags flags, Program program, Runnable report) {
     Supplier<Function<Path, Table>> byId =
         () -> {
           String id = flags.id();
-          return file -> Table.read(file, id);
+          return file -> withRows(file, id);
         };
     return run(flags, byId, program, report);
   }
@@ -100,7 +98,7 @@ final class TableJob {
         cluster,
         Crypten.class,
         name -> {
-          List<String> arguments = new ArrayList<>(List.of(flags.command, "--child"));
+          List<String> arguments = new ArrayList<>(List.of(flags.command));
           arguments.addAll(member.forwarded());
           arguments.addAll(chosenProtocol.forwarded());
           if (parties.contains(name)) {
@@ -173,5 +171,14 @@ final class TableJob {
       // They have gone or never came, and the bad input is the error that counts.
     }
     return status;
+  }
+
+  /** Refused before the job starts, and so before anything is disclosed. */
+  private static Table withRows(Path file, String id) {
+    Table table = Table.read(file, id);
+    if (table.rows() == 0) {
+      throw new IllegalArgumentException(file + ": no rows of data follow the column names");
+    }
+    return table;
   }
 }

@@ -4,6 +4,7 @@ import io.crypten4j.core.Protocol;
 import io.crypten4j.data.JointTraining;
 import io.crypten4j.data.Summary;
 import io.crypten4j.data.TrainingOptions;
+import io.crypten4j.data.internal.ModelFiles;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
@@ -27,7 +28,7 @@ final class TrainCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    return run(() -> report(Summary.readFrom(flags.out())));
+    return run(() -> report(Summary.read(ModelFiles.summary(flags.out()))));
   }
 
   /** Trains, and leaves the results in the folder without reporting them. */
@@ -39,7 +40,8 @@ final class TrainCommand implements Callable<Integer> {
     return job.run(
         flags,
         (mpc, tables, progress) ->
-            flags.report.around(mpc, () -> JointTraining.train(mpc, tables, options(), progress)),
+            flags.report.around(
+                mpc, () -> JointTraining.train(mpc, tables, options().withListener(progress))),
         report);
   }
 

@@ -62,9 +62,9 @@ final class TrainFlags extends MatchingFlags {
 
   TrainingOptions options() {
     TrainingOptions options = TrainingOptions.of(id(), required(label, "--label COLUMN"));
-    options = resume ? options.resumingIn(out()) : options.savingTo(out());
-    options = modelRecipient == null ? options : options.revealingModelTo(modelRecipient);
-    options = revealMatches ? options.revealingMatches() : options;
+    options = options.withFolder(out()).withResume(resume).withRevealMatches(revealMatches);
+    options = modelRecipient == null ? options : options.withRevealModelTo(modelRecipient);
+
     if (!hidden.isEmpty()) {
       options = options.withHidden(hidden.equals(List.of(0)) ? List.of() : hidden);
     }

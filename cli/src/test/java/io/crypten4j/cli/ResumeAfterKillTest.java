@@ -59,7 +59,8 @@ class ResumeAfterKillTest {
       assertThat(member.waitFor()).isZero();
     }
     assertThat(resumedFrom()).isGreaterThan(first).isLessThan(100);
-    assertThat(Summary.readFrom(folder.resolve("at-lab")).score().value()).isGreaterThan(0.93);
+    assertThat(Summary.read(folder.resolve("at-lab/summary.json")).score().value())
+        .isGreaterThan(0.93);
   }
 
   private void start() throws IOException {

@@ -56,8 +56,8 @@ class StatsCommandTest {
             () -> execute(member + "b --data b=@/b.csv --column sum --out @/at-b"));
     assertThat(execute(member + "a --data a=@/a.csv --column amount --out @/at-a")).isZero();
     assertThat(other.join()).isZero();
-    assertThat(Statistics.readFrom(folder.resolve("at-a")).median()).isEqualTo(4.75);
-    assertThat(Statistics.readFrom(folder.resolve("at-b")).median()).isEqualTo(4.75);
+    assertThat(Statistics.read(folder.resolve("at-a/summary.json")).median()).isEqualTo(4.75);
+    assertThat(Statistics.read(folder.resolve("at-b/summary.json")).median()).isEqualTo(4.75);
   }
 
   @ParameterizedTest

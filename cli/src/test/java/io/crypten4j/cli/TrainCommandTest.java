@@ -90,7 +90,7 @@ class TrainCommandTest {
     Output output =
         run("train --data n=@/north.csv --data s=@/south.csv --out @/out --epochs 6" + COLUMNS);
     assertThat(output.status()).as(output.err()).isZero();
-    assertThat(Summary.readFrom(folder.resolve("out")).rows()).isEqualTo(569);
+    assertThat(Summary.read(folder.resolve("out/summary.json")).rows()).isEqualTo(569);
 
     output =
         run(
@@ -111,7 +111,7 @@ class TrainCommandTest {
     Files.write(folder.resolve("lab.csv"), lab);
     Output output = run(LOCAL + " --epochs 4 --reveal-matches");
     assertThat(output.status()).as(output.err()).isZero();
-    Summary summary = Summary.readFrom(folder.resolve("out"));
+    Summary summary = Summary.read(folder.resolve("out/summary.json"));
     assertThat(summary.rows()).isEqualTo(500);
     assertThat(summary.score().value()).isGreaterThan(0.88);
   }
@@ -134,7 +134,7 @@ class TrainCommandTest {
         List.of(three + " --protocol three-party", LOCAL + " --protocol two-party")) {
       Output output = run(line + " --epochs 4");
       assertThat(output.status()).as(output.err()).isZero();
-      assertThat(Summary.readFrom(folder.resolve("out")).score().value())
+      assertThat(Summary.read(folder.resolve("out/summary.json")).score().value())
           .isGreaterThanOrEqualTo(0.93);
     }
     Output refused = run(LOCAL + " --protocol two-party --hidden 64 --max-gigabytes 5");
@@ -167,8 +167,8 @@ class TrainCommandTest {
                 "dealer --cluster @/cluster.conf --once",
                 CLINIC + " --epochs 2"))
         .containsExactly(0, 0, 0);
-    assertThat(Summary.readFrom(folder.resolve("at-lab")).score())
-        .isEqualTo(Summary.readFrom(folder.resolve("at-clinic")).score());
+    assertThat(Summary.read(folder.resolve("at-lab/summary.json")).score())
+        .isEqualTo(Summary.read(folder.resolve("at-clinic/summary.json")).score());
     assertThat(folder.resolve("at-lab").toFile().list())
         .containsExactlyInAnyOrder("lab", "summary.json");
 
@@ -218,7 +218,7 @@ class TrainCommandTest {
   void simulatesInOneProcess() {
     Output output = run(LOCAL + " --protocol simulate --hidden 0 --epochs 3");
     assertThat(output.err()).contains("nothing is private");
-    assertThat(Summary.readFrom(folder.resolve("out")).score().value()).isGreaterThan(0.9);
+    assertThat(Summary.read(folder.resolve("out/summary.json")).score().value()).isGreaterThan(0.9);
   }
 
   @ParameterizedTest

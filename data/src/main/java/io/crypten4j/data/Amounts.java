@@ -1,24 +1,16 @@
 package io.crypten4j.data;
 
-import io.crypten4j.data.AmountSource.Cut;
+import io.crypten4j.data.internal.AmountSource;
+import io.crypten4j.data.internal.AmountSource.Cut;
 import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 
-/**
- * One owner's column, sorted and summed exactly. Whole numbers here count units of 1e-50: one scale
- * for all inputs, since a scale that followed the data would tell about them.
- */
+/** One owner's column, sorted and summed exactly. */
 final class Amounts implements AmountSource {
-  static final int DECIMALS = 50;
-
-  /** More than any amount's distance from any bound. */
-  private static final BigInteger FAR = units(new BigDecimal("1e11"));
-
   /** Among fewer, the last is too often the others' sum by chance. */
   private static final int FEWEST_WITH_TOTAL = 4;
 
@@ -64,16 +56,6 @@ final class Amounts implements AmountSource {
     return amounts;
   }
 
-  /** The fewest whole units that reach the value. */
-  static BigInteger units(BigDecimal value) {
-    return value.setScale(DECIMALS, RoundingMode.CEILING).unscaledValue();
-  }
-
-  /** As {@link #units}, for a product of two amounts. */
-  static BigInteger squareUnits(BigDecimal value) {
-    return value.setScale(2 * DECIMALS, RoundingMode.CEILING).unscaledValue();
-  }
-
   /** The currency or percent sign, or nothing. */
   String unit() {
     return unit;
@@ -97,23 +79,6 @@ final class Amounts implements AmountSource {
   @Override
   public List<Cut> cutAt(List<BigDecimal> bounds) {
     return bounds.stream().map(bound -> Cut.of(sorted, bound)).toList();
-  }
-
-  /** Twice the distance from the bound to the nearest amount below it. */
-  static BigInteger gapBelow(Cut cut, BigDecimal bound) {
-    BigDecimal below = cut.below();
-    return below == null ? FAR : twice(bound).subtract(twice(below));
-  }
-
-  /** Twice the distance from the bound to the nearest amount that is not below it. */
-  static BigInteger gapAbove(Cut cut, BigDecimal bound) {
-    BigDecimal above = cut.above();
-    return above == null ? FAR : twice(above).subtract(twice(bound));
-  }
-
-  /** A mean of two amounts can be half a unit. */
-  private static BigInteger twice(BigDecimal value) {
-    return units(value.add(value));
   }
 
   private void add(BigDecimal value) {

@@ -6,6 +6,7 @@ import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Shape;
+import io.crypten4j.data.internal.OwnWork;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.security.SecureRandom;
@@ -43,7 +44,7 @@ final class BlindSums {
       return totals;
     }
     BigInteger[][][] parts = new BigInteger[mpc.parties().size()][][];
-    Exchange.atEachOwner(mpc, owner -> parts[owner.rank()] = split(terms.apply(owner)));
+    OwnWork.atEachOwner(mpc, owner -> parts[owner.rank()] = split(terms.apply(owner)));
     Shape shape = Shape.of(count * bytes / Integer.BYTES);
     for (Party holder : mpc.parties()) {
       int to = holder.rank();

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
+import io.crypten4j.data.internal.OwnWork;
 import java.io.ByteArrayOutputStream;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -40,7 +41,7 @@ final class BlindUnion {
   /** The function runs at the party that it is given. */
   static NavigableSet<String> reveal(Session mpc, Function<Party, Collection<String>> texts) {
     Map<Integer, Set<BigInteger>> own = new HashMap<>();
-    Exchange.atEachOwner(mpc, party -> own.put(party.rank(), cut(texts.apply(party))));
+    OwnWork.atEachOwner(mpc, party -> own.put(party.rank(), cut(texts.apply(party))));
     BlindSums sums = new BlindSums(mpc, PRIME);
     NavigableSet<BigInteger> found = new TreeSet<>();
     int cells = FIRST_CELLS;

@@ -13,7 +13,8 @@ import java.nio.file.Path;
 public final class DataException extends IllegalArgumentException {
   private static final long serialVersionUID = 1L;
 
-  DataException(String message) {
+  /** Makes one. The message must hold no private value. */
+  public DataException(String message) {
     super(message);
   }
 

@@ -22,12 +22,8 @@ record Examples(
     Owned<Holding> holdings,
     boolean pooled) {
   /** Who holds the label tells how the tables fit together. */
-  static Examples gather(
-      Session mpc,
-      Function<Party, Table> source,
-      TrainingOptions options,
-      TrainingListener listener) {
-    Owned<Table> tables = Owned.make(mpc, party -> checked(source.apply(party), options, listener));
+  static Examples gather(Session mpc, Function<Party, Table> source, TrainingOptions options) {
+    Owned<Table> tables = Owned.make(mpc, party -> checked(source.apply(party), options));
     List<Party> labelOwners =
         mpc.parties().stream()
             .filter(
@@ -37,10 +33,10 @@ record Examples(
                             party, () -> String.valueOf(tables.of(party).has(options.label())))))
             .toList();
     if (labelOwners.size() == 1) {
-      return JoinedColumns.join(labelOwners.get(0), tables, options, listener);
+      return JoinedColumns.join(labelOwners.get(0), tables, options);
     }
     if (labelOwners.size() == mpc.parties().size() && !options.revealsMatches()) {
-      return PooledRows.stack(mpc, tables, options, listener);
+      return PooledRows.stack(mpc, tables, options);
     }
     throw new DataException(
         "the label "
@@ -59,8 +55,8 @@ record Examples(
   }
 
   /** Passes on the notes, and refuses bad ids. */
-  static Table checked(Table table, TrainingOptions options, TrainingListener listener) {
-    table.notes().forEach(listener::note);
+  static Table checked(Table table, TrainingOptions options) {
+    table.notes().forEach(options.listener()::note);
     table.ids(options.id());
     return table;
   }

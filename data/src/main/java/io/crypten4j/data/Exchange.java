@@ -9,7 +9,6 @@ import io.crypten4j.core.Session;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -40,21 +39,6 @@ final class Exchange {
     return Tensor.secret(owner, () -> pack(JsonFile.GSON.toJson(value.get())))
         .revealTo(recipient)
         .map(words -> JsonFile.GSON.fromJson(unpack(words), type));
-  }
-
-  /** Runs one party's own work. If that fails, the others learn just who failed. */
-  static void locally(Session mpc, Runnable work) {
-    try {
-      work.run();
-    } catch (RuntimeException | OutOfMemoryError e) {
-      mpc.abort();
-      throw e;
-    }
-  }
-
-  /** Runs work {@link #locally} for this party, or for each in a simulation. */
-  static void atEachOwner(Session mpc, Consumer<Party> work) {
-    locally(mpc, () -> mpc.parties().stream().filter(Party::isSelf).forEach(work));
   }
 
   private static PlainTensor pack(String text) {

@@ -39,10 +39,11 @@ record Holding(
     }
   }
 
-  static Holding of(Table table, TrainingOptions options, TrainingListener listener) {
+  static Holding of(Table table, TrainingOptions options) {
     Split split = Split.of(table, options);
     Preprocessing fitted =
-        Preprocessing.fit(table, options.id(), options.label(), split.training(), listener::note);
+        Preprocessing.fit(
+            table, options.id(), options.label(), split.training(), options.listener()::note);
     Set<String> used =
         fitted.fittedColumns().stream().map(Feature::column).collect(Collectors.toSet());
     // Unused numbers are kept, so that a table of numbers fits the model as it is.

@@ -4,6 +4,7 @@ import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
 import io.crypten4j.data.Holding.Outline;
+import io.crypten4j.data.internal.OwnWork;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -11,12 +12,10 @@ import java.util.List;
 final class JoinedColumns {
   private JoinedColumns() {}
 
-  static Examples join(
-      Party labelOwner, Owned<Table> whole, TrainingOptions options, TrainingListener listener) {
+  static Examples join(Party labelOwner, Owned<Table> whole, TrainingOptions options) {
     Session mpc = labelOwner.session();
-    Owned<Table> tables = options.revealsMatches() ? matched(mpc, whole, options, listener) : whole;
-    Owned<Holding> holdings =
-        Owned.make(mpc, party -> Holding.of(tables.of(party), options, listener));
+    Owned<Table> tables = options.revealsMatches() ? matched(mpc, whole, options) : whole;
+    Owned<Holding> holdings = Owned.make(mpc, party -> Holding.of(tables.of(party), options));
     Agreement.requireSameIds(mpc, party -> tables.of(party).text(options.id()));
     List<Tensor> blocks = new ArrayList<>();
     int outputs = 0;
@@ -42,9 +41,8 @@ final class JoinedColumns {
   }
 
   /** Each owner's rows with the ids that all hold, in an order that a resumed run repeats. */
-  private static Owned<Table> matched(
-      Session mpc, Owned<Table> tables, TrainingOptions options, TrainingListener listener) {
-    Exchange.atEachOwner(mpc, party -> requireReadableNumbers(tables.of(party), options));
+  private static Owned<Table> matched(Session mpc, Owned<Table> tables, TrainingOptions options) {
+    OwnWork.atEachOwner(mpc, party -> requireReadableNumbers(tables.of(party), options));
     Matches matches =
         PrivateJoin.revealMatches(
             mpc, party -> tables.of(party).text(options.id()), Split.MIN_ROWS);
@@ -52,9 +50,11 @@ final class JoinedColumns {
         mpc,
         party -> {
           Table table = tables.of(party);
-          listener.note(
-              "%s: every owner holds %s of its %s"
-                  .formatted(table.file(), matches.size(), Text.count(table.rows(), "id")));
+          options
+              .listener()
+              .note(
+                  "%s: every owner holds %s of its %s"
+                      .formatted(table.file(), matches.size(), Text.count(table.rows(), "id")));
           return table.select(matches.rows(party));
         });
   }

@@ -5,12 +5,11 @@ import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.io.LoadedShares;
-import io.crypten4j.core.io.SaveInfo;
 import io.crypten4j.data.Holding.Outline;
+import io.crypten4j.data.internal.OwnWork;
 import io.crypten4j.nn.Layer;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -59,70 +58,38 @@ public final class JointPrediction {
   private final boolean revealMatches;
   private final Map<String, Rows> own = new HashMap<>();
 
-  private JointPrediction(
-      Session mpc, String idColumn, Consumer<String> notes, boolean revealMatches) {
+  private JointPrediction(Session mpc, PredictionOptions options) {
     this.mpc = mpc;
-    this.idColumn = idColumn;
-    this.notes = notes;
-    this.revealMatches = revealMatches;
+    this.idColumn = options.idColumn;
+    this.notes = options.notes;
+    this.revealMatches = options.revealMatches;
   }
 
   /**
    * Predicts, at every party at once.
    *
    * @param recipient the name of the party that gets the predictions; equal at all parties
-   * @param modelFolder this party's folder of the training
    * @param tables gives a party's new rows, and is called at that party only. It needs the columns
    *     that the model uses, in any order; others, such as the label, are ignored. A model of
    *     pooled rows asks for the recipient's alone
-   * @param notes is told what was filled, capped or not recognised in this party's table
    * @return the predictions at the recipient, and nothing at the others
-   * @throws DataException at all parties if their recipients or ids differ. For a bad table or
-   *     folder, at its owner only: the others learn just who failed
+   * @throws DataException at all parties if their recipients or their choices to reveal matches
+   *     differ, or if their ids do not fit. For a bad table or folder, at its owner only: the
+   *     others learn just who failed
    */
   public static Optional<Predictions> revealTo(
-      Session mpc,
-      String recipient,
-      Path modelFolder,
-      Function<Party, Table> tables,
-      String idColumn,
-      Consumer<String> notes) {
-    return new JointPrediction(mpc, idColumn, notes, false).predict(recipient, modelFolder, tables);
-  }
-
-  /**
-   * Like {@link #revealTo}, for tables with different ids in any order. A {@link PrivateJoin}
-   * discloses the ids that all hold, and the recipient gets their predictions in its table's order.
-   *
-   * @throws DataException at all parties if no id matches, or if one of them calls {@link
-   *     #revealTo}
-   */
-  public static Optional<Predictions> revealMatchedTo(
-      Session mpc,
-      String recipient,
-      Path modelFolder,
-      Function<Party, Table> tables,
-      String idColumn,
-      Consumer<String> notes) {
-    return new JointPrediction(mpc, idColumn, notes, true).predict(recipient, modelFolder, tables);
-  }
-
-  /**
-   * The parties that must take part in a prediction, as one of them recorded them in its folder.
-   * Empty if the folder has no model of that party.
-   */
-  public static List<String> parties(Path modelFolder, String party) {
-    return new ModelFolder(modelFolder).saved(party).map(SaveInfo::parties).orElse(List.of());
+      Session mpc, String recipient, Function<Party, Table> tables, PredictionOptions options) {
+    return new JointPrediction(mpc, options).predict(recipient, options.folder, tables);
   }
 
   private Optional<Predictions> predict(
-      String recipient, Path modelFolder, Function<Party, Table> tables) {
+      String recipient, ModelFolder folder, Function<Party, Table> tables) {
     Agreement.requireSameOptions(
         mpc,
         new TreeMap<>(
             Map.of("reveal-to", recipient, "reveal-matches", String.valueOf(revealMatches))));
     Party receiver = mpc.party(recipient);
-    ModelFolder folder = new ModelFolder(modelFolder);
+
     LoadedShares saved = folder.load(mpc);
     if (ModelFolder.isPooled(saved)) {
       if (revealMatches) {
@@ -144,11 +111,7 @@ public final class JointPrediction {
   }
 
   private void locally(Function<Party, Rows> work) {
-    for (Party party : mpc.parties()) {
-      if (party.isSelf()) {
-        Exchange.locally(mpc, () -> own.put(party.name(), work.apply(party)));
-      }
-    }
+    OwnWork.atEachOwner(mpc, party -> own.put(party.name(), work.apply(party)));
   }
 
   private Rows read(Table table, Preprocessing fitted) {

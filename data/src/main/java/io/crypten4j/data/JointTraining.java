@@ -5,6 +5,8 @@ import io.crypten4j.core.Cost;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Session;
+import io.crypten4j.data.internal.ModelFiles;
+import io.crypten4j.data.internal.OwnWork;
 import io.crypten4j.nn.Layer;
 import io.crypten4j.nn.Optimizer;
 import java.nio.ByteBuffer;
@@ -31,21 +33,12 @@ public final class JointTraining {
   private final Examples examples;
   private final Recipe recipe;
 
-  private JointTraining(
-      Session mpc, Examples examples, TrainingOptions options, TrainingListener listener) {
+  private JointTraining(Session mpc, Examples examples, TrainingOptions options) {
     this.examples = examples;
     this.recipe = new Recipe(options, examples.split(), examples.outputs());
     this.mpc = mpc;
     this.options = options;
-    this.listener = listener;
-  }
-
-  /**
-   * Like {@link #train(Session, Function, TrainingOptions, TrainingListener)}, and logs the notes.
-   */
-  public static TrainingResult train(
-      Session mpc, Function<Party, Table> tables, TrainingOptions options) {
-    return train(mpc, tables, options, TrainingListener.LOG);
+    this.listener = options.listener();
   }
 
   /**
@@ -56,21 +49,22 @@ public final class JointTraining {
    *     table, at its owner only: the session is aborted, and the others learn just who failed
    */
   public static TrainingResult train(
-      Session mpc,
-      Function<Party, Table> tables,
-      TrainingOptions options,
-      TrainingListener listener) {
+      Session mpc, Function<Party, Table> tables, TrainingOptions options) {
+    Cost start = mpc.cost();
     Agreement.requireSameOptions(mpc, options.shared());
+    if (options.resumes() && options.folder().isEmpty()) {
+      throw new DataException("there is no folder to resume from; give one with withFolder");
+    }
     Optional<Party> recipient = options.modelRecipient().map(mpc::party);
-    Examples examples = Examples.gather(mpc, tables, options, listener);
-    return new JointTraining(mpc, examples, options, listener).run(recipient);
+    return new JointTraining(mpc, Examples.gather(mpc, tables, options), options)
+        .run(recipient, start);
   }
 
   /**
    * What the label's owner reaches by itself, in the clear, with the same recipe and held-out rows.
    */
-  public static Score alone(Table table, TrainingOptions options, TrainingListener listener) {
-    Holding holding = Holding.of(Examples.checked(table, options, listener), options, listener);
+  public static Score scoreAlone(Table table, TrainingOptions options) {
+    Holding holding = Holding.of(Examples.checked(table, options), options);
     PlainTensor targets = holding.targets();
     if (targets == null || holding.outline().inputs() == 0) {
       throw new DataException(
@@ -90,7 +84,7 @@ public final class JointTraining {
         x,
         y,
         0,
-        done -> listener.epochsDone(done, recipe.epochs()));
+        done -> options.listener().epochsDone(done, recipe.epochs()));
     double total = recipe.heldOutTotal(model, x, y).plain().item();
     return recipe.isRegression()
         ? new Score(
@@ -100,10 +94,10 @@ public final class JointTraining {
         : recipe.accuracy(total);
   }
 
-  private TrainingResult run(Optional<Party> recipient) {
+  private TrainingResult run(Optional<Party> recipient, Cost start) {
     Layer model = recipe.newModel(examples.x().size(1)).secret(examples.labelOwner());
     Optional<SavedTraining> saved =
-        options.folder().map(folder -> new SavedTraining(mpc, folder, options, examples, listener));
+        options.folder().map(folder -> new SavedTraining(mpc, folder, options, examples));
     fit(model, saved);
     Score score = reveal(recipe.heldOutTotal(model, examples.x(), examples.y()));
 
@@ -114,19 +108,9 @@ public final class JointTraining {
         .forEach((name, holding) -> fitted.put(name, holding.preprocessing()));
     saved.ifPresent(files -> files.saveModel(model, fitted));
     Optional<RevealedModel> revealed = recipient.flatMap(party -> revealModel(model, party));
-    Cost cost = mpc.cost();
     Summary summary =
-        new Summary(
-            examples.split().rows(),
-            recipe.epochs(),
-            score,
-            cost.rounds(),
-            cost.bytes(),
-            cost.dealerBytes(),
-            cost.elapsed().toMillis() / 1000.0);
-    options
-        .folder()
-        .ifPresent(folder -> Exchange.locally(mpc, () -> write(folder, revealed, summary)));
+        new Summary(examples.split().rows(), recipe.epochs(), score, mpc.cost().since(start));
+    options.folder().ifPresent(folder -> OwnWork.run(mpc, () -> write(folder, revealed, summary)));
     return new TrainingResult(
         model, Collections.unmodifiableMap(fitted), summary, revealed.map(RevealedModel::layer));
   }
@@ -178,7 +162,7 @@ public final class JointTraining {
           .forEach((name, holding) -> new RawColumns(holding).write(folder.columns(name)));
     }
     revealed.ifPresent(model -> model.writeOnnx(folder.onnx(), listener::note));
-    summary.writeTo(folder.path());
+    summary.write(ModelFiles.summary(folder.path()));
   }
 
   /** Whoever saw the error both standardised and in its units would learn the label's scale. */

@@ -7,9 +7,10 @@ import io.crypten4j.core.TensorValue;
 import io.crypten4j.core.io.LoadedShares;
 import io.crypten4j.core.io.SaveInfo;
 import io.crypten4j.core.io.Shares;
+import io.crypten4j.data.internal.ModelFiles;
+import io.crypten4j.data.internal.OwnWork;
 import io.crypten4j.nn.Layer;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -20,7 +21,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Where a training keeps its files. Parties on one machine may share the folder. */
@@ -36,11 +36,11 @@ record ModelFolder(Path path) {
   }
 
   Path preprocessing(String party) {
-    return path.resolve(party).resolve("preprocessing.json");
+    return ModelFiles.preprocessing(path, party);
   }
 
   Path shares(String party) {
-    return path.resolve(party).resolve("model.shares");
+    return ModelFiles.shares(path, party);
   }
 
   Path columns(String party) {
@@ -55,7 +55,7 @@ record ModelFolder(Path path) {
   void save(Session mpc, Layer model, Map<String, Preprocessing> fitted, Map<String, String> job) {
     Map<String, String> metadata = new HashMap<>(job);
     metadata.put(VERSION_KEY, VERSION);
-    Exchange.locally(
+    OwnWork.run(
         mpc,
         () ->
             fitted.forEach(
@@ -68,18 +68,9 @@ record ModelFolder(Path path) {
     fitted.keySet().forEach(party -> Shares.save(mpc, tensors, metadata, shares(party)));
   }
 
-  /** What this party's saved model says of itself, if there is a whole one. */
-  Optional<SaveInfo> saved(String party) {
-    try {
-      return Optional.of(Shares.describe(shares(party)));
-    } catch (IllegalArgumentException | UncheckedIOException e) {
-      return Optional.empty();
-    }
-  }
-
   LoadedShares load(Session mpc) {
     Path file = shares(mpc.self().name());
-    Exchange.locally(
+    OwnWork.run(
         mpc,
         () -> {
           if (!Files.exists(file)) {
@@ -120,7 +111,7 @@ record ModelFolder(Path path) {
 
   /** Moves an earlier training's files to {@code earlier-N}, with one N at all parties. */
   void setEarlierRunAside(Session mpc, Consumer<String> notes) {
-    List<Path> files = new ArrayList<>(List.of(path.resolve(Summary.FILE_NAME), onnx()));
+    List<Path> files = new ArrayList<>(List.of(ModelFiles.summary(path), onnx()));
     for (Party party : mpc.parties()) {
       if (party.isSelf()) {
         String name = party.name();
@@ -137,7 +128,7 @@ record ModelFolder(Path path) {
       last = Math.max(last, Integer.parseInt(theirs));
     }
     Path aside = path.resolve("earlier-" + (last + 1));
-    Exchange.locally(
+    OwnWork.run(
         mpc,
         () -> {
           List<Path> found = files.stream().filter(ModelFolder::hasContent).toList();

@@ -2,6 +2,7 @@ package io.crypten4j.data;
 
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
+import io.crypten4j.data.internal.OwnWork;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -18,7 +19,7 @@ final class Owned<T> {
   /** If the function fails, the other parties learn just who failed. */
   static <T> Owned<T> make(Session mpc, Function<Party, T> value) {
     Owned<T> owned = new Owned<>();
-    Exchange.atEachOwner(mpc, party -> owned.values.put(party.name(), value.apply(party)));
+    OwnWork.atEachOwner(mpc, party -> owned.values.put(party.name(), value.apply(party)));
     return owned;
   }
 

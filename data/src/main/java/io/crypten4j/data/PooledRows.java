@@ -19,11 +19,10 @@ final class PooledRows {
   /** Each owner's training rows, by their places in its own table. */
   private final Owned<int[]> training;
 
-  private PooledRows(
-      Session mpc, Owned<Table> tables, TrainingOptions options, TrainingListener listener) {
+  private PooledRows(Session mpc, Owned<Table> tables, TrainingOptions options) {
     this.mpc = mpc;
     this.tables = tables;
-    this.listener = listener;
+    this.listener = options.listener();
     columns = PooledColumns.agree(mpc, tables, options);
     int[] starts = new int[mpc.parties().size() + 1];
     for (Party party : mpc.parties()) {
@@ -39,9 +38,8 @@ final class PooledRows {
             mpc, party -> split.trainingWithin(starts[party.rank()], starts[party.rank() + 1]));
   }
 
-  static Examples stack(
-      Session mpc, Owned<Table> tables, TrainingOptions options, TrainingListener listener) {
-    return new PooledRows(mpc, tables, options, listener).stack();
+  static Examples stack(Session mpc, Owned<Table> tables, TrainingOptions options) {
+    return new PooledRows(mpc, tables, options).stack();
   }
 
   private Examples stack() {

@@ -6,38 +6,39 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/**
- * What the recipient of a {@link JointPrediction} gets.
- *
- * @param values for each id, a class's name or a decimal number in the label's units
- */
-public record Predictions(String idColumn, List<String> ids, List<String> values) {
+/** What the recipient of a {@link JointPrediction} gets. */
+public final class Predictions {
   private static final Pattern FORMULA =
       Pattern.compile("(?s)\\s*[=+\\-@\\uFF1D\\uFF0B\\uFF0D\\uFF20].+");
   private static final Pattern NUMBER =
       Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?");
   private static final Pattern NEEDS_QUOTES = Pattern.compile("[\",;|\\t\\r\\n]");
 
-  /** Copies the lists. */
-  public Predictions {
-    if (ids.size() != values.size()) {
-      throw new IllegalArgumentException(
-          "there are "
-              + ids.size()
-              + " ids and "
-              + values.size()
-              + " predictions; expected one for each");
-    }
-    ids = List.copyOf(ids);
-    values = List.copyOf(values);
+  private final String idColumn;
+  private final List<String> ids;
+  private final List<String> values;
+
+  Predictions(String idColumn, List<String> ids, List<String> values) {
+    this.idColumn = idColumn;
+    this.ids = List.copyOf(ids);
+    this.values = List.copyOf(values);
+  }
+
+  /** The ids of the scored rows, in the order of the recipient's table. */
+  public List<String> ids() {
+    return ids;
+  }
+
+  /** For each id, a class's name or a decimal number in the label's units. */
+  public List<String> values() {
+    return values;
   }
 
   /**
-   * Writes the folder's {@code predictions.csv} in one step, and returns its path. Text that a
-   * spreadsheet would run as a formula gets an apostrophe in front.
+   * Writes them as CSV, replacing any earlier file in one step. Text that a spreadsheet would run
+   * as a formula gets an apostrophe in front.
    */
-  public Path writeTo(Path folder) {
-    Path file = folder.resolve("predictions.csv");
+  public void write(Path file) {
     WholeFile.write(
         file,
         out -> {
@@ -46,7 +47,6 @@ public record Predictions(String idColumn, List<String> ids, List<String> values
             out.write(line(ids.get(row), values.get(row)));
           }
         });
-    return file;
   }
 
   @Override

@@ -46,7 +46,7 @@ public final class Preprocessing {
    * @param trainingRows the rows that means, deviations and categories are taken from
    * @param notes is told of each column that is filled, left out or read as text
    */
-  public static Preprocessing fit(
+  static Preprocessing fit(
       Table table, String id, String label, int[] trainingRows, Consumer<String> notes) {
     List<String> reserved = List.of(Text.columnKey(id), Text.columnKey(label));
     List<Feature> features = new ArrayList<>();

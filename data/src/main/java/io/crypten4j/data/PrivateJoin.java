@@ -5,6 +5,7 @@ import static io.crypten4j.data.Curve25519.POINT_BYTES;
 import io.crypten4j.comm.PeerException;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
+import io.crypten4j.data.internal.OwnWork;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -43,29 +44,26 @@ public final class PrivateJoin {
     this.sizes = new int[mpc.parties().size()];
   }
 
-  /** Like {@link #revealMatches(Session, Function, int)}, and needs one match. */
-  public static Matches revealMatches(Session mpc, Function<Party, List<String>> ids) {
-    return revealMatches(mpc, ids, 1);
-  }
-
   /**
    * Joins, at every party at once.
    *
    * @param ids gives a party's distinct ids, at most 10 million, and is called at that party only.
    *     They are compared exactly
-   * @param atLeast the fewest matches that are of use; equal at all parties. It protects nothing:
-   *     the parties have found the matches when they count them
-   * @throws DataException at all parties if too few ids match. For a repeated id, at its owner
-   *     only: the others learn just who failed
+   * @throws DataException at all parties if no id matches. For a repeated id, at its owner only:
+   *     the others learn just who failed
    */
-  public static Matches revealMatches(Session mpc, Function<Party, List<String>> ids, int atLeast) {
+  public static Matches revealMatches(Session mpc, Function<Party, List<String>> ids) {
+    return revealMatches(mpc, ids, 1);
+  }
+
+  /**
+   * Refuses fewer matches than are of use. That protects nothing: the parties have found them when
+   * they count them.
+   */
+  static Matches revealMatches(Session mpc, Function<Party, List<String>> ids, int atLeast) {
     PrivateJoin join = new PrivateJoin(mpc);
-    for (Party party : mpc.parties()) {
-      if (party.isSelf()) {
-        Exchange.locally(
-            mpc, () -> join.own.put(party.rank(), new JoinOwner(party, ids.apply(party))));
-      }
-    }
+    OwnWork.atEachOwner(
+        mpc, party -> join.own.put(party.rank(), new JoinOwner(party, ids.apply(party))));
     join.revealSizes(atLeast);
     int step = Math.max(1, ANSWERS_A_STEP / Math.max(1, join.sizes.length - 1));
     for (int first = 0; first < Arrays.stream(join.sizes).max().orElse(0); first += step) {
@@ -189,7 +187,7 @@ public final class PrivateJoin {
 
   /** Runs at this party, or at every party of a simulation. */
   private void locally(BiConsumer<Party, JoinOwner> work) {
-    own.forEach((rank, owner) -> Exchange.locally(mpc, () -> work.accept(mpc.party(rank), owner)));
+    own.forEach((rank, owner) -> OwnWork.run(mpc, () -> work.accept(mpc.party(rank), owner)));
   }
 
   private static List<Party> without(Party party, List<Party> parties) {

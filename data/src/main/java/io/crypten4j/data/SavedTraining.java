@@ -3,6 +3,7 @@ package io.crypten4j.data;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.io.SaveInfo;
+import io.crypten4j.data.internal.ModelFiles;
 import io.crypten4j.nn.Checkpoints;
 import io.crypten4j.nn.Layer;
 import io.crypten4j.nn.Optimizer;
@@ -23,12 +24,7 @@ final class SavedTraining {
   /** What must not change between a run and its resumption. It holds private hashes. */
   private final Map<String, String> job;
 
-  SavedTraining(
-      Session mpc,
-      ModelFolder folder,
-      TrainingOptions options,
-      Examples examples,
-      TrainingListener listener) {
+  SavedTraining(Session mpc, ModelFolder folder, TrainingOptions options, Examples examples) {
     this.mpc = mpc;
     this.folder = folder;
     job = new LinkedHashMap<>(options.recipe());
@@ -44,7 +40,7 @@ final class SavedTraining {
                 job.put(
                     TABLE + name, Text.columnKey(options.id()) + " " + Hashes.of(holding.table())));
     if (!options.resumes()) {
-      folder.setEarlierRunAside(mpc, listener::note);
+      folder.setEarlierRunAside(mpc, options.listener()::note);
     }
     checkpoints = Checkpoints.open(mpc, folder.checkpoints(mpc.self().name()));
     if (options.resumes()) {
@@ -69,7 +65,7 @@ final class SavedTraining {
     String own =
         Stream.of(
                 checkpoints.newest().map(Checkpoints.Info::notes),
-                folder.saved(mpc.self().name()).map(SaveInfo::metadata))
+                ModelFiles.saved(folder.path(), mpc.self().name()).map(SaveInfo::metadata))
             .flatMap(saved -> saved.flatMap(this::difference).stream())
             .findFirst()
             .orElse("");

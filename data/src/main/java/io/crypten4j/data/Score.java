@@ -1,9 +1,11 @@
 package io.crypten4j.data;
 
 import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** How well a model does on the held-out rows. */
-public record Score(Metric metric, double value, int heldOutRows) {
+public final class Score {
   /** What is measured. */
   public enum Metric {
     /** The share of the rows whose class was found. */
@@ -15,6 +17,44 @@ public record Score(Metric metric, double value, int heldOutRows) {
     public String toString() {
       return name().toLowerCase(Locale.ROOT);
     }
+  }
+
+  private final Metric metric;
+  private final double value;
+  private final int heldOutRows;
+
+  Score(Metric metric, double value, int heldOutRows) {
+    this.metric = metric;
+    this.value = value;
+    this.heldOutRows = heldOutRows;
+  }
+
+  /** What is measured: accuracy for classes, and otherwise the error. */
+  public Metric metric() {
+    return metric;
+  }
+
+  /** The measured value. */
+  public double value() {
+    return value;
+  }
+
+  /** The number of rows that it was measured on. */
+  public int heldOutRows() {
+    return heldOutRows;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Score score
+        && metric == score.metric
+        && Double.compare(value, score.value) == 0
+        && heldOutRows == score.heldOutRows;
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(metric, value, heldOutRows);
   }
 
   /** Such as {@code accuracy 0.974 on 114 held-out rows}. */

@@ -1,21 +1,15 @@
 package io.crypten4j.data;
 
 import com.google.gson.JsonParseException;
+import io.crypten4j.core.Cost;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What every party knows of a finished training.
- *
- * @param rows the number of rows, held-out ones included
- * @param bytes what all parties sent each other
- * @param dealerBytes what the dealer sent to all parties
- */
-public record Summary(
-    int rows, int epochs, Score score, long rounds, long bytes, long dealerBytes, double seconds) {
-  static final String FILE_NAME = "summary.json";
+/** What every party knows of a finished training. */
+public final class Summary {
   private static final int VERSION = 1;
 
   private record Stored(
@@ -30,9 +24,29 @@ public record Summary(
       long dealerBytes,
       double seconds) {}
 
-  /** Reads the folder's {@code summary.json}. */
-  public static Summary readFrom(Path folder) {
-    Path file = folder.resolve(FILE_NAME);
+  private final Stored stored;
+
+  Summary(int rows, int epochs, Score score, Cost cost) {
+    this(
+        new Stored(
+            VERSION,
+            rows,
+            score.heldOutRows(),
+            epochs,
+            score.metric() == Score.Metric.ACCURACY ? score.value() : null,
+            score.metric() == Score.Metric.RMSE ? score.value() : null,
+            cost.rounds(),
+            cost.bytes(),
+            cost.dealerBytes(),
+            cost.elapsed().toMillis() / 1000.0));
+  }
+
+  private Summary(Stored stored) {
+    this.stored = stored;
+  }
+
+  /** Reads the {@code summary.json} that a training wrote into its folder. */
+  public static Summary read(Path file) {
     Stored stored;
     try {
       stored = JsonFile.GSON.fromJson(Files.readString(file), Stored.class);
@@ -41,41 +55,68 @@ public record Summary(
     } catch (IOException e) {
       throw DataException.cannot("read", file, e);
     }
-    Double value =
-        stored == null ? null : stored.accuracy() != null ? stored.accuracy() : stored.rmse();
-    if (stored == null || value == null || stored.version() != VERSION) {
+    if (stored == null
+        || stored.version() != VERSION
+        || (stored.accuracy() == null && stored.rmse() == null)) {
       throw new DataException(file + " is not a training's summary of version " + VERSION);
     }
-    Score score =
-        new Score(
-            stored.accuracy() != null ? Score.Metric.ACCURACY : Score.Metric.RMSE,
-            value,
-            stored.heldOutRows());
-    return new Summary(
-        stored.rows(),
-        stored.epochs(),
-        score,
-        stored.rounds(),
-        stored.bytes(),
-        stored.dealerBytes(),
-        stored.seconds());
+    return new Summary(stored);
   }
 
-  void writeTo(Path folder) {
-    Double accuracy = score.metric() == Score.Metric.ACCURACY ? score.value() : null;
-    Double rmse = score.metric() == Score.Metric.RMSE ? score.value() : null;
-    JsonFile.write(
-        folder.resolve(FILE_NAME),
-        new Stored(
-            VERSION,
-            rows,
-            score.heldOutRows(),
-            epochs,
-            accuracy,
-            rmse,
-            rounds,
-            bytes,
-            dealerBytes,
-            seconds));
+  /** The number of rows, held-out ones included. */
+  public int rows() {
+    return stored.rows();
+  }
+
+  /** The number of passes over the training rows. */
+  public int epochs() {
+    return stored.epochs();
+  }
+
+  /** How well the model does on the held-out rows. */
+  public Score score() {
+    Double accuracy = stored.accuracy();
+    return accuracy != null
+        ? new Score(Score.Metric.ACCURACY, accuracy, stored.heldOutRows())
+        : new Score(Score.Metric.RMSE, Objects.requireNonNull(stored.rmse()), stored.heldOutRows());
+  }
+
+  /** How often the parties had to wait for each other. */
+  public long rounds() {
+    return stored.rounds();
+  }
+
+  /** What all parties sent each other. */
+  public long bytes() {
+    return stored.bytes();
+  }
+
+  /** What the dealer sent to all parties. */
+  public long dealerBytes() {
+    return stored.dealerBytes();
+  }
+
+  /** How long the training took at this party. */
+  public double seconds() {
+    return stored.seconds();
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Summary summary && stored.equals(summary.stored);
+  }
+
+  @Override
+  public int hashCode() {
+    return stored.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return "Summary[" + rows() + " rows, " + epochs() + " epochs, " + score() + "]";
+  }
+
+  void write(Path file) {
+    JsonFile.write(file, stored);
   }
 }

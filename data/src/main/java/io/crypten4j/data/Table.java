@@ -72,24 +72,16 @@ public final class Table {
   }
 
   /**
-   * Reads a file of up to 1 GiB, 5 million rows, 10,000 columns and 100 million cells.
+   * Reads a file of up to 1 GiB, 5 million rows, 10,000 columns and 100 million cells. Column names
+   * alone make a table of no rows.
    *
    * @param knownColumn the name of any one column, which tells the header from a title above it
    */
   public static Table read(Path file, String knownColumn) {
-    return read(file, knownColumn, true);
-  }
-
-  /** Like {@link #read(Path, String)}, but column names alone make a table of no rows. */
-  public static Table readPossiblyEmpty(Path file, String knownColumn) {
-    return read(file, knownColumn, false);
-  }
-
-  private static Table read(Path file, String knownColumn, boolean needsRows) {
     if (Text.columnKey(knownColumn).isEmpty()) {
       throw new DataException("the name of the column to find in " + file + " is empty");
     }
-    return TableReader.read(file, knownColumn, needsRows);
+    return TableReader.read(file, knownColumn);
   }
 
   /** The number of rows of data. Blank rows do not count. */

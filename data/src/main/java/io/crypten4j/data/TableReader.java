@@ -38,16 +38,16 @@ final class TableReader {
     this.header = header;
   }
 
-  static Table read(Path path, String knownColumn, boolean needsRows) {
+  static Table read(Path path, String knownColumn) {
     try {
       TextFile file = TextFile.inspect(path);
-      return new TableReader(path, Header.find(file, knownColumn)).read(file, needsRows);
+      return new TableReader(path, Header.find(file, knownColumn)).read(file);
     } catch (IOException e) {
       throw DataException.cannot("read", path, e);
     }
   }
 
-  private Table read(TextFile file, boolean needsRows) throws IOException {
+  private Table read(TextFile file) throws IOException {
     if (file.charset().equals(TextFile.WINDOWS_1252)) {
       notes.add(path + " is not UTF-8, and was read as Windows-1252");
     }
@@ -61,9 +61,6 @@ final class TableReader {
     try (Reader in = file.open()) {
       in.skip(header.offset());
       readRows(in);
-    }
-    if (rows == 0 && needsRows) {
-      throw DataException.at(path, header.line(), "no rows of data follow the column names");
     }
     dropUnnamedColumns();
     // With one column, an empty cell and a blank row look alike.

@@ -1,15 +1,13 @@
 package io.crypten4j.data;
 
-import org.slf4j.LoggerFactory;
-
 /** Follows a training at one party, on the thread that runs it. */
 public interface TrainingListener {
-  /** Logs the notes through SLF4J, and ignores progress. */
-  TrainingListener LOG = new TrainingListener() {};
-
-  /** Something that the owner should know about its own table. */
+  /**
+   * Something that the owner should know about its own table. By default it is logged through
+   * SLF4J.
+   */
   default void note(String note) {
-    LoggerFactory.getLogger(TrainingListener.class).info("{}", note);
+    Notes.log(note);
   }
 
   /** Something about the run that every party is told alike. */

@@ -11,8 +11,8 @@ import java.util.OptionalInt;
 import java.util.stream.Collectors;
 
 /**
- * The immutable choices of a {@link JointTraining}. All but the id column and the folder's path
- * must be equal at all parties.
+ * The immutable choices of a {@link JointTraining}. All but the id column, the listener and the
+ * folder's path must be equal at all parties.
  */
 public final class TrainingOptions {
   private static final int MAX_LAYERS = 8;
@@ -27,9 +27,13 @@ public final class TrainingOptions {
   private final long seed;
   private final Results results;
 
-  /** What is saved and what is disclosed. */
+  /** What is saved, what is disclosed, and who is told of the progress. */
   private record Results(
-      Optional<Path> folder, boolean resume, Optional<String> recipient, boolean matches) {}
+      Optional<Path> folder,
+      boolean resume,
+      Optional<String> recipient,
+      boolean matches,
+      TrainingListener listener) {}
 
   private TrainingOptions(
       String id,
@@ -67,7 +71,7 @@ public final class TrainingOptions {
         OptionalInt.empty(),
         0.2,
         0,
-        new Results(Optional.empty(), false, Optional.empty(), false));
+        new Results(Optional.empty(), false, Optional.empty(), false, new TrainingListener() {}));
   }
 
   /** Sets the sizes of the hidden layers. With none, the model is linear. */
@@ -111,36 +115,62 @@ public final class TrainingOptions {
   }
 
   /**
-   * Starts afresh, and writes checkpoints, this party's shares of the model, its preprocessing and
-   * the summary into the folder. An earlier run's files move to {@code earlier-N} within it.
+   * Sets the folder for checkpoints, this party's shares of the model, its preprocessing and the
+   * summary. Unless the training resumes, an earlier run's files move to {@code earlier-N} within
+   * it.
    */
-  public TrainingOptions savingTo(Path folder) {
-    return with(new Results(Optional.of(folder), false, results.recipient(), results.matches()));
+  public TrainingOptions withFolder(Path folder) {
+    return with(
+        new Results(
+            Optional.of(folder),
+            results.resume(),
+            results.recipient(),
+            results.matches(),
+            results.listener()));
   }
 
   /**
-   * Like {@link #savingTo}, but goes on from the newest checkpoint that all parties hold, if there
-   * is one. The tables and the options that shape the model must be those of the saved run.
+   * Sets whether to go on from the newest checkpoint in the {@linkplain #withFolder folder} that
+   * all parties hold, if there is one. The tables and the options that shape the model must be
+   * those of the saved run.
    */
-  public TrainingOptions resumingIn(Path folder) {
-    return with(new Results(Optional.of(folder), true, results.recipient(), results.matches()));
+  public TrainingOptions withResume(boolean resume) {
+    return with(
+        new Results(
+            results.folder(), resume, results.recipient(), results.matches(), results.listener()));
   }
 
   /**
    * Reveals the trained model to one party, and with it every owner's means, scales and shares of
    * categories. With a folder, that party writes {@code model.onnx}.
    */
-  public TrainingOptions revealingModelTo(String party) {
+  public TrainingOptions withRevealModelTo(String party) {
     return with(
-        new Results(results.folder(), results.resume(), Optional.of(party), results.matches()));
+        new Results(
+            results.folder(),
+            results.resume(),
+            Optional.of(party),
+            results.matches(),
+            results.listener()));
   }
 
   /**
-   * Trains on the rows whose ids all owners hold, in any order. The private join reveals those ids
-   * and the size of each table.
+   * Sets whether to train on the rows whose ids all owners hold, in any order. A {@link
+   * PrivateJoin} then discloses those ids and the size of each table.
    */
-  public TrainingOptions revealingMatches() {
-    return with(new Results(results.folder(), results.resume(), results.recipient(), true));
+  public TrainingOptions withRevealMatches(boolean reveal) {
+    return with(
+        new Results(
+            results.folder(), results.resume(), results.recipient(), reveal, results.listener()));
+  }
+
+  /**
+   * Sets who is told of this party's notes and of the progress. Without one, the notes are logged.
+   */
+  public TrainingOptions withListener(TrainingListener listener) {
+    return with(
+        new Results(
+            results.folder(), results.resume(), results.recipient(), results.matches(), listener));
   }
 
   private TrainingOptions with(Results changed) {
@@ -149,6 +179,10 @@ public final class TrainingOptions {
 
   Optional<ModelFolder> folder() {
     return results.folder().map(ModelFolder::new);
+  }
+
+  TrainingListener listener() {
+    return results.listener();
   }
 
   boolean revealsMatches() {

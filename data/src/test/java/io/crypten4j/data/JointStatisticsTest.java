@@ -80,22 +80,6 @@ class JointStatisticsTest {
     }
   }
 
-  /** So the comparisons that are revealed on the way tell nothing more. */
-  @ParameterizedTest
-  @ValueSource(strings = {"0", "1e-40", "-0.1", "1000", "999999999.99", "-123.456789012"})
-  void theResultImpliesEveryAnswerOfABisection(BigDecimal rounded) {
-    for (String factor : List.of("0.9999999999996", "1", "1.0000000000004")) {
-      BigDecimal secret = rounded.multiply(new BigDecimal(factor));
-      Bisection search = new Bisection();
-      for (int step = 0; step < Bisection.STEPS; step++) {
-        boolean answer = secret.compareTo(search.bound()) >= 0;
-        assertThat(answer).isEqualTo(rounded.compareTo(search.bound()) >= 0);
-        search.answer(answer);
-      }
-      assertThat(search.result()).isEqualTo(rounded.doubleValue());
-    }
-  }
-
   @Test
   void trafficDoesNotDependOnTheAmounts() {
     Statistics few = run(Protocol.DEALER, files("1 2 3 /"));
@@ -118,8 +102,8 @@ class JointStatisticsTest {
         .containsExactly(252.5, -3.0, 6.25, 1000.5);
     assertThat(String.join("\n", notes))
         .contains("skipped 1 missing cell", "skipped 1 blank row", "skipped 2 missing cells");
-    found.writeTo(folder);
-    assertThat(Statistics.readFrom(folder)).isEqualTo(found);
+    found.write(folder.resolve("summary.json"));
+    assertThat(Statistics.read(folder.resolve("summary.json"))).isEqualTo(found);
   }
 
   @Test
@@ -236,7 +220,7 @@ class JointStatisticsTest {
     try {
       for (String text : files) {
         Path file = Files.writeString(folder.resolve(tables.size() + ".csv"), text);
-        tables.add(Table.readPossiblyEmpty(file, "amount"));
+        tables.add(Table.read(file, "amount"));
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -36,7 +36,7 @@ class JointTrainingTest {
     Map<String, TrainingResult> results =
         train(
             Settings.defaults(),
-            OPTIONS.withEpochs(20).savingTo(out),
+            OPTIONS.withEpochs(20).withFolder(out),
             a,
             table("v", row -> "" + v[row]));
 
@@ -44,12 +44,12 @@ class JointTrainingTest {
     assertThat(summary.score().value()).isGreaterThan(0.85);
     assertThat(summary.score()).isEqualTo(results.get("a").summary().score());
     assertThat(summary.rows()).isEqualTo(400);
-    assertThat(JointTraining.alone(a, OPTIONS, TrainingListener.LOG).value()).isLessThan(0.7);
+    assertThat(JointTraining.scoreAlone(a, OPTIONS).value()).isLessThan(0.7);
 
     assertThat(results.get("a").preprocessing().get("a").classes())
         .containsExactly("alike", "unlike");
     assertThat(results.get("b").preprocessing()).containsOnlyKeys("b");
-    assertThat(Summary.readFrom(out)).isIn(summary, results.get("a").summary());
+    assertThat(Summary.read(out.resolve("summary.json"))).isIn(summary, results.get("a").summary());
     assertThat(Files.readString(out.resolve("b/preprocessing.json"))).doesNotContain("alike");
   }
 
@@ -174,6 +174,17 @@ class JointTrainingTest {
         NAMES.subList(0, tables.length),
         settings,
         mpc -> JointTraining.train(mpc, party -> tables[party.rank()], options));
+  }
+
+  @Test
+  void resumingNeedsAFolder() {
+    Table table = Tables.of(folder, "u,y", "1,1");
+    assertThatThrownBy(
+            () ->
+                Session.local(
+                    List.of("a", "b"),
+                    mpc -> JointTraining.train(mpc, party -> table, OPTIONS.withResume(true))))
+        .hasMessageContaining("no folder to resume from");
   }
 
   /** What each party's call threw. */

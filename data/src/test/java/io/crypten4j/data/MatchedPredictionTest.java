@@ -30,7 +30,7 @@ class MatchedPredictionTest {
         TrainingOptions.of("id", "y")
             .withHidden(List.of(4))
             .withEpochs(20)
-            .savingTo(folder.resolve("model"));
+            .withFolder(folder.resolve("model"));
     Session.local(PARTIES, mpc -> JointTraining.train(mpc, me -> me.rank() == 0 ? a : b, options));
   }
 
@@ -39,9 +39,11 @@ class MatchedPredictionTest {
     Table a = Tables.parse(folder, "id,u\nq,1\nonly-a,\nz,2\nb,3\n");
     Table b = Tables.parse(folder, "id,v\nz,-1.2\nb,-1.2\nonly-b,1\nother,1\nq,1.2\n");
     assertThat(predict("a", a, b))
-        .isEqualTo(new Predictions("id", List.of("q", "z", "b"), List.of("high", "low", "low")));
+        .extracting(Predictions::ids, Predictions::values)
+        .containsExactly(List.of("q", "z", "b"), List.of("high", "low", "low"));
     assertThat(predict("b", a, b))
-        .isEqualTo(new Predictions("id", List.of("z", "b", "q"), List.of("low", "low", "high")));
+        .extracting(Predictions::ids, Predictions::values)
+        .containsExactly(List.of("z", "b", "q"), List.of("low", "low", "high"));
     assertThat(notes)
         .anyMatch(note -> note.endsWith("every owner holds 3 of its 5 ids"))
         .noneMatch(note -> note.contains("missing cell"));
@@ -64,10 +66,19 @@ class MatchedPredictionTest {
             assertThatThrownBy(
                     () -> {
                       if (mpc.self().rank() == 0) {
-                        JointPrediction.revealMatchedTo(
-                            mpc, "a", model, me -> table, "id", notes::add);
+                        JointPrediction.revealTo(
+                            mpc,
+                            "a",
+                            me -> table,
+                            PredictionOptions.of(model, "id")
+                                .withRevealMatches(true)
+                                .withNotes(notes::add));
                       } else {
-                        JointPrediction.revealTo(mpc, "a", model, me -> table, "id", notes::add);
+                        JointPrediction.revealTo(
+                            mpc,
+                            "a",
+                            me -> table,
+                            PredictionOptions.of(model, "id").withNotes(notes::add));
                       }
                     })
                 .isInstanceOf(DataException.class)
@@ -81,8 +92,13 @@ class MatchedPredictionTest {
                 PARTIES,
                 Settings.defaults(),
                 mpc ->
-                    JointPrediction.revealMatchedTo(
-                        mpc, recipient, model, me -> me.rank() == 0 ? a : b, "id", notes::add))
+                    JointPrediction.revealTo(
+                        mpc,
+                        recipient,
+                        me -> me.rank() == 0 ? a : b,
+                        PredictionOptions.of(model, "id")
+                            .withRevealMatches(true)
+                            .withNotes(notes::add)))
             .values()
             .stream()
             .flatMap(Optional::stream)

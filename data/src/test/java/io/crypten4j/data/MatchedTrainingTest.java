@@ -35,7 +35,8 @@ class MatchedTrainingTest {
     Table a = table("y", IntStream.range(0, 230), i -> i < 30 ? "" : "" + (v[i] > 0));
     Table b =
         table("v", IntStream.range(0, 230).map(i -> 259 - i), i -> "" + (i < 230 ? v[i] : 1e6));
-    TrainingOptions options = OPTIONS.revealingMatches().resumingIn(folder.resolve("out"));
+    TrainingOptions options =
+        OPTIONS.withRevealMatches(true).withFolder(folder.resolve("out")).withResume(true);
     TrainingResult result = train(options, options, a, b).get("b");
     assertThat(result.summary().rows()).isEqualTo(200);
     assertThat(result.summary().score().value()).isGreaterThan(0.9);
@@ -55,7 +56,7 @@ class MatchedTrainingTest {
   void matchesOnlyIfAllAskAndEnoughRowsDo() {
     Table a = table("y", IntStream.range(0, 30), i -> "" + (v[i] > 0));
     Table b = table("v", IntStream.range(25, 60), i -> "" + v[i]);
-    TrainingOptions matching = OPTIONS.revealingMatches();
+    TrainingOptions matching = OPTIONS.withRevealMatches(true);
     assertThatThrownBy(() -> train(OPTIONS, OPTIONS, a, b))
         .hasMessageContainingAll("do not line up", "--reveal-matches");
     assertThatThrownBy(() -> train(matching, OPTIONS, a, b))
@@ -85,6 +86,8 @@ class MatchedTrainingTest {
         Settings.defaults(),
         mpc ->
             JointTraining.train(
-                mpc, party -> tables[party.rank()], mpc.self().rank() == 0 ? atA : atB, listener));
+                mpc,
+                party -> tables[party.rank()],
+                (mpc.self().rank() == 0 ? atA : atB).withListener(listener)));
   }
 }

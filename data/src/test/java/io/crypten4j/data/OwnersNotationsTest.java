@@ -87,6 +87,8 @@ class OwnersNotationsTest {
     Session.local(
         NAMES.subList(0, tables.length),
         Settings.defaults(),
-        mpc -> JointTraining.train(mpc, party -> tables[party.rank()], options, listener));
+        mpc ->
+            JointTraining.train(
+                mpc, party -> tables[party.rank()], options.withListener(listener)));
   }
 }

@@ -85,12 +85,12 @@ class PooledRowsTest {
     Table a = rows("u,v,y", 0, 200, low);
     Table b = rows("y,v,u", 200, 300, high);
     Path out = folder.resolve("out");
-    TrainingOptions options = OPTIONS.withEpochs(15).resumingIn(out);
+    TrainingOptions options = OPTIONS.withEpochs(15).withFolder(out).withResume(true);
     Score score = train(options, a, b).get("b").summary().score();
     assertThat(score.heldOutRows()).isEqualTo(60);
     assertThat(score.value()).isGreaterThan(0.9);
 
-    Map<String, TrainingResult> resumed = train(options.revealingModelTo("b"), a, b);
+    Map<String, TrainingResult> resumed = train(options.withRevealModelTo("b"), a, b);
     assertThat(notes).contains("resuming from the checkpoint after epoch 15 of 15");
     assertThat(resumed.get("a").revealedModel()).isEmpty();
     // The inputs are in the first owner's order, and the classes are 1, 10 and 2.
@@ -108,13 +108,11 @@ class PooledRowsTest {
                 JointPrediction.revealTo(
                     mpc,
                     "b",
-                    out,
                     party -> {
                       assertThat(party.name()).isEqualTo("b");
                       return fresh;
                     },
-                    "id",
-                    notes::add));
+                    PredictionOptions.of(out, "id").withNotes(notes::add)));
     assertThat(predictions.get("a")).isEmpty();
     assertThat(predictions.get("b").orElseThrow().values()).containsExactly("2", "1", "10");
   }
@@ -164,7 +162,7 @@ class PooledRowsTest {
         .hasMessageContaining("a lacks the column 'v' that b has");
     assertThatThrownBy(() -> train(OPTIONS, a, text))
         .hasMessageContaining("'v' is numbers at one owner and text at another");
-    assertThatThrownBy(() -> train(OPTIONS.revealingMatches(), a, a))
+    assertThatThrownBy(() -> train(OPTIONS.withRevealMatches(true), a, a))
         .hasMessageContaining("without --reveal-matches");
   }
 
@@ -212,6 +210,8 @@ class PooledRowsTest {
     return Session.localResults(
         NAMES.subList(0, tables.length),
         settings,
-        mpc -> JointTraining.train(mpc, party -> tables[party.rank()], options, listener));
+        mpc ->
+            JointTraining.train(
+                mpc, party -> tables[party.rank()], options.withListener(listener)));
   }
 }

@@ -83,6 +83,6 @@ class RecipeTest {
                       .collect(Collectors.joining())
                   + label.apply(x);
             });
-    return JointTraining.alone(table, options, TrainingListener.LOG).value();
+    return JointTraining.scoreAlone(table, options).value();
   }
 }

@@ -51,29 +51,33 @@ class SavedModelTest {
   @Test
   void aResumedRunEndsWhereAnUnbrokenOneDoes() {
     // No hidden layer: rounding would now and then flip a ReLU, and part the two runs.
-    TrainingOptions options = OPTIONS.withHidden(List.of()).withEpochs(20).revealingModelTo("a");
+    TrainingOptions options = OPTIONS.withHidden(List.of()).withEpochs(20).withRevealModelTo("a");
     double[] whole = firstWeights(train(options));
     dieAfter = 12;
-    assertThatThrownBy(() -> train(options.resumingIn(out))).hasMessage("power cut");
+    assertThatThrownBy(() -> train(options.withFolder(out).withResume(true)))
+        .hasMessage("power cut");
     assertThat(notes).anyMatch(note -> note.contains("starts afresh"));
     dieAfter = -1;
-    assertThat(firstWeights(train(options.resumingIn(out)))).containsExactly(whole, within(0.01));
+    assertThat(firstWeights(train(options.withFolder(out).withResume(true))))
+        .containsExactly(whole, within(0.01));
     assertThat(notes).contains("resuming from the checkpoint after epoch 10 of 20");
   }
 
   @Test
   void refusesToResumeAnotherJobAndKeepsEarlierRuns() throws IOException {
     TrainingOptions options = OPTIONS.withEpochs(1);
-    train(options.savingTo(out));
+    train(options.withFolder(out));
     byte[] shares = Files.readAllBytes(out.resolve("b/model.shares"));
-    assertThatThrownBy(() -> train(options.withHidden(List.of(5)).resumingIn(out)))
+    assertThatThrownBy(() -> train(options.withHidden(List.of(5)).withFolder(out).withResume(true)))
         .hasMessageContaining("hidden is '5', but was '4'");
     b = table("v,kind", row -> (row == 9 ? 0 : v[row]) + ",k" + row % 2);
-    assertThatThrownBy(() -> train(options.resumingIn(out))).hasMessageContaining("the table of b");
+    assertThatThrownBy(() -> train(options.withFolder(out).withResume(true)))
+        .hasMessageContaining("the table of b");
     Files.delete(out.resolve("a/checkpoints/checkpoint-1.shares"));
-    assertThatThrownBy(() -> train(options.resumingIn(out))).hasMessageContaining("the table of b");
+    assertThatThrownBy(() -> train(options.withFolder(out).withResume(true)))
+        .hasMessageContaining("the table of b");
 
-    train(options.savingTo(out));
+    train(options.withFolder(out));
     assertThat(notes).anyMatch(note -> note.contains("earlier-1"));
     out = out.resolve("earlier-1");
     assertThat(out.resolve("b/model.shares")).hasBinaryContent(shares);
@@ -83,12 +87,12 @@ class SavedModelTest {
 
   @Test
   void predictsClassesForOnePartyFromRearrangedColumns() throws IOException {
-    assertThat(train(OPTIONS.savingTo(out)).get("a").revealedModel()).isEmpty();
+    assertThat(train(OPTIONS.withFolder(out)).get("a").revealedModel()).isEmpty();
     a = Tables.of(folder, "u", "0.9", "-0.9", "");
     b = Tables.of(folder, "extra,KIND,v", "x,k0,0.5", "y,new,-0.5", "z,k1,0.9");
     Map<String, Optional<Predictions>> results = predict(List.of("b", "a"), "b");
     assertThat(results.get("a")).isEmpty();
-    assertThat(Files.readString(results.get("b").orElseThrow().writeTo(folder)))
+    assertThat(Files.readString(Tables.written(folder, results.get("b").orElseThrow())))
         .isEqualTo("id,prediction\nr0,'=high\nr1,low\nr2,'=high\n");
     assertThat(notes)
         .anyMatch(note -> note.contains("counted 1 cell as none of the categories"))
@@ -109,7 +113,7 @@ class SavedModelTest {
     IntFunction<Double> label = row -> 3e12 + 1e11 * (u[row] - v[row] + row % 2);
     a = table("tiny,constant,y", row -> 1e-9 * u[row] + ",7," + label.apply(row));
     b = table("large,kind", row -> large.apply(row) + ",k" + row % 2);
-    Map<String, TrainingResult> results = train(OPTIONS.savingTo(out).revealingModelTo("b"));
+    Map<String, TrainingResult> results = train(OPTIONS.withFolder(out).withRevealModelTo("b"));
     assertThat(results.get("a").revealedModel()).isEmpty();
     assertThat(notes).anyMatch(note -> note.contains("means and scales"));
     assertThat(out.resolve("b/model-columns.json"))
@@ -136,7 +140,7 @@ class SavedModelTest {
   @Test
   void aSimulationSavesAndPredictsInAnyOrder() {
     settings = settings.withProtocol(Protocol.SIMULATE);
-    train(OPTIONS.savingTo(out).revealingModelTo("b"));
+    train(OPTIONS.withFolder(out).withRevealModelTo("b"));
     assertThat(out.resolve("model.onnx")).isNotEmptyFile();
     assertThat(predict(List.of("b", "a"), "a").get("b").orElseThrow().values())
         .hasSize(400)
@@ -148,7 +152,7 @@ class SavedModelTest {
   @Test
   void noCellBecomesAFormula() {
     List<String> ids = List.of("=1+1", "@a", "-2+3", "+A1", "-1.5", "-", "a;=b", "say \"x\", y");
-    assertThat(new Predictions("=id", ids, ids).writeTo(folder))
+    assertThat(Tables.written(folder, new Predictions("=id", ids, ids)))
         .content()
         .isEqualTo(
             """
@@ -198,7 +202,9 @@ class SavedModelTest {
     return Session.localResults(
         PARTIES,
         settings,
-        mpc -> JointTraining.train(mpc, party -> party.rank() == 0 ? a : b, options, listener));
+        mpc ->
+            JointTraining.train(
+                mpc, party -> party.rank() == 0 ? a : b, options.withListener(listener)));
   }
 
   private Map<String, Optional<Predictions>> predict(List<String> parties, String recipient) {
@@ -207,6 +213,9 @@ class SavedModelTest {
         settings,
         mpc ->
             JointPrediction.revealTo(
-                mpc, recipient, out, party -> party.name().equals("a") ? a : b, "id", notes::add));
+                mpc,
+                recipient,
+                party -> party.name().equals("a") ? a : b,
+                PredictionOptions.of(out, "id").withNotes(notes::add)));
   }
 }

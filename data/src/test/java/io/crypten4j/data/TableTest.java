@@ -82,7 +82,6 @@ class TableTest {
   static Stream<Arguments> faults() {
     return Stream.of(
         arguments("", "is empty"),
-        arguments("id,x\n", "line 1: no rows"),
         arguments("key,x\nsecret,1\n", "no column 'id'; line 1 names 'key', 'x'"),
         arguments("secret,17\nb,2\n", "no column 'id'; expected"),
         arguments("id,x,X\na,1,2\n", "columns 2 and 3"),
@@ -165,7 +164,7 @@ class TableTest {
     assertThat(JsonFile.GSON.fromJson(Files.readString(json), String[].class))
         .containsExactlyElementsOf(ids);
 
-    Path csv = new Predictions("id", ids, List.of("two\r\n=rows", "\t=1")).writeTo(folder);
+    Path csv = Tables.written(folder, new Predictions("id", ids, List.of("two\r\n=rows", "\t=1")));
     Table written = Table.read(csv, "id");
     assertThat(written.ids("id")).containsExactly("'=a" + nasty, "b");
     assertThat(written.text("prediction")).containsExactly("two =rows", "' =1");
@@ -219,5 +218,10 @@ class TableTest {
 
   private Table read(byte[] content) throws IOException {
     return Table.read(Files.write(folder.resolve("table.csv"), content), "id");
+  }
+
+  @Test
+  void columnNamesAloneMakeATableOfNoRows() {
+    assertThat(Tables.parse(folder, "id,x\n").rows()).isZero();
   }
 }

@@ -30,4 +30,10 @@ final class Tables {
       throw new UncheckedIOException(e);
     }
   }
+
+  static Path written(Path folder, Predictions predictions) {
+    Path file = folder.resolve("predictions.csv");
+    predictions.write(file);
+    return file;
+  }
 }

@@ -82,6 +82,7 @@ final class Alignment {
                 .map(survey -> String.valueOf(survey.count()))
                 .collect(Collectors.joining(" ")));
     return new JointTable(
+        mpc,
         own.rows(),
         own.id(),
         new TableLayout(

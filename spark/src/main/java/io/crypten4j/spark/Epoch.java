@@ -140,7 +140,7 @@ final class Epoch implements BarrierJobs.Call {
     /** The gradients of these rows' part of the whole batch's mean loss, and the new buffers. */
     private Map<String, Tensor> gradients(Layer model, BatchReader batches, double part) {
       model.parameters().forEach(Parameter::zeroGrad);
-      loss.of(model.forward(batches.features()), batches.labels()).mul(part).backward();
+      loss.apply(model.forward(batches.features()), batches.labels()).mul(part).backward();
       Map<String, Tensor> reply = new LinkedHashMap<>();
       model
           .namedParameters()

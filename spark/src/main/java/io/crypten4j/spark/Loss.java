@@ -11,5 +11,5 @@ public interface Loss extends Serializable {
    *
    * @param labels reals, with a row for each row and a column for each label column
    */
-  Tensor of(Tensor output, Tensor labels);
+  Tensor apply(Tensor output, Tensor labels);
 }

@@ -1,18 +1,20 @@
 package io.crypten4j.spark;
 
-import io.crypten4j.data.AmountSource;
-import io.crypten4j.data.AmountSource.Cut;
+import io.crypten4j.data.internal.AmountSource;
+import io.crypten4j.data.internal.AmountSource.Cut;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.storage.StorageLevel;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One owner's column, kept by Spark in sorted blocks. Each question is one job over all of them.
@@ -32,9 +34,19 @@ final class SparkAmounts implements AmountSource, AutoCloseable {
           squares.add(other.squares),
           faults + other.faults);
     }
+
+    @Override
+    public String toString() {
+      return "Totals";
+    }
   }
 
-  private record Block(List<BigDecimal> sorted, Totals totals) implements Serializable {}
+  private record Block(List<BigDecimal> sorted, Totals totals) implements Serializable {
+    @Override
+    public String toString() {
+      return "Block";
+    }
+  }
 
   private record Answer(List<Cut> cuts, Totals totals) implements Serializable {
     Answer plus(Answer other) {
@@ -46,26 +58,20 @@ final class SparkAmounts implements AmountSource, AutoCloseable {
     }
   }
 
-  private final JavaRDD<Block> blocks;
-  private final Totals totals;
+  private @Nullable JavaRDD<Block> blocks;
+  private Totals totals = Totals.NONE;
 
-  private SparkAmounts(JavaRDD<Block> blocks) {
-    this.blocks = blocks;
-    this.totals = ask(blocks, List.of()).totals();
-  }
-
-  static SparkAmounts of(Dataset<?> rows, String column) {
+  /** Spark keeps the column until {@link #close}, even if this or another party's reading fails. */
+  SparkAmounts read(Dataset<?> rows, String column) {
     JavaRDD<Row> cells = rows.select(Fields.column(Fields.numbers(rows, column))).javaRDD();
-    SparkAmounts amounts =
-        new SparkAmounts(
-            cells.mapPartitions(SparkAmounts::blocks).persist(StorageLevel.MEMORY_AND_DISK()));
-    if (amounts.totals.faults() > 0) {
-      amounts.close();
+    blocks = cells.mapPartitions(SparkAmounts::blocks).persist(StorageLevel.MEMORY_AND_DISK());
+    totals = ask(blocks, List.of()).totals();
+    if (totals.faults() > 0) {
       throw new IllegalArgumentException(
           "the column '%s' holds a NaN or an amount out of range; expected null, 0, or 1e-30 to 1e9 in size"
               .formatted(column));
     }
-    return amounts;
+    return this;
   }
 
   @Override
@@ -85,7 +91,7 @@ final class SparkAmounts implements AmountSource, AutoCloseable {
 
   @Override
   public List<Cut> cutAt(List<BigDecimal> bounds) {
-    Answer answer = ask(blocks, bounds);
+    Answer answer = ask(Objects.requireNonNull(blocks), bounds);
     if (answer.totals().count() != count() || answer.totals().sum().compareTo(sum()) != 0) {
       throw new IllegalArgumentException(
           "the amounts have changed; give a Dataset that is the same whenever Spark reads it");
@@ -95,7 +101,9 @@ final class SparkAmounts implements AmountSource, AutoCloseable {
 
   @Override
   public void close() {
-    blocks.unpersist(false);
+    if (blocks != null) {
+      blocks.unpersist(false);
+    }
   }
 
   private static Answer ask(JavaRDD<Block> blocks, List<BigDecimal> bounds) {

@@ -11,10 +11,12 @@ public final class SparkModel {
     Layer build(Session mpc);
   }
 
+  final Session session;
   final Builder builder;
   private final Layer layer;
 
-  SparkModel(Layer layer, Builder builder) {
+  SparkModel(Session session, Layer layer, Builder builder) {
+    this.session = session;
     this.layer = layer;
     this.builder = builder;
   }

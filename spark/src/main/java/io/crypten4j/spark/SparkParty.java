@@ -6,6 +6,7 @@ import io.crypten4j.core.Cost;
 import io.crypten4j.core.Session;
 import io.crypten4j.data.JointStatistics;
 import io.crypten4j.data.Statistics;
+import io.crypten4j.data.internal.AmountSearch;
 import io.crypten4j.nn.Layer;
 import io.crypten4j.nn.Optimizer;
 import io.crypten4j.nn.onnx.OnnxModel;
@@ -110,7 +111,8 @@ public final class SparkParty implements AutoCloseable {
     StringBuilder form = new StringBuilder("of " + owner);
     layer.state().forEach((name, value) -> form.append(", ").append(name).append(value.shape()));
     drivers.requireSame("the model", form.toString());
-    return new SparkModel(layer.secret(session().party(owner)), mpc -> architecture.get());
+    return new SparkModel(
+        session(), layer.secret(session().party(owner)), mpc -> architecture.get());
   }
 
   /**
@@ -122,7 +124,7 @@ public final class SparkParty implements AutoCloseable {
     String path = file.toString();
     SparkModel.Builder builder =
         mpc -> OnnxModel.secretFrom(mpc.party(owner), () -> OnnxModel.read(Path.of(path)));
-    return new SparkModel(builder.build(session()), builder);
+    return new SparkModel(session(), builder.build(session()), builder);
   }
 
   /**
@@ -148,6 +150,7 @@ public final class SparkParty implements AutoCloseable {
         "the call",
         "score %s for %s in batches of %d".formatted(table.layout.outline(), recipient, batchSize));
     SparkOptions.requirePositive("rows in a batch", batchSize);
+    requireOwn(model, table);
     return new Scoring(spark, drivers, model, table, recipient, folder, batchSize).run(jobs);
   }
 
@@ -163,6 +166,7 @@ public final class SparkParty implements AutoCloseable {
     drivers.requireSame(
         "the call", "train on %s in batches of %d".formatted(table.layout.outline(), batchSize));
     SparkOptions.requirePositive("rows in a batch", batchSize);
+    requireOwn(model, table);
     jobs.run(table, new Epoch(session(), model, table.layout, loss, optimizer, batchSize));
   }
 
@@ -172,22 +176,10 @@ public final class SparkParty implements AutoCloseable {
    */
   public Statistics revealStatistics(Dataset<?> rows, String column) {
     drivers.requireSame("the call", "statistics");
-    Cost before = session().cost();
-    try (SparkAmounts amounts =
-        drivers.together("read its amounts", () -> SparkAmounts.of(rows, column))) {
-      Statistics found = JointStatistics.reveal(session(), party -> amounts);
-      Cost cost = session().cost().since(before);
-      return new Statistics(
-          found.count(),
-          found.mean(),
-          found.std(),
-          found.min(),
-          found.median(),
-          found.max(),
-          cost.rounds(),
-          cost.bytes(),
-          cost.dealerBytes(),
-          cost.elapsed().toMillis() / 1000.0);
+    Cost start = session().cost();
+    try (SparkAmounts amounts = new SparkAmounts()) {
+      drivers.together("read its amounts", () -> amounts.read(rows, column));
+      return AmountSearch.reveal(session(), party -> amounts, start);
     }
   }
 
@@ -205,5 +197,20 @@ public final class SparkParty implements AutoCloseable {
     try (jobs) {
       session().close();
     }
+  }
+
+  /**
+   * Another connection's table may have fewer partitions, whose tasks would be awaited for ever.
+   */
+  private void requireOwn(SparkModel model, JointTable table) {
+    drivers.together(
+        "use the model and the table",
+        () -> {
+          if (!model.session.equals(session()) || !table.session.equals(session())) {
+            throw new IllegalArgumentException(
+                "the model or the table is of another SparkParty; align the rows and make the model with this one");
+          }
+          return true;
+        });
   }
 }

@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionService;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -178,6 +179,7 @@ class SparkPartyTest {
                       found.max()))
               .containsExactly(4.0, 2.0, 0.0, 2.0, 4.0);
         });
+    assertThat(spark.sparkContext().getPersistentRDDs().size()).isZero();
   }
 
   @Test
@@ -218,6 +220,24 @@ class SparkPartyTest {
           assertThatThrownBy(() -> party.revealScoresTo("bank", model, table, scores()))
               .hasMessageContaining(
                   bank ? "the scores need a new folder" : "bank could not use its folder");
+        });
+  }
+
+  @Test
+  void aTableOfAnEarlierConnectionIsRefused() throws Exception {
+    Map<String, JointTable> earlier = new ConcurrentHashMap<>();
+    run(
+        Example.PARTIES,
+        SparkOptions.ofPartitions(1).withSettings(Example.PATIENT),
+        (party, name) -> earlier.put(name, party.align(columns(name, rows(9)))));
+    folder = Files.createDirectory(folder.resolve("later"));
+    run(
+        Example.PARTIES,
+        OPTIONS,
+        (party, name) -> {
+          SparkModel model = party.model("bank", Example::network);
+          assertThatThrownBy(() -> party.revealScoresTo("bank", model, earlier.get(name), scores()))
+              .hasMessageContaining("is of another SparkParty");
         });
   }
 

@@ -205,7 +205,7 @@ class TwoApplicationsIT {
                 mpc ->
                     JointStatistics.reveal(
                         mpc,
-                        party -> Table.readPossiblyEmpty(party.rank() == 0 ? all : none, "y"),
+                        party -> Table.read(party.rank() == 0 ? all : none, "y"),
                         "y",
                         note -> {}))
             .get("bank");

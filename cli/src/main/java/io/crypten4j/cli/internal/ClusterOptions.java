@@ -6,11 +6,11 @@ import io.crypten4j.comm.NetworkOptions;
 import io.crypten4j.core.Dealer;
 import io.crypten4j.core.Settings;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The picocli mixin that makes a command one member of a cluster. */
@@ -24,11 +24,7 @@ public final class ClusterOptions {
   @Option(names = "--as", paramLabel = "NAME", description = "That member's name.")
   @Nullable String name;
 
-  @Option(
-      names = "--key",
-      paramLabel = "FILE",
-      description = "Its private key (default: NAME.key beside the cluster file).")
-  @Nullable Path keyFile;
+  @Mixin KeyOption key = new KeyOption();
 
   @Option(
       names = "--job",
@@ -36,17 +32,13 @@ public final class ClusterOptions {
       description = "Tells this run from others; equal at all parties (default: job).")
   String jobId = "job";
 
-  @Option(
-      names = "--timeout",
-      paramLabel = "SECONDS",
-      description = "How long to wait for a member to start (default: 120) or to show life (30).")
-  @Nullable Double timeoutSeconds;
+  @Mixin TimeoutOption timeout = new TimeoutOption();
 
   private @Nullable Cluster cluster;
 
   /** Whether this process is one member. If not, the command starts all of them locally. */
   public boolean isMember() {
-    if (clusterFile == null && name == null && keyFile == null) {
+    if (clusterFile == null && name == null && key.file == null) {
       return false;
     }
     requireMember();
@@ -68,14 +60,7 @@ public final class ClusterOptions {
 
   /** This member's key. */
   public MemberKey key() {
-    String self = name();
-    Path file = keyFile != null ? keyFile : requireMember().resolveSibling(self + ".key");
-    MemberKey key = MemberKey.read(file);
-    if (!key.name().equals(self)) {
-      throw new IllegalArgumentException(
-          "%s is the key of %s, but --as names %s".formatted(file, key.name(), self));
-    }
-    return key;
+    return key.read(name(), requireMember());
   }
 
   /** The job's id. */
@@ -85,27 +70,14 @@ public final class ClusterOptions {
 
   /** The time-outs. */
   public NetworkOptions network() {
-    return network(timeoutSeconds);
-  }
-
-  /** The time-outs that a value of {@code --timeout} stands for. */
-  public static NetworkOptions network(@Nullable Double timeoutSeconds) {
-    if (timeoutSeconds == null) {
-      return NetworkOptions.defaults();
-    }
-    if (!(timeoutSeconds >= 0.1 && timeoutSeconds <= 604_800)) {
-      throw new IllegalArgumentException(
-          "--timeout is " + timeoutSeconds + "; expected 0.1 to 604800 seconds");
-    }
-    Duration timeout = Duration.ofMillis(Math.round(timeoutSeconds * 1000));
-    return NetworkOptions.defaults().withConnectTimeout(timeout).withSilenceTimeout(timeout);
+    return timeout.network();
   }
 
   /** The job id and time-out as arguments, to pass on to the children of {@link LocalMembers}. */
   public List<String> forwarded() {
     List<String> arguments = new ArrayList<>(List.of("--job=" + jobId));
-    if (timeoutSeconds != null) {
-      arguments.add("--timeout=" + timeoutSeconds);
+    if (timeout.seconds != null) {
+      arguments.add("--timeout=" + timeout.seconds);
     }
     return List.copyOf(arguments);
   }

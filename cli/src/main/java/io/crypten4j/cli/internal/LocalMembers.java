@@ -80,6 +80,11 @@ public final class LocalMembers {
     }
   }
 
+  /** Whether this process is a member that this class started. */
+  public static boolean isChild() {
+    return System.getProperty(ExitStatus.ERROR_FILE_PROPERTY) != null;
+  }
+
   private synchronized void start(
       Class<?> mainClass, List<String> jvmFlags, Function<String, List<String>> arguments)
       throws IOException {

@@ -7,6 +7,7 @@ import io.crypten4j.core.internal.ring.Devices;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The picocli mixin that chooses a session's protocol. */
@@ -23,11 +24,7 @@ public final class ProtocolOptions {
       description = "Stop a job that would send more (default: 50 under two-party, else no limit).")
   @Nullable Double maxGigabytes;
 
-  @Option(
-      names = "--device",
-      paramLabel = "NAME",
-      description = "Where large products run: cpu (default), opencl, or opencl:N.")
-  String device = Settings.defaults().device();
+  @Mixin DeviceOption device = new DeviceOption();
 
   /** The protocol. */
   public Protocol protocol() {
@@ -36,7 +33,7 @@ public final class ProtocolOptions {
 
   /** The default settings with these options. */
   public Settings settings() {
-    Settings settings = Settings.defaults().withProtocol(protocol).withDevice(device);
+    Settings settings = device.settings().withProtocol(protocol);
     if (maxGigabytes == null) {
       return settings;
     }
@@ -55,7 +52,7 @@ public final class ProtocolOptions {
   /** A cluster on this machine, with a dealer only if the protocol has one. */
   public LoopbackCluster localCluster(List<String> parties) {
     // Refused here, and not by each member after it has started.
-    Devices.require(device);
+    Devices.require(device.name);
     String dealer = "dealer";
     while (parties.contains(dealer)) {
       dealer += "_";
@@ -66,7 +63,7 @@ public final class ProtocolOptions {
   /** These options as arguments, to pass on to the children of {@link LocalMembers}. */
   public List<String> forwarded() {
     List<String> arguments =
-        new ArrayList<>(List.of("--protocol=" + protocol, "--device=" + device));
+        new ArrayList<>(List.of("--protocol=" + protocol, "--device=" + device.name));
     if (maxGigabytes != null) {
       arguments.add("--max-gigabytes=" + maxGigabytes);
     }

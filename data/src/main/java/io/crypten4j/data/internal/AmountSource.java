@@ -1,4 +1,4 @@
-package io.crypten4j.data;
+package io.crypten4j.data.internal;
 
 import java.io.Serializable;
 import java.math.BigDecimal;
@@ -6,11 +6,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One owner's amounts, for {@link JointStatistics}, where they are too many for a {@link Table}.
- * Each is 0, or from {@link #SMALLEST} to {@link #LARGEST} in size, with at most 50 decimals. All
- * answers must be exact. They stay at the owner.
+ * One owner's amounts, for an {@link AmountSearch}. Each is 0, or from {@link #SMALLEST} to {@link
+ * #LARGEST} in size. All answers must be exact. They stay at the owner.
  */
 public interface AmountSource {
+  /** The most decimals that an amount has. */
+  int DECIMALS = 50;
+
   /** The least size of an amount other than 0. */
   BigDecimal SMALLEST = new BigDecimal("1e-30");
 

@@ -1,4 +1,4 @@
-package io.crypten4j.data;
+package io.crypten4j.data.internal;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.DType;

@@ -1,4 +1,4 @@
-package io.crypten4j.data;
+package io.crypten4j.data.internal;
 
 import java.math.BigDecimal;
 
@@ -14,7 +14,7 @@ final class Bisection {
   private static final long FIRST_DIGITS = 100_000_000_000L;
   private static final long PER_DECADE = 9 * FIRST_DIGITS;
 
-  /** Makes the least positive value 1e-68, below any mean or deviation of {@link Amounts}. */
+  /** Makes the least positive value 1e-68, below any mean or deviation of amounts. */
   private static final int MOST_DECIMALS = 79;
 
   private static final BigDecimal HALF = new BigDecimal("0.5");

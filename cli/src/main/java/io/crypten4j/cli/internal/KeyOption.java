@@ -1,0 +1,26 @@
+package io.crypten4j.cli.internal;
+
+import io.crypten4j.comm.MemberKey;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The picocli mixin that finds the private key of whoever runs a command. */
+public final class KeyOption {
+  @Option(
+      names = "--key",
+      paramLabel = "FILE",
+      description = "Its private key (default: NAME.key beside the cluster or roster file).")
+  @Nullable Path file;
+
+  /** Reads the key of a name that stands in a cluster or roster file. */
+  public MemberKey read(String name, Path listedIn) {
+    Path keyFile = file != null ? file : listedIn.resolveSibling(name + ".key");
+    MemberKey key = MemberKey.read(keyFile);
+    if (!key.name().equals(name)) {
+      throw new IllegalArgumentException(
+          "%s is the key of %s, not of %s".formatted(keyFile, key.name(), name));
+    }
+    return key;
+  }
+}
