@@ -29,6 +29,10 @@ public abstract sealed class AbstractOptimizer implements Optimizer permits Sgd,
   private double learningRate;
 
   AbstractOptimizer(List<Parameter> parameters, double learningRate, List<String> slotNames) {
+    if (parameters.isEmpty()) {
+      throw new IllegalArgumentException(
+          "the optimiser got no parameters. A layer inside a lambda hides its own: put it in a Sequential, or add it to an AbstractLayer as a child");
+    }
     this.parameters = parameters.stream().distinct().toList();
     this.slotNames = slotNames;
     this.learningRate = Require.notNegative("the learning rate", learningRate);

@@ -235,4 +235,13 @@ class OptimizerTest {
   private static UnaryOperator<Tensor> sharing(Session mpc) {
     return x -> Tensor.secret(mpc.party(0), x::plain);
   }
+
+  @Test
+  void aModelThatHidesItsParametersIsRefused() {
+    Layer inner = new Linear(2, 2);
+    Layer hiding = x -> inner.forward(x).relu();
+    assertThatThrownBy(() -> Sgd.of(hiding.parameters(), 0.1))
+        .hasMessageContaining("no parameters");
+    assertThatThrownBy(() -> Adam.of(hiding.parameters(), 0.1)).hasMessageContaining("lambda");
+  }
 }

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
@@ -135,7 +136,7 @@ public final class SplitLearner implements Learner {
 
   private record Data(Batches training, Batches validation, int validationRows) {}
 
-  private record Upper(Layer layers, Optimizer optimizer) {}
+  private record Upper(Layer layers, Optional<Optimizer> optimizer) {}
 
   private final List<Lower.Plan> plans;
   private final Map<String, BinaryOperator<Tensor>> metrics;
@@ -197,7 +198,9 @@ public final class SplitLearner implements Learner {
     given(data, "initialize() first");
     lowers.forEach(lower -> lower.makeModel(optimizer));
     Layer layers = upperLayers.get();
-    upper = new Upper(layers, optimizer.apply(layers.parameters()));
+    upper =
+        new Upper(
+            layers, Optional.of(layers.parameters()).filter(all -> !all.isEmpty()).map(optimizer));
   }
 
   /** Runs one epoch in a new order, and reports the number of {@code batches}. */
@@ -209,13 +212,13 @@ public final class SplitLearner implements Learner {
     for (Batch batch : batches) {
       signal.check();
       List<Tensor> cuts = lowers.stream().map(lower -> lower.forward(batch.x())).toList();
-      top.optimizer().zeroGrad();
+      top.optimizer().ifPresent(Optimizer::zeroGrad);
       Tensor outputs = top.layers().forward(Tensor.cat(1, cuts));
       if (loss.equals(CROSS_ENTROPY) && outputs.dim() > batch.y().dim()) {
         Objects.requireNonNull(targets).requireClasses(outputs.size(1));
       }
       loss.apply(outputs, batch.y()).backward();
-      top.optimizer().step();
+      top.optimizer().ifPresent(Optimizer::step);
       for (int i = 0; i < cuts.size(); i++) {
         lowers.get(i).revealGradientAndStep(cuts.get(i));
       }

@@ -21,8 +21,10 @@ import java.util.SplittableRandom;
 
 /** Runs every product on an OpenCL device, one at a time. */
 public final class OpenClKernel implements RingKernel {
-  private static final int EACH = Integer.getInteger("tune.each", 4);
-  private static final int STEP = Integer.getInteger("tune.step", 16);
+  /** Each work item holds EACH x EACH sums, and a tile takes STEP terms at a time. */
+  private static final int EACH = 4;
+
+  private static final int STEP = 16;
 
   /** A part of the depth is at least this long, since each pays for atomic additions. */
   private static final int LEAST_SPAN = 128;
@@ -44,7 +46,7 @@ public final class OpenClKernel implements RingKernel {
   private OpenClKernel(Hardware hardware) {
     this.hardware = hardware;
     this.queue = new CommandQueue(hardware);
-    this.side = Integer.getInteger("tune.side", hardware.largestGroup() >= 256 ? 16 : 8);
+    this.side = hardware.largestGroup() >= 256 ? 16 : 8;
     String options = "-DSIDE=%s -DEACH=%s -DSTEP=%s".formatted(side, EACH, STEP);
     this.kernel = queue.compile(source(), options, "product");
     // Two parties and a dealer may share one card.
