@@ -1,15 +1,13 @@
 package io.crypten4j.nn.onnx;
 
 import io.crypten4j.autograd.Tensor;
+import io.crypten4j.comm.internal.FileDraft;
 import io.crypten4j.core.Shape;
 import io.crypten4j.nn.Layer;
 import io.crypten4j.nn.onnx.internal.LayerExport;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 
 /** Writes a plain or revealed model as ONNX, in evaluation mode and with 32-bit floats. */
 public final class OnnxExport {
@@ -22,17 +20,7 @@ public final class OnnxExport {
   public static void write(Layer model, Shape exampleInput, Path file) {
     byte[] bytes = toBytes(model, exampleInput);
     try {
-      Path folder = file.toAbsolutePath().getParent();
-      if (folder == null || (Files.exists(file) && !Files.isRegularFile(file))) {
-        throw new IOException("it is not a regular file");
-      }
-      Path draft = Files.createTempFile(folder, ".", ".tmp");
-      try {
-        Files.write(draft, bytes, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
-        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-      } finally {
-        Files.deleteIfExists(draft);
-      }
+      FileDraft.writePrivate(file, out -> out.write(bytes));
     } catch (IOException e) {
       throw new UncheckedIOException(
           "cannot write "
