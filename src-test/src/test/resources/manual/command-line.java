@@ -1,8 +1,6 @@
 import io.crypten4j.data.*;
 
 class Fixture {
-  static final org.slf4j.Logger log = org.slf4j.helpers.NOPLogger.NOP_LOGGER;
-
   @Test
   void trainsPredictsAndCounts() throws Exception {
     String clinic = "id,amount,diagnosis\n", lab = "id,amount\n";
