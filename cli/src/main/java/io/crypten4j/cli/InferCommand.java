@@ -66,6 +66,11 @@ final class InferCommand implements Callable<Integer> {
     }
     Settings settings = flags.applyTo(chosenProtocol.settings()).withNetwork(member.network());
     if (member.isMember()) {
+      int inCluster = member.cluster().parties().size();
+      if (flags.partyCount != null && flags.partyCount != inCluster) {
+        throw new IllegalArgumentException(
+            "--parties is " + flags.partyCount + ", but the cluster file has " + inCluster);
+      }
       runMember(settings);
       return ExitStatus.OK;
     }

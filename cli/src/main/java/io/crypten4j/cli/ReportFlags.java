@@ -10,6 +10,9 @@ import picocli.CommandLine.Option;
 
 /** The flags that ask for the inspector's report. */
 final class ReportFlags {
+  private static final double USUAL_RTT_MILLIS = 40;
+  private static final double USUAL_MEGABITS = 1000;
+
   @Option(
       names = "--report",
       paramLabel = "FILE",
@@ -20,13 +23,13 @@ final class ReportFlags {
       names = "--rtt-ms",
       paramLabel = "N",
       description = "The round trip for the report's estimate of time (default: 40).")
-  double rttMillis = 40;
+  double rttMillis = USUAL_RTT_MILLIS;
 
   @Option(
       names = "--mbit",
       paramLabel = "N",
       description = "The Mbit/s for the report's estimate of time (default: 1000).")
-  double megabits = 1000;
+  double megabits = USUAL_MEGABITS;
 
   /** Found out now, and not after the work. */
   void check() {
@@ -37,16 +40,19 @@ final class ReportFlags {
     }
     if (file != null) {
       OutFolder.requireWritableFile("--report", file);
+    } else if (rttMillis != USUAL_RTT_MILLIS || megabits != USUAL_MEGABITS) {
+      throw new IllegalArgumentException(
+          "--rtt-ms and --mbit go with --report here; only 'crypten bench' slows its links");
     }
   }
 
   /** Runs a party's program. The report is written after a failure too, which it may explain. */
   void around(Session mpc, Runnable program) {
+    check();
     if (file == null) {
       program.run();
       return;
     }
-    check();
     try (Inspector inspector = Inspector.record(mpc)) {
       try {
         program.run();

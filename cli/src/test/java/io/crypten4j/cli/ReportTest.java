@@ -6,6 +6,7 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.cli.internal.Commands;
+import io.crypten4j.comm.LoopbackCluster;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.io.Npy;
 import io.crypten4j.nn.Activation;
@@ -113,6 +114,10 @@ class ReportTest {
     writeModel(1, 1);
     assertThat(run("inspect --model @/m.onnx").err()).contains("input");
     assertThat(run("inspect" + MODEL + " --mbit 0").err()).contains("--mbit is 0");
+    assertThat(run("infer --model @/m.onnx --out @/out --mbit 5").err()).contains("with --report");
+    LoopbackCluster.create(List.of("a", "b"), "dealer").writeTo(folder);
+    assertThat(run("infer --cluster @/cluster.conf --as a --parties 3").err())
+        .contains("the cluster file has 2");
     assertThat(run("inspect --model @/m.onnx --report @").err()).contains("--report is");
   }
 }
