@@ -108,12 +108,17 @@ class OperationsTableTest {
   @Test
   void theTableStatesTheTrueCosts() throws IOException {
     List<String> page = Files.readAllLines(PAGE);
-    assertThat(page).filteredOn(line -> line.startsWith("| `")).hasSizeGreaterThan(30);
+    List<String> rows =
+        page.stream()
+            .dropWhile(line -> !line.startsWith("| Operation |"))
+            .filter(line -> line.startsWith("| `"))
+            .toList();
+    assertThat(rows).hasSizeGreaterThan(30);
     List<String> measured = new ArrayList<>();
     assertSoftly(
         softly ->
             page.forEach(
-                line -> measured.add(line.startsWith("| `") ? measuredRow(line, softly) : line)));
+                line -> measured.add(rows.contains(line) ? measuredRow(line, softly) : line)));
     if (Boolean.getBoolean("update")) {
       Files.write(PAGE, measured);
     } else {
