@@ -129,11 +129,15 @@ class OperatorsTest {
 
   @Test
   void aSecretConditionChoosesBetweenBothBranches() {
-    GraphProto.Builder choice =
-        with(with("y If a", "then_branch", graph("t Neg b")), "else_branch", graph("e Add b b"));
     Session.local(
         PARTIES,
         mpc -> {
+          // Each party has its own, since building a message changes its builder.
+          GraphProto.Builder choice =
+              with(
+                  with("y If a", "then_branch", graph("t Neg b")),
+                  "else_branch",
+                  graph("e Add b b"));
           for (long bit = 0; bit < 2; bit++) {
             Tensor result =
                 run(choice, secret(mpc, Tensor.ofLongs(bit).to(DType.BOOL)), Tensor.of(3));
