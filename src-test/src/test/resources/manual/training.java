@@ -18,4 +18,14 @@ class Fixture {
     assertThat(new Residual().state()).containsOnlyKeys("fc.weight", "fc.bias", "gain");
     assertThat(new Residual().forward(Tensor.ones(3, 16)).shape()).isEqualTo(Shape.of(3, 16));
   }
+
+
+  @Test
+  void ownOptimizer() {
+    // block 3
+    Parameter weight = new Parameter(Tensor.of(1));
+    weight.setGrad(Tensor.of(4));
+    new Adagrad(List.of(weight), 0.5).step();
+    assertThat(weight.get().item()).isCloseTo(0.5, within(1e-3));
+  }
 }

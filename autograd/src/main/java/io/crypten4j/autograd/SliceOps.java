@@ -4,6 +4,7 @@ import io.crypten4j.core.DType;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.internal.layout.Layout;
 import io.crypten4j.core.internal.layout.Shapes;
+import io.crypten4j.core.internal.ring.Counts;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -79,7 +80,7 @@ public sealed interface SliceOps permits Tensor {
     }
     int total = shape.size(Shapes.dim("split", shape, dim));
     return split(
-        IntStream.range(0, Math.max(1, -Math.floorDiv(-total, size)))
+        IntStream.range(0, Math.max(1, Counts.ceilDiv(total, size)))
             .map(part -> Math.min(size, total - part * size))
             .toArray(),
         dim);

@@ -32,7 +32,8 @@ import org.jspecify.annotations.Nullable;
  * through a method with {@code reveal} in its name.
  */
 public final class Tensor
-    implements ArithmeticOps,
+    implements TensorValue,
+        ArithmeticOps,
         ComparisonOps,
         MathOps,
         ActivationOps,
@@ -73,7 +74,10 @@ public final class Tensor
     this.node = node;
   }
 
-  /** Wraps a plain tensor or a share. */
+  /**
+   * Wraps a plain tensor or a share. Of a {@code Tensor} it takes the values, as {@link #detach}
+   * does.
+   */
   public static Tensor of(TensorValue value) {
     return new Tensor(Value.of(value), null);
   }
@@ -236,6 +240,7 @@ public final class Tensor
   }
 
   /** The shape, which is public. */
+  @Override
   public Shape shape() {
     return data.shape();
   }
@@ -256,13 +261,15 @@ public final class Tensor
   }
 
   /** The type of the elements. */
+  @Override
   public DType dtype() {
     return data.dtype();
   }
 
   /** Whether this is a share, and not values in the clear. */
+  @Override
   public boolean isSecret() {
-    return data instanceof Secret;
+    return data.isSecret();
   }
 
   /** The session of a secret tensor. */
@@ -271,12 +278,9 @@ public final class Tensor
   }
 
   /** The values of a plain tensor. */
+  @Override
   public PlainTensor plain() {
-    if (data instanceof Plain plain) {
-      return plain;
-    }
-    throw new IllegalStateException(
-        "this tensor is secret: reveal() or revealTo(party) gives its values");
+    return data.plain();
   }
 
   /** The only element of a plain tensor. For a secret one, use {@code reveal().item()}. */
@@ -285,11 +289,9 @@ public final class Tensor
   }
 
   /** This party's share of a secret tensor. */
+  @Override
   public ArithmeticSharedTensor shared() {
-    if (data instanceof Secret secret) {
-      return secret;
-    }
-    throw new IllegalStateException("this tensor is plain, and has no shares");
+    return data.shared();
   }
 
   /** Discloses the values to every party. A plain tensor just gives them. */

@@ -110,7 +110,7 @@ final class InferCommand implements Callable<Integer> {
   }
 
   private void runMember(Settings settings) {
-    if (member.cluster().member(member.name()).dealer()) {
+    if (member.cluster().member(member.name()).isDealer()) {
       member.dealOneJob(settings);
       return;
     }

@@ -4,6 +4,7 @@ import io.crypten4j.comm.Cluster;
 import io.crypten4j.comm.LoopbackCluster;
 import io.crypten4j.comm.Member;
 import io.crypten4j.comm.MemberKey;
+import io.crypten4j.comm.internal.Names;
 import io.crypten4j.federated.ClientCard;
 import io.crypten4j.federated.Roster;
 import java.io.IOException;
@@ -73,7 +74,7 @@ final class InitCommand {
     Cluster cluster =
         Cluster.of(cards.stream().flatMap(card -> Cluster.read(card).members().stream()).toList());
     requireTwo(cluster.parties());
-    Path file = newFile(out, LoopbackCluster.FILE_NAME);
+    Path file = newFile(out, Names.CLUSTER_FILE);
     cluster.write(file);
     System.out.println("Wrote " + file + ". Confirm each fingerprint with its owner.");
     cluster.members().forEach(member -> System.out.println(describe(member)));
@@ -172,7 +173,7 @@ final class InitCommand {
     return "  %s, %s at %s%n    fingerprint %s"
         .formatted(
             member.name(),
-            member.dealer() ? "the dealer" : "a party",
+            member.isDealer() ? "the dealer" : "a party",
             member.address(),
             member.fingerprint());
   }

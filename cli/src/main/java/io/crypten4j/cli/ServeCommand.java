@@ -125,7 +125,7 @@ final class ServeCommand implements Runnable {
   }
 
   private void runMember(Roster roster, MemberKey key, ServerOptions options) {
-    if (roster.cluster().member(key.name()).dealer()) {
+    if (roster.cluster().member(key.name()).isDealer()) {
       if (model != null) {
         throw new IllegalArgumentException(key.name() + " is the dealer, and takes no --model");
       }

@@ -60,7 +60,7 @@ final class TableJob {
             "--protocol simulate runs in one process; leave out --cluster");
       }
       MemberKey key = member.key();
-      if (member.cluster().member(key.name()).dealer()) {
+      if (member.cluster().member(key.name()).isDealer()) {
         member.dealOneJob(chosenProtocol.settings().withNetwork(member.network()));
         return ExitStatus.OK;
       }

@@ -53,7 +53,7 @@ public final class Cluster {
     text.append(SettingsFile.formatLine(KIND, VERSION)).append('\n');
     for (Member member : members) {
       text.append("\n[").append(member.name()).append("]\n");
-      text.append("role = ").append(member.dealer() ? "dealer" : "party").append('\n');
+      text.append("role = ").append(member.isDealer() ? "dealer" : "party").append('\n');
       text.append("address = ").append(member.address()).append('\n');
       text.append("certificate = ").append(Certificates.encode(member.certificate())).append('\n');
     }
@@ -79,12 +79,12 @@ public final class Cluster {
 
   /** The names of all members but the dealer, in the file's order. */
   public List<String> parties() {
-    return members.stream().filter(member -> !member.dealer()).map(Member::name).toList();
+    return members.stream().filter(member -> !member.isDealer()).map(Member::name).toList();
   }
 
   /** The dealer's name, if the cluster has one. */
   public Optional<String> dealer() {
-    return members.stream().filter(Member::dealer).map(Member::name).findFirst();
+    return members.stream().filter(Member::isDealer).map(Member::name).findFirst();
   }
 
   @Override
@@ -107,7 +107,7 @@ public final class Cluster {
 
   private static void checkApart(Member a, Member b) {
     String both = a.name() + " and " + b.name();
-    if (a.dealer() && b.dealer()) {
+    if (a.isDealer() && b.isDealer()) {
       throw new IllegalArgumentException(both + " are both dealers; a cluster has at most one");
     }
     if (a.address().equalsIgnoreCase(b.address())) {

@@ -17,9 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A cluster on this machine, with fresh keys and free ports: for demos, tests and benchmarks. */
 public final class LoopbackCluster {
-  /** The name of the cluster file that {@link #writeTo} writes. */
-  public static final String FILE_NAME = "cluster.conf";
-
   private final Cluster cluster;
   private final Map<String, MemberKey> keys = new LinkedHashMap<>();
 
@@ -55,13 +52,13 @@ public final class LoopbackCluster {
   }
 
   /**
-   * Writes {@value #FILE_NAME} and each member's {@code NAME.key} into the folder, which is made if
-   * need be. If any of these files exists, nothing is written.
+   * Writes {@code cluster.conf} and each member's {@code NAME.key} into the folder, which is made
+   * if need be. If any of these files exists, nothing is written.
    *
    * @return the cluster file
    */
   public Path writeTo(Path folder) {
-    Path clusterFile = folder.resolve(FILE_NAME);
+    Path clusterFile = folder.resolve(Names.CLUSTER_FILE);
     try {
       requireAbsent(clusterFile);
       for (String name : keys.keySet()) {

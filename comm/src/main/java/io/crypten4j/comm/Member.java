@@ -71,7 +71,7 @@ public final class Member {
   }
 
   /** Whether it is the dealer, and so never a computing party. */
-  public boolean dealer() {
+  public boolean isDealer() {
     return dealer;
   }
 

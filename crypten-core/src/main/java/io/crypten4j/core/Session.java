@@ -36,6 +36,11 @@ public interface Session extends AutoCloseable {
         });
   }
 
+  /** Like {@link #local(List, Consumer)}, and returns each party's result by its name. */
+  static <T> Map<String, T> localResults(List<String> parties, Function<Session, T> program) {
+    return localResults(parties, Settings.defaults(), program);
+  }
+
   /** Like {@link #local(List, Settings, Consumer)}, and returns each party's result by its name. */
   static <T> Map<String, T> localResults(
       List<String> parties, Settings settings, Function<Session, T> program) {

@@ -1,5 +1,7 @@
 package io.crypten4j.data;
 
+import static io.crypten4j.core.internal.ring.Counts.ceilDiv;
+
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Session;
@@ -116,9 +118,7 @@ final class Recipe {
         sgd.zeroGrad();
         Tensor output = model.forward(select(x, rows));
         Tensor target = select(y, rows);
-        if (output.isSecret() && target.isSecret()) {
-          Probe.loss(List.of(output.shared(), target.shared()), this::loss);
-        }
+        Probe.loss(List.of(output, target), this::loss);
         output.backward(lossGradient(output.detach(), target));
         sgd.step();
         if (epoch == start && batch == 0) {
@@ -209,9 +209,5 @@ final class Recipe {
 
   private static Tensor select(Tensor table, int[] rows) {
     return table.indexSelect(0, Tensor.ofLongs(Arrays.stream(rows).asLongStream().toArray()));
-  }
-
-  private static int ceilDiv(int a, int b) {
-    return (a + b - 1) / b;
   }
 }

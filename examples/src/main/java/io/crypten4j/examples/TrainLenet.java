@@ -1,6 +1,5 @@
 package io.crypten4j.examples;
 
-import io.crypten4j.autograd.ConvOptions;
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Session;
@@ -79,13 +78,12 @@ public final class TrainLenet {
 
     private Layer lenet() {
       Random random = new Random(seed);
-      int[] kernel = {5, 5};
       return Sequential.of(
           x -> x.reshape(-1, 1, 28, 28),
-          Conv.of(1, 20, kernel, ConvOptions.defaults(), true, random),
+          Conv.conv2d(1, 20, 5, random),
           Pool.max2d(2),
           Tensor::relu,
-          Conv.of(20, 50, kernel, ConvOptions.defaults(), true, random),
+          Conv.conv2d(20, 50, 5, random),
           Pool.max2d(2),
           Tensor::relu,
           new Flatten(),

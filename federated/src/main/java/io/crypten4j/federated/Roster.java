@@ -52,7 +52,7 @@ public final class Roster {
     ports.forEach(
         (name, port) -> {
           Member member = cluster.member(name);
-          if (member.dealer()) {
+          if (member.isDealer()) {
             throw new IllegalArgumentException(name + " is the dealer, and cannot serve clients");
           }
           String address = onPort(member, port).address();
@@ -116,7 +116,7 @@ public final class Roster {
     StringBuilder text = new StringBuilder();
     for (Member member : cluster.members()) {
       String role =
-          member.dealer() ? "dealer" : ports.containsKey(member.name()) ? "server" : "party";
+          member.isDealer() ? "dealer" : ports.containsKey(member.name()) ? "server" : "party";
       text.append(role + " " + member.name() + " " + member.fingerprint() + "\n");
     }
     cards

@@ -51,7 +51,7 @@ final class RosterFile {
     lines.add(SettingsFile.formatLine(KIND, VERSION));
     for (Member member : roster.cluster().members()) {
       lines.add("\n[" + member.name() + "]");
-      lines.add("role = " + (member.dealer() ? "dealer" : "party"));
+      lines.add("role = " + (member.isDealer() ? "dealer" : "party"));
       lines.add("address = " + member.address());
       if (roster.servers().contains(member.name())) {
         lines.add(PORT + " = " + roster.server(member.name()).port());

@@ -1,9 +1,9 @@
 package io.crypten4j.junit;
 
 import io.crypten4j.comm.Cluster;
-import io.crypten4j.comm.LoopbackCluster;
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.PeerException;
+import io.crypten4j.comm.internal.Names;
 import io.crypten4j.core.Dealer;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Settings;
@@ -136,7 +136,7 @@ final class MemberMain {
   }
 
   private Cluster cluster() {
-    return Cluster.read(file(LoopbackCluster.FILE_NAME));
+    return Cluster.read(file(Names.CLUSTER_FILE));
   }
 
   private MemberKey key() {

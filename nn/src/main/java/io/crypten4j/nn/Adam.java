@@ -11,9 +11,11 @@ import java.util.List;
  * the last place up to 2^17 in size (2^16 at 17 fractional bits, 2^15 above), where it saturates.
  * What a step moves below a parameter's last place is carried over to the next.
  */
-public final class Adam extends AbstractOptimizer {
-  private static final List<String> SLOTS =
-      List.of("mean", "squares", "large_squares", "remainder");
+public final class Adam extends Optimizer {
+  private static final String MEAN = "mean";
+  private static final String SQUARES = "squares";
+  private static final String LARGE_SQUARES = "large_squares";
+  private static final String REMAINDER = "remainder";
   private static final int STEP_BITS = 32;
 
   private final double beta1;
@@ -30,7 +32,7 @@ public final class Adam extends AbstractOptimizer {
       double epsilon,
       double weightDecay,
       boolean decoupled) {
-    super(parameters, learningRate, SLOTS);
+    super(parameters, learningRate, List.of(MEAN, SQUARES, LARGE_SQUARES, REMAINDER));
     this.beta1 = Require.belowOne("beta1", beta1);
     this.beta2 = Require.belowOne("beta2", beta2);
     this.epsilon = Require.fraction("epsilon", epsilon);
@@ -51,40 +53,41 @@ public final class Adam extends AbstractOptimizer {
   /** A new optimiser like this one, with these decays of the mean and of the mean square. */
   public Adam withBetas(double first, double second) {
     requireUnused();
-    return new Adam(parameters, learningRate(), first, second, epsilon, weightDecay, decoupled);
+    return new Adam(parameters(), learningRate(), first, second, epsilon, weightDecay, decoupled);
   }
 
   /** A new optimiser like this one, which adds this to the root of the mean square. */
   public Adam withEpsilon(double added) {
     requireUnused();
-    return new Adam(parameters, learningRate(), beta1, beta2, added, weightDecay, decoupled);
+    return new Adam(parameters(), learningRate(), beta1, beta2, added, weightDecay, decoupled);
   }
 
   /** A new optimiser like this one, with this weight decay. */
   public Adam withWeightDecay(double decay) {
     requireUnused();
-    return new Adam(parameters, learningRate(), beta1, beta2, epsilon, decay, decoupled);
+    return new Adam(parameters(), learningRate(), beta1, beta2, epsilon, decay, decoupled);
   }
 
   @Override
-  Tensor update(Tensor value, Tensor gradient, Tensor[] slots, long step) {
+  protected Tensor update(Tensor value, Tensor gradient, Slots slots) {
+    long step = slots.step();
     boolean decays = weightDecay != 0;
     AdamStep next =
         AdamStep.of(
-            inner(decays && !decoupled ? gradient.add(value.mul(weightDecay)) : gradient),
-            inner(slots[0]),
-            inner(slots[1]),
-            inner(slots[2]),
+            Value.of(decays && !decoupled ? gradient.add(value.mul(weightDecay)) : gradient),
+            Value.of(slots.get(MEAN)),
+            Value.of(slots.get(SQUARES)),
+            Value.of(slots.get(LARGE_SQUARES)),
             new AdamStep.Weights(weight(beta1, step), weight(beta2, step), epsilon));
-    Tensor change = finely(Tensor.of(next.direction()), learningRate()).add(slots[3]);
+    Tensor change = finely(Tensor.of(next.direction()), learningRate()).add(slots.get(REMAINDER));
     if (decays && decoupled) {
       change = change.add(finely(value, learningRate() * weightDecay));
     }
     Tensor applied = Scales.atSession(change);
-    slots[0] = Tensor.of(next.mean());
-    slots[1] = Tensor.of(next.squares());
-    slots[2] = Tensor.of(next.largeSquares());
-    slots[3] = change.isSecret() ? change.sub(applied) : Tensor.full(value.shape(), 0);
+    slots.set(MEAN, Tensor.of(next.mean()));
+    slots.set(SQUARES, Tensor.of(next.squares()));
+    slots.set(LARGE_SQUARES, Tensor.of(next.largeSquares()));
+    slots.set(REMAINDER, change.isSecret() ? change.sub(applied) : Tensor.full(value.shape(), 0));
     return value.sub(applied);
   }
 
@@ -95,9 +98,5 @@ public final class Adam extends AbstractOptimizer {
 
   private static Tensor finely(Tensor x, double factor) {
     return x.withFractionalBits(STEP_BITS).mul(factor);
-  }
-
-  private static Value inner(Tensor x) {
-    return Value.of(x.isSecret() ? x.shared() : x.plain());
   }
 }

@@ -2,6 +2,7 @@ package io.crypten4j.nn;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Session;
+import io.crypten4j.core.internal.ring.Counts;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
@@ -66,7 +67,7 @@ public final class Batches implements Iterable<Batch> {
 
   /** The number of batches in an epoch. */
   public int size() {
-    return -Math.floorDiv(-x.size(0), batchSize);
+    return Counts.ceilDiv(x.size(0), batchSize);
   }
 
   @Override

@@ -39,7 +39,7 @@ record CheckpointFolder(Path path) {
           if (saved.matches()) {
             saves.put(
                 Long.parseLong(saved.group(1)),
-                describe(file).filter(save -> save.simulated() || save.party().equals(party)));
+                describe(file).filter(save -> save.isSimulated() || save.party().equals(party)));
           } else if (DRAFT.matcher(name).matches()) {
             Files.deleteIfExists(file);
           }

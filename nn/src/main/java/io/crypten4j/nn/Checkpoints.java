@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
-import io.crypten4j.core.TensorValue;
 import io.crypten4j.core.io.LoadedShares;
 import io.crypten4j.core.io.SaveInfo;
 import io.crypten4j.core.io.Shares;
@@ -18,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
@@ -106,6 +106,7 @@ public final class Checkpoints {
    * and returns 0.
    */
   public long restore(Layer model, Optimizer optimizer) {
+    requireOwn(model, optimizer);
     if (common.isEmpty()) {
       return 0;
     }
@@ -123,15 +124,17 @@ public final class Checkpoints {
   /**
    * Saves a checkpoint, and returns once all parties hold it.
    *
+   * @param optimizer of this model's parameters, or of some of them
    * @param position such as the number of epochs done; equal at all parties
    * @param notes this party's own, which are stored in the clear and sent to nobody
    */
   public void save(Layer model, Optimizer optimizer, long position, Map<String, String> notes) {
-    Map<String, TensorValue> tensors = new LinkedHashMap<>();
-    model.state().forEach((name, tensor) -> tensors.put(MODEL + name, value(tensor)));
-    optimizer.state().forEach((name, tensor) -> tensors.put(OPTIMIZER + name, value(tensor)));
+    requireOwn(model, optimizer);
+    Map<String, Tensor> tensors = new LinkedHashMap<>();
+    model.state().forEach((name, tensor) -> tensors.put(MODEL + name, tensor));
+    optimizer.state().forEach((name, tensor) -> tensors.put(OPTIMIZER + name, tensor));
     // As a plain tensor, the position is compared between the parties.
-    tensors.put(POSITION_KEY, Tensor.ofLongs(position).plain());
+    tensors.put(POSITION_KEY, Tensor.ofLongs(position));
     Map<String, String> metadata = new HashMap<>();
     notes.forEach((name, note) -> metadata.put(NOTE + name, note));
     metadata.put(VERSION_KEY, VERSION);
@@ -141,6 +144,14 @@ public final class Checkpoints {
     common.put(lastNumber, new Info(position, notes));
     while (common.size() > KEPT) {
       folder.delete(common.pollFirstEntry().getKey());
+    }
+  }
+
+  /** A parameter outside the model would silently start afresh in a resumed run. */
+  private static void requireOwn(Layer model, Optimizer optimizer) {
+    if (!Set.copyOf(model.parameters()).containsAll(optimizer.parameters())) {
+      throw new IllegalArgumentException(
+          "the optimiser has a parameter that the model lacks, and a checkpoint holds only the model's; make it from model.parameters()");
     }
   }
 
@@ -206,9 +217,5 @@ public final class Checkpoints {
           }
         });
     return part;
-  }
-
-  private static TensorValue value(Tensor tensor) {
-    return tensor.isSecret() ? tensor.shared() : tensor.plain();
   }
 }

@@ -64,7 +64,18 @@ public final class Conv extends AbstractLayer {
 
   /** The same with a stride, padding, dilation or groups. */
   public static Conv conv1d(int in, int out, int kernel, ConvOptions options) {
-    return of(in, out, new int[] {kernel}, options, true, new Random());
+    return conv1d(in, out, kernel, options, new Random());
+  }
+
+  /** The same with the default options, and initial values from the generator. */
+  public static Conv conv1d(int in, int out, int kernel, RandomGenerator random) {
+    return conv1d(in, out, kernel, ConvOptions.defaults(), random);
+  }
+
+  /** The same with options, and initial values from the generator. */
+  public static Conv conv1d(
+      int in, int out, int kernel, ConvOptions options, RandomGenerator random) {
+    return of(in, out, new int[] {kernel}, options, true, random);
   }
 
   /** A convolution over two spatial dimensions. */
@@ -74,7 +85,18 @@ public final class Conv extends AbstractLayer {
 
   /** The same with a stride, padding, dilation or groups. */
   public static Conv conv2d(int in, int out, int kernel, ConvOptions options) {
-    return of(in, out, new int[] {kernel, kernel}, options, true, new Random());
+    return conv2d(in, out, kernel, options, new Random());
+  }
+
+  /** The same with the default options, and initial values from the generator. */
+  public static Conv conv2d(int in, int out, int kernel, RandomGenerator random) {
+    return conv2d(in, out, kernel, ConvOptions.defaults(), random);
+  }
+
+  /** The same with options, and initial values from the generator. */
+  public static Conv conv2d(
+      int in, int out, int kernel, ConvOptions options, RandomGenerator random) {
+    return of(in, out, new int[] {kernel, kernel}, options, true, random);
   }
 
   /** A convolution over three spatial dimensions. */
@@ -84,7 +106,18 @@ public final class Conv extends AbstractLayer {
 
   /** The same with a stride, padding, dilation or groups. */
   public static Conv conv3d(int in, int out, int kernel, ConvOptions options) {
-    return of(in, out, new int[] {kernel, kernel, kernel}, options, true, new Random());
+    return conv3d(in, out, kernel, options, new Random());
+  }
+
+  /** The same with the default options, and initial values from the generator. */
+  public static Conv conv3d(int in, int out, int kernel, RandomGenerator random) {
+    return conv3d(in, out, kernel, ConvOptions.defaults(), random);
+  }
+
+  /** The same with options, and initial values from the generator. */
+  public static Conv conv3d(
+      int in, int out, int kernel, ConvOptions options, RandomGenerator random) {
+    return of(in, out, new int[] {kernel, kernel, kernel}, options, true, random);
   }
 
   /** A transposed convolution over one spatial dimension. */
@@ -94,7 +127,18 @@ public final class Conv extends AbstractLayer {
 
   /** The same with a stride, padding, dilation or groups. */
   public static Conv convTranspose1d(int in, int out, int kernel, ConvOptions options) {
-    return transposed(in, out, new int[] {kernel}, options, true, new Random());
+    return convTranspose1d(in, out, kernel, options, new Random());
+  }
+
+  /** The same with the default options, and initial values from the generator. */
+  public static Conv convTranspose1d(int in, int out, int kernel, RandomGenerator random) {
+    return convTranspose1d(in, out, kernel, ConvOptions.defaults(), random);
+  }
+
+  /** The same with options, and initial values from the generator. */
+  public static Conv convTranspose1d(
+      int in, int out, int kernel, ConvOptions options, RandomGenerator random) {
+    return transposed(in, out, new int[] {kernel}, options, true, random);
   }
 
   /** A transposed convolution over two spatial dimensions. */
@@ -104,7 +148,18 @@ public final class Conv extends AbstractLayer {
 
   /** The same with a stride, padding, dilation or groups. */
   public static Conv convTranspose2d(int in, int out, int kernel, ConvOptions options) {
-    return transposed(in, out, new int[] {kernel, kernel}, options, true, new Random());
+    return convTranspose2d(in, out, kernel, options, new Random());
+  }
+
+  /** The same with the default options, and initial values from the generator. */
+  public static Conv convTranspose2d(int in, int out, int kernel, RandomGenerator random) {
+    return convTranspose2d(in, out, kernel, ConvOptions.defaults(), random);
+  }
+
+  /** The same with options, and initial values from the generator. */
+  public static Conv convTranspose2d(
+      int in, int out, int kernel, ConvOptions options, RandomGenerator random) {
+    return transposed(in, out, new int[] {kernel, kernel}, options, true, random);
   }
 
   /** A transposed convolution over three spatial dimensions. */
@@ -114,7 +169,18 @@ public final class Conv extends AbstractLayer {
 
   /** The same with a stride, padding, dilation or groups. */
   public static Conv convTranspose3d(int in, int out, int kernel, ConvOptions options) {
-    return transposed(in, out, new int[] {kernel, kernel, kernel}, options, true, new Random());
+    return convTranspose3d(in, out, kernel, options, new Random());
+  }
+
+  /** The same with the default options, and initial values from the generator. */
+  public static Conv convTranspose3d(int in, int out, int kernel, RandomGenerator random) {
+    return convTranspose3d(in, out, kernel, ConvOptions.defaults(), random);
+  }
+
+  /** The same with options, and initial values from the generator. */
+  public static Conv convTranspose3d(
+      int in, int out, int kernel, ConvOptions options, RandomGenerator random) {
+    return transposed(in, out, new int[] {kernel, kernel, kernel}, options, true, random);
   }
 
   /**

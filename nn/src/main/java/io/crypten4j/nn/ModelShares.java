@@ -2,7 +2,6 @@ package io.crypten4j.nn;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Session;
-import io.crypten4j.core.TensorValue;
 import io.crypten4j.core.io.Shares;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -17,9 +16,7 @@ public final class ModelShares {
 
   /** Saves the model's {@link Layer#state} under its names, as {@link Shares#save} does. */
   public static void save(Session mpc, Layer model, Path file) {
-    Map<String, TensorValue> values = new LinkedHashMap<>();
-    model.state().forEach((name, t) -> values.put(name, t.isSecret() ? t.shared() : t.plain()));
-    Shares.save(mpc, values, Map.of(), file);
+    Shares.save(mpc, model.state(), file);
   }
 
   /**

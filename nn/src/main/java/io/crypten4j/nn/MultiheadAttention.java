@@ -22,7 +22,12 @@ public final class MultiheadAttention extends AbstractLayer {
 
   /** With biases and no dropout. */
   public MultiheadAttention(int features, int heads) {
-    this(features, heads, 0, true, new Random());
+    this(features, heads, new Random());
+  }
+
+  /** The same with initial values from the generator. */
+  public MultiheadAttention(int features, int heads, RandomGenerator random) {
+    this(features, heads, 0, true, random);
   }
 
   /** With dropout of the attention weights, and initial values from the generator. */

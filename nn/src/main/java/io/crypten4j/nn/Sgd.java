@@ -8,7 +8,9 @@ import java.util.List;
  * Stochastic gradient descent, with PyTorch's momentum. Secret updates are rounded without bias, so
  * those below the last place still add up.
  */
-public final class Sgd extends AbstractOptimizer {
+public final class Sgd extends Optimizer {
+  private static final String BUFFER = "momentum_buffer";
+
   private final double momentum;
   private final boolean nesterov;
   private final double weightDecay;
@@ -19,7 +21,7 @@ public final class Sgd extends AbstractOptimizer {
       double momentum,
       boolean nesterov,
       double weightDecay) {
-    super(parameters, learningRate, momentum == 0 ? List.of() : List.of("momentum_buffer"));
+    super(parameters, learningRate, momentum == 0 ? List.of() : List.of(BUFFER));
     this.momentum = Require.belowOne("the momentum", momentum);
     this.nesterov = nesterov;
     this.weightDecay = Require.notNegative("the weight decay", weightDecay);
@@ -39,21 +41,23 @@ public final class Sgd extends AbstractOptimizer {
   public Sgd withNesterov() {
     requireUnused();
     Require.that(momentum > 0, "Nesterov's momentum", momentum, "more than 0");
-    return new Sgd(parameters, learningRate(), momentum, true, weightDecay);
+    return new Sgd(parameters(), learningRate(), momentum, true, weightDecay);
   }
 
   /** A new optimiser like this one, which adds this multiple of a parameter to its gradient. */
   public Sgd withWeightDecay(double decay) {
     requireUnused();
-    return new Sgd(parameters, learningRate(), momentum, nesterov, decay);
+    return new Sgd(parameters(), learningRate(), momentum, nesterov, decay);
   }
 
   @Override
-  Tensor update(Tensor value, Tensor gradient, Tensor[] slots, long step) {
+  protected Tensor update(Tensor value, Tensor gradient, Slots slots) {
     Tensor direction = weightDecay == 0 ? gradient : gradient.add(value.mul(weightDecay));
     if (momentum != 0) {
-      slots[0] = step == 1 ? direction : slots[0].mul(momentum).add(direction);
-      direction = nesterov ? direction.add(slots[0].mul(momentum)) : slots[0];
+      Tensor buffer =
+          slots.step() == 1 ? direction : slots.get(BUFFER).mul(momentum).add(direction);
+      slots.set(BUFFER, buffer);
+      direction = nesterov ? direction.add(buffer.mul(momentum)) : buffer;
     }
     return value.sub(direction.mul(learningRate()));
   }

@@ -114,12 +114,17 @@ public final class TransformerEncoderLayer extends AbstractLayer {
     this(features, heads, hidden, Options.defaults());
   }
 
+  /** The same with initial values from the generator. */
+  public TransformerEncoderLayer(int features, int heads, int hidden, RandomGenerator random) {
+    this(features, heads, hidden, Options.defaults(), random);
+  }
+
   /** With other settings. */
   public TransformerEncoderLayer(int features, int heads, int hidden, Options options) {
     this(features, heads, hidden, options, new Random());
   }
 
-  /** With initial values from the generator. */
+  /** With other settings, and initial values from the generator. */
   public TransformerEncoderLayer(
       int features, int heads, int hidden, Options options, RandomGenerator random) {
     boolean bias = options.bias();

@@ -12,6 +12,7 @@ import io.crypten4j.nn.Optimizer;
 import io.crypten4j.nn.onnx.OnnxModel;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Dataset;
@@ -167,6 +168,7 @@ public final class SparkParty implements AutoCloseable {
         "the call", "train on %s in batches of %d".formatted(table.layout.outline(), batchSize));
     SparkOptions.requirePositive("rows in a batch", batchSize);
     requireOwn(model, table);
+    requireOwn(model, optimizer);
     jobs.run(table, new Epoch(session(), model, table.layout, loss, optimizer, batchSize));
   }
 
@@ -209,6 +211,19 @@ public final class SparkParty implements AutoCloseable {
           if (!model.session.equals(session()) || !table.session.equals(session())) {
             throw new IllegalArgumentException(
                 "the model or the table is of another SparkParty; align the rows and make the model with this one");
+          }
+          return true;
+        });
+  }
+
+  /** Another model's parameters get no gradients, so the epoch would silently teach nothing. */
+  private void requireOwn(SparkModel model, Optimizer optimizer) {
+    drivers.together(
+        "use the optimiser",
+        () -> {
+          if (!Set.copyOf(model.layer().parameters()).containsAll(optimizer.parameters())) {
+            throw new IllegalArgumentException(
+                "the optimiser has a parameter that the model lacks; make it from model.layer().parameters()");
           }
           return true;
         });

@@ -26,7 +26,7 @@ record Ticket(
       implements Serializable {
     static Card of(Member member) {
       return new Card(
-          member.name(), member.host(), member.port(), member.dealer(), member.certificate());
+          member.name(), member.host(), member.port(), member.isDealer(), member.certificate());
     }
 
     Member member() {

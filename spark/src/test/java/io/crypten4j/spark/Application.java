@@ -5,7 +5,6 @@ import static org.apache.spark.sql.functions.expr;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.comm.Cluster;
-import io.crypten4j.comm.LoopbackCluster;
 import io.crypten4j.core.Cost;
 import io.crypten4j.data.Statistics;
 import io.crypten4j.nn.Optimizer;
@@ -47,7 +46,7 @@ final class Application {
   public static void main(String[] arguments) {
     String name = arguments[0];
     Path folder = Path.of(arguments[1]);
-    Cluster cluster = Cluster.read(folder.resolve(LoopbackCluster.FILE_NAME));
+    Cluster cluster = Cluster.read(folder.resolve("cluster.conf"));
     SparkOptions options =
         SparkOptions.ofPartitions(Example.PARTITIONS).withSettings(Example.PATIENT);
     try (SparkSession spark = SparkSession.builder().appName(name).getOrCreate();

@@ -17,6 +17,7 @@ import io.crypten4j.nn.Adam;
 import io.crypten4j.nn.BatchNorm;
 import io.crypten4j.nn.Layer;
 import io.crypten4j.nn.Linear;
+import io.crypten4j.nn.Optimizer;
 import io.crypten4j.nn.Sequential;
 import io.crypten4j.nn.onnx.OnnxExport;
 import java.nio.file.Files;
@@ -242,6 +243,20 @@ class SparkPartyTest {
   }
 
   @Test
+  void anotherModelsOptimiserIsRefused() throws Exception {
+    run(
+        Example.PARTIES,
+        OPTIONS,
+        (party, name) -> {
+          JointTable table = party.align(columns(name, rows(9)));
+          SparkModel model = party.model("bank", Example::network);
+          Optimizer other = Adam.of(Example.network().parameters(), 0.05);
+          assertThatThrownBy(() -> party.trainEpoch(model, table, Tensor::mseLoss, other, 4))
+              .hasMessageContaining("the optimiser has a parameter that the model lacks");
+        });
+  }
+
+  @Test
   void tooFewSlotsAreNamed() throws Exception {
     run(
         Example.PARTIES,
@@ -289,12 +304,7 @@ class SparkPartyTest {
           party.trainEpoch(
               model, table, Tensor::mseLoss, Adam.of(model.layer().parameters(), 0.05), 50);
           Path saved = folder.resolve(name + ".shares");
-          Shares.save(
-              party.session(),
-              model.layer().state().entrySet().stream()
-                  .collect(Collectors.toMap(Map.Entry::getKey, entry -> entry.getValue().shared())),
-              Map.of(),
-              saved);
+          Shares.save(party.session(), model.layer().state(), saved);
           SparkModel loaded = party.model("bank", architecture);
           loaded
               .layer()

@@ -118,7 +118,7 @@ class OnnxSuiteTest {
     for (int i = 0; i < values.size(); i++) {
       OnnxModel.Input input = declared.get(i);
       PlainTensor value = values.get(i);
-      boolean hidden = secret.contains(input.dtype()) && !input.setting();
+      boolean hidden = secret.contains(input.dtype()) && !input.isSetting();
       inputs.put(
           input.name(), hidden ? Tensor.secret(mpc.party(1), () -> value) : Tensor.of(value));
     }

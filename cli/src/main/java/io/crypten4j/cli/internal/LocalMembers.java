@@ -120,7 +120,7 @@ public final class LocalMembers {
       return failed.stream().allMatch(LocalMembers::blamesAPeer) ? CULPRIT_MILLIS : GRACE_MILLIS;
     }
     boolean partiesDone =
-        children.stream().allMatch(child -> child.member().dealer() || ended.contains(child));
+        children.stream().allMatch(child -> child.member().isDealer() || ended.contains(child));
     return partiesDone ? DEALER_MILLIS : Long.MAX_VALUE;
   }
 

@@ -22,7 +22,7 @@ final class Withdrawal {
     lenient.getCommandSpec().parser().collectErrors(true);
     lenient.parseArgs(args);
     try {
-      if (!member.isMember() || member.cluster().member(member.name()).dealer()) {
+      if (!member.isMember() || member.cluster().member(member.name()).isDealer()) {
         return;
       }
       MemberKey key = member.key();

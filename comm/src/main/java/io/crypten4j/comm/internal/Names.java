@@ -4,8 +4,10 @@ import io.crypten4j.comm.Communicator;
 import java.util.HashSet;
 import java.util.List;
 
-/** Checks on members' names. */
+/** Checks on members' names, and the usual name of the file that lists them. */
 public final class Names {
+  public static final String CLUSTER_FILE = "cluster.conf";
+
   private Names() {}
 
   public static List<String> distinct(List<String> names) {

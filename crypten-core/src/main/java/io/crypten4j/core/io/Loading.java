@@ -59,10 +59,10 @@ record Loading(Context context, String name) {
   }
 
   private void requireOwn(SaveInfo info) {
-    if (info.simulated() != context.isSimulated()) {
+    if (info.isSimulated() != context.isSimulated()) {
       throw Failures.refused(
           name,
-          info.simulated()
+          info.isSimulated()
               ? "was saved by a simulation, so only a simulation can load it"
               : "holds one party's shares from a real session, so a simulation cannot load it");
     }
@@ -72,7 +72,7 @@ record Loading(Context context, String name) {
           name, "was saved by the parties " + info.parties() + ", but this session has " + parties);
     }
     String self = context.session().self().name();
-    if (!info.simulated() && !info.party().equals(self)) {
+    if (!info.isSimulated() && !info.party().equals(self)) {
       throw Failures.refused(
           name, "holds the shares of " + info.party() + ", but this party is " + self);
     }

@@ -44,7 +44,7 @@ public final class SaveInfo {
   }
 
   /** Whether a simulation wrote it. */
-  public boolean simulated() {
+  public boolean isSimulated() {
     return simulated;
   }
 

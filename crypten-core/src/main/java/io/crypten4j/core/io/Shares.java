@@ -22,6 +22,12 @@ public final class Shares {
 
   private Shares() {}
 
+  /** Like {@link #save(Session, Map, Map, Path)}, with no metadata. */
+  public static String save(
+      Session session, Map<String, ? extends TensorValue> tensors, Path file) {
+    return save(session, tensors, Map.of(), file);
+  }
+
   /** Like {@link #save(Session, Map, Map, ShareStore)}, to {@link ShareStore#file}. */
   public static String save(
       Session session,

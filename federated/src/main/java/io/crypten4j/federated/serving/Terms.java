@@ -57,7 +57,7 @@ record Terms(ByteString bytes, ServingTerms message) {
 
   private static ServingInput declare(OnnxModel.Input input, ServedModel served, int bits) {
     String what = "the input '" + input.name() + "'";
-    if (input.setting()) {
+    if (input.isSetting()) {
       throw new IllegalArgumentException(
           what + " is needed in the clear, but a query is all secret; make it a constant");
     }

@@ -66,7 +66,7 @@ public final class OnnxModel implements Layer {
     }
 
     /** Whether an operator needs it in the clear, as a shape or a bound of a range. */
-    public boolean setting() {
+    public boolean isSetting() {
       return setting;
     }
 

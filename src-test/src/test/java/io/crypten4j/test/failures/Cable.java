@@ -22,7 +22,11 @@ final class Cable implements Closeable {
       sockets.add(port);
       inBackground(() -> relay(port, target));
       return Member.of(
-          target.name(), target.host(), port.getLocalPort(), target.dealer(), target.certificate());
+          target.name(),
+          target.host(),
+          port.getLocalPort(),
+          target.isDealer(),
+          target.certificate());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -56,7 +56,7 @@ class FalseStartTest extends Processes {
     Files.delete(folder.resolve(name + ".key"));
     other.write(folder.resolve(name + ".key"));
     misinform(
-        name, name, m -> Member.of(name, m.host(), m.port(), m.dealer(), other.certificate()));
+        name, name, m -> Member.of(name, m.host(), m.port(), m.isDealer(), other.certificate()));
     member(name, name.equals("dealer") ? "dealOne" : "once");
     assertThat(member("lab", "once").exits(3))
         .contains("blames " + name, "showed a certificate that is not in the cluster file");

@@ -90,7 +90,7 @@ public final class JobListener implements AutoCloseable {
       MemberKey key,
       NetworkOptions options,
       @Nullable ServerSocketChannel socket) {
-    if (!cluster.member(key.name()).dealer()) {
+    if (!cluster.member(key.name()).isDealer()) {
       throw new IllegalArgumentException(
           "%s is a party, and only the dealer serves jobs; this cluster's is %s"
               .formatted(key.name(), cluster.dealer().orElse("missing")));

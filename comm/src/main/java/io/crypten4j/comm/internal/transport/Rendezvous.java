@@ -53,7 +53,7 @@ final class Rendezvous {
 
   /** By name, so that members whose lists differ still meet, and learn that they do. */
   private static boolean dials(Member from, Member to) {
-    return !from.dealer() && (to.dealer() || from.name().compareTo(to.name()) > 0);
+    return !from.isDealer() && (to.isDealer() || from.name().compareTo(to.name()) > 0);
   }
 
   @SuppressWarnings("FutureReturnValueIgnored")

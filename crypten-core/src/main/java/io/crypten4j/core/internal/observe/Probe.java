@@ -11,6 +11,7 @@ import io.crypten4j.core.internal.value.Context;
 import io.crypten4j.core.internal.value.Plain;
 import io.crypten4j.core.internal.value.Secret;
 import io.crypten4j.core.internal.value.Value;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
@@ -57,24 +58,36 @@ public final class Probe implements Transcript.Listener {
    * In an observed simulation, works out a loss from these tensors in the clear. Anywhere else, the
    * formula is never called.
    */
-  public static void loss(List<TensorValue> tensors, ToDoubleFunction<List<PlainTensor>> formula) {
-    Probe probe = tensors.get(0) instanceof Secret first ? of(first.context()) : null;
-    if (probe != null && probe.context.isSimulated()) {
-      probe.observer.loss(
-          formula.applyAsDouble(
-              tensors.stream()
-                  .map(x -> x instanceof Secret secret ? secret.simulated() : (PlainTensor) x)
-                  .toList()));
+  public static void loss(
+      List<? extends TensorValue> tensors, ToDoubleFunction<List<PlainTensor>> formula) {
+    for (Probe probe : observing(tensors)) {
+      if (probe.context.isSimulated()) {
+        probe.observer.loss(
+            formula.applyAsDouble(
+                tensors.stream()
+                    .map(x -> Value.of(x) instanceof Secret secret ? secret.simulated() : x.plain())
+                    .toList()));
+      }
     }
   }
 
-  /** Tells the observer, if there is one, that the step that gave this value is over. */
-  public static void stepped(TensorValue updated) {
-    Probe probe = updated instanceof Secret secret ? of(secret.context()) : null;
-    if (probe != null) {
+  /** Tells the observer, if there is one, that the step that gave these values is over. */
+  public static void stepped(List<? extends TensorValue> updated) {
+    for (Probe probe : observing(updated)) {
       probe.requireNoOverflow();
       probe.observer.stepped();
     }
+  }
+
+  private static List<Probe> observing(List<? extends TensorValue> tensors) {
+    List<Probe> probes = new ArrayList<>();
+    for (TensorValue tensor : tensors) {
+      Probe probe = Value.of(tensor) instanceof Secret secret ? of(secret.context()) : null;
+      if (probe != null && !probes.contains(probe)) {
+        probes.add(probe);
+      }
+    }
+    return probes;
   }
 
   /**

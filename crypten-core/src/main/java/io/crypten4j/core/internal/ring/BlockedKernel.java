@@ -1,5 +1,7 @@
 package io.crypten4j.core.internal.ring;
 
+import static io.crypten4j.core.internal.ring.Counts.ceilDiv;
+
 import java.util.function.Function;
 
 /** Turns each operation into a {@link Product}, and cuts that into blocks for cache and threads. */
@@ -115,10 +117,6 @@ final class BlockedKernel implements RingKernel {
 
   static int roundUp(int value, int multiple) {
     return ceilDiv(value, multiple) * multiple;
-  }
-
-  private static int ceilDiv(int dividend, int divisor) {
-    return -Math.floorDiv(-dividend, divisor);
   }
 
   @Override

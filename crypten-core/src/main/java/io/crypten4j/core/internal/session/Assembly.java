@@ -111,6 +111,7 @@ final class Assembly {
           settings,
           schedule,
           protocol.apply(schedule),
+          kernel,
           keys,
           new Networked(communicator, dealer));
     } catch (RuntimeException e) {

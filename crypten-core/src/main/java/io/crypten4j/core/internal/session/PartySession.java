@@ -17,7 +17,7 @@ import io.crypten4j.core.internal.protocol.Exchange;
 import io.crypten4j.core.internal.protocol.Linear;
 import io.crypten4j.core.internal.protocol.Primitives;
 import io.crypten4j.core.internal.random.PartyKeys;
-import io.crypten4j.core.internal.ring.Devices;
+import io.crypten4j.core.internal.ring.RingKernel;
 import io.crypten4j.core.internal.value.Context;
 import java.time.Duration;
 import java.util.List;
@@ -94,6 +94,7 @@ final class PartySession implements Session, Context.Holder {
       Settings settings,
       Schedule schedule,
       Primitives primitives,
+      RingKernel kernel,
       PartyKeys keys,
       Connections connections) {
     this.parties =
@@ -105,12 +106,7 @@ final class PartySession implements Session, Context.Holder {
     this.seeds = keys.seeds();
     this.connections = connections;
     Machine machine =
-        new Machine(
-            schedule,
-            new Linear(schedule),
-            primitives,
-            Devices.kernel(settings.device()),
-            settings.fractionalBits());
+        new Machine(schedule, new Linear(schedule), primitives, kernel, settings.fractionalBits());
     this.context =
         new Context(this, machine, new Transcript(schedule), new Exchange(schedule, keys));
     this.inputs = new Inputs(context);

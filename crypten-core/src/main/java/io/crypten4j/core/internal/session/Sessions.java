@@ -111,7 +111,7 @@ public final class Sessions {
     Primitives primitives =
         new DealerPrimitives(schedule, kernel, new Prg(key), dealer, keys.common());
     return new PartySession(
-        parties, settings, schedule, primitives, keys, new PartySession.Connections() {});
+        parties, settings, schedule, primitives, kernel, keys, new PartySession.Connections() {});
   }
 
   static void requireParties(List<String> parties, Settings settings) {

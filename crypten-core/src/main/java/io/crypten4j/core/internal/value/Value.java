@@ -1,6 +1,8 @@
 package io.crypten4j.core.internal.value;
 
+import io.crypten4j.core.ArithmeticSharedTensor;
 import io.crypten4j.core.DType;
+import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.TensorValue;
 import io.crypten4j.core.internal.layout.Addition;
@@ -18,7 +20,8 @@ public abstract sealed class Value implements TensorValue permits Plain, Secret 
   }
 
   public static Value of(TensorValue value) {
-    if (Objects.requireNonNull(value, "a tensor is null") instanceof Value known) {
+    Objects.requireNonNull(value, "a tensor is null");
+    if ((value.isSecret() ? value.shared() : value.plain()) instanceof Value known) {
       return known;
     }
     throw new IllegalArgumentException(
@@ -39,5 +42,27 @@ public abstract sealed class Value implements TensorValue permits Plain, Secret 
   @Override
   public final Shape shape() {
     return layout().shape();
+  }
+
+  @Override
+  public final boolean isSecret() {
+    return this instanceof Secret;
+  }
+
+  @Override
+  public final PlainTensor plain() {
+    if (this instanceof Plain plain) {
+      return plain;
+    }
+    throw new IllegalStateException(
+        "this tensor is secret: reveal() or revealTo(party) gives its values");
+  }
+
+  @Override
+  public final ArithmeticSharedTensor shared() {
+    if (this instanceof Secret secret) {
+      return secret;
+    }
+    throw new IllegalStateException("this tensor is plain, and has no shares");
   }
 }
