@@ -1,6 +1,7 @@
 package io.crypten4j.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.crypten4j.comm.PeerException;
@@ -9,6 +10,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Phaser;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
 import org.junit.jupiter.api.Test;
@@ -131,6 +133,25 @@ class SessionTest {
     assertThat(heard)
         .hasSize(2)
         .allSatisfy(text -> assertThat(text).contains("p1").doesNotContain("123"));
+  }
+
+  @Test
+  void aFailureFirstMetOnTheLineToTheDealerIsNotThrownAgainAtClose() {
+    Phaser both = new Phaser(2);
+    Runs.each(
+        2,
+        mpc -> {
+          ArithmeticSharedTensor x = Runs.share(mpc, 0, 3);
+          both.arriveAndAwaitAdvance();
+          if (!isFirst(mpc)) {
+            mpc.abort();
+          }
+          both.arriveAndAwaitAdvance();
+          if (isFirst(mpc)) {
+            assertThatThrownBy(() -> x.mul(x).reveal()).isInstanceOf(PeerException.class);
+            assertThatCode(mpc::close).doesNotThrowAnyException();
+          }
+        });
   }
 
   @Test

@@ -52,6 +52,7 @@ public final class BackgroundRunner extends Runner {
       // The working thread may know more, such as where two programs differ.
       drain();
       fail(e);
+      reported = true;
       throw e;
     }
     synchronized (this) {
