@@ -14,6 +14,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 
 /** Runs every member of a cluster as a child JVM, and ends them all together. */
@@ -22,7 +23,7 @@ public final class LocalMembers {
   private static final long GRACE_MILLIS = 1000;
 
   /** How long the member that caused others to fail gets to exit with its own error. */
-  private static final long CULPRIT_MILLIS = 5000;
+  private static final long CULPRIT_MILLIS = 20_000;
 
   /** How long the dealer gets to finish after the last party. */
   private static final long DEALER_MILLIS = 3000;
@@ -178,7 +179,10 @@ public final class LocalMembers {
     try {
       Runtime.getRuntime().removeShutdownHook(hook);
     } catch (IllegalStateException e) {
-      // The JVM is exiting, and runs the hook.
+      // The JVM is exiting. An exit from this thread could overtake the signal's own status.
+      while (true) {
+        LockSupport.park();
+      }
     }
   }
 }
