@@ -225,10 +225,10 @@ class ServingTest {
   @Test
   @Tag("long")
   void anIdleServiceOutlastsItsSilenceTimeout() throws InterruptedException {
-    NetworkOptions impatient = NetworkOptions.defaults().withSilenceTimeout(Duration.ofSeconds(4));
+    NetworkOptions impatient = NetworkOptions.defaults().withSilenceTimeout(Duration.ofSeconds(10));
     start(negation(), OPTIONS.withSettings(Settings.defaults().withNetwork(impatient)));
     InferenceClient ann = client("ann");
-    Thread.sleep(9000);
+    Thread.sleep(15_000);
     assertThat(ask(ann, new double[][] {{1, 2}})).containsExactly(-1, -2);
   }
 

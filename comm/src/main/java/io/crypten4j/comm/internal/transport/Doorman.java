@@ -16,7 +16,7 @@ import org.slf4j.event.Level;
 /** Takes incoming connections up to a member's hello, and drops all others. Event loop only. */
 final class Doorman {
   private static final Logger LOG = LoggerFactory.getLogger(TlsNetwork.class);
-  private static final long HELLO_TIMEOUT_MILLIS = 30_000;
+  static final long HELLO_TIMEOUT_MILLIS = 30_000;
   private static final int MAX_WAITING = 256;
 
   private final String self;

@@ -54,6 +54,8 @@ final class PinnedTls implements AutoCloseable {
 
   SslHandler newHandler(ByteBufAllocator allocator, boolean dialling) {
     SslHandler handler = (dialling ? client : server).newHandler(allocator);
+    // Netty's ten seconds can be too few for a JVM that is just starting on a loaded machine.
+    handler.setHandshakeTimeoutMillis(Doorman.HELLO_TIMEOUT_MILLIS);
     // Frames are coalesced already; this spares the handler's own copying.
     handler.setWrapDataSize(0);
     // Goodbye marks the end of a stream, so a stalled peer need not delay closing.

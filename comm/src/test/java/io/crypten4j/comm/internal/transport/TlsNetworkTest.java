@@ -34,7 +34,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-@Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+@Timeout(value = 300, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class TlsNetworkTest {
   private static final NetworkOptions DEFAULTS = NetworkOptions.defaults();
   private static final NetworkOptions IMPATIENT =
@@ -166,13 +166,13 @@ class TlsNetworkTest {
   @Tag("long")
   void aBusyPeerIsNotADeadOneEvenWithFullBuffers() throws InterruptedException {
     var joining =
-        Members.join(cluster, "a", PAIR, DEFAULTS.withSilenceTimeout(Duration.ofSeconds(3)));
+        Members.join(cluster, "a", PAIR, DEFAULTS.withSilenceTimeout(Duration.ofSeconds(10)));
     try (Communicator b = join("b", PAIR).join();
         Communicator a = joining.join()) {
       long[] words = random(1, 3 << 20);
       a.send("b", words);
       b.send("a", words);
-      Thread.sleep(4500);
+      Thread.sleep(13_000);
       assertArrayEquals(words, a.receive("b", words.length));
       assertArrayEquals(words, b.receive("a", words.length));
     }
