@@ -132,11 +132,21 @@ final class Browser implements AutoCloseable {
         () -> texts(selector).stream().anyMatch(text -> text.contains(part)));
   }
 
+  void awaitTexts(String selector, String... all) {
+    await(List.of(all) + " in " + selector, () -> texts(selector).equals(List.of(all)));
+  }
+
   void awaitCount(String selector, int count) {
     await(count + " of " + selector, () -> count(selector) == count);
   }
 
+  /** A redraw can move the element from under the pointer, so a click counts once it is seen. */
   void click(String selector) {
+    driver()
+        .executeScript(
+            "const selector = arguments[0]; window.clicked = false; window.noteClick && removeEventListener('click', noteClick, true);"
+                + " addEventListener('click', window.noteClick = e => clicked ||= !!e.target.closest(selector), true)",
+            selector);
     await(
         "a click on " + selector,
         () -> {
@@ -145,7 +155,7 @@ final class Browser implements AutoCloseable {
             return false;
           }
           element.click();
-          return true;
+          return Boolean.TRUE.equals(driver().executeScript("return clicked"));
         });
   }
 

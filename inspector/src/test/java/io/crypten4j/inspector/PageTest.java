@@ -169,7 +169,7 @@ class PageTest {
       browser.click("#run-to");
       browser.awaitText("#reason", "Stopped after");
       browser.awaitText("#details", "block/Relu");
-      assertThat(browser.texts("#status, #problem")).containsExactly("paused");
+      browser.awaitTexts("#status, #problem", "paused");
       browser.click("#exit");
       browser.awaitText("#problem", "has exited");
     }
