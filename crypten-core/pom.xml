@@ -41,7 +41,7 @@
         <groupId>io.github.ascopes</groupId>
         <artifactId>protobuf-maven-plugin</artifactId>
       </plugin>
-      <!-- src-test holds the OpenCL kernel to the same contract. -->
+      <!-- Other modules' tests tap links, and hold the OpenCL kernel to the same contract. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
@@ -49,6 +49,7 @@
             <goals><goal>test-jar</goal></goals>
             <configuration>
               <includes>
+                <include>**/core/Tap*</include>
                 <include>**/ring/KernelContract*</include>
                 <include>**/ring/NaiveKernel*</include>
               </includes>
