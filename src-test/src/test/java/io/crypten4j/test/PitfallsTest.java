@@ -50,6 +50,28 @@ class PitfallsTest {
         });
   }
 
+  /** Each product lies just below a whole unit, where the parties' own roundings could add up. */
+  @ParameterizedTest
+  @ValueSource(ints = {12, 16, 20})
+  void publicFactorsAreWithinOneUnitAmongThreeParties(int bits) {
+    double ulp = Math.scalb(1.0, -bits);
+    double largest = Math.scalb(1.0, 62 - 2 * bits) - ulp;
+    run(
+        3,
+        bits,
+        mpc -> {
+          for (double value : new double[] {1 - ulp, largest, -largest}) {
+            Tensor x = secret(mpc, Tensor.full(Shape.of(100_000), value));
+            assertThat(Arrays.stream(x.mul(ulp).reveal().toDoubles()).distinct())
+                .allMatch(got -> Math.abs(got - value * ulp) < ulp);
+          }
+          // The largest result of a fraction alone: its sum is beyond the range, but its mean is
+          // not.
+          Tensor mean = secret(mpc, largest, -largest).expand(4, 2).mean(0);
+          assertThat(mean.reveal().toDoubles()).containsExactly(largest, -largest);
+        });
+  }
+
   @Test
   void productsHoldAt24Bits() {
     Shape many = Shape.of(100_000);

@@ -181,12 +181,13 @@ public final class Fixed {
 
   /** This times a public real, rounded once, at a scale where the raw result is in range. */
   public Fixed times(double factor, int newScale) {
-    Shared scaled =
-        machine
-            .primitives()
-            .scale(
-                base, Factors.of(Math.scalb(factor, newScale - scale)).reaching(machine.rawBits()));
-    return new Fixed(machine, scaled, layout, newScale);
+    return times(
+        Factors.of(Math.scalb(factor, newScale - scale)).reaching(machine.rawBits()), newScale);
+  }
+
+  /** Each raw value times a single factor, rounded once, and read with the new scale. */
+  public Fixed times(Factors factor, int newScale) {
+    return new Fixed(machine, machine.primitives().scale(base, factor), layout, newScale);
   }
 
   /** The sum over ascending dimensions, which stay with size 1. */

@@ -101,16 +101,20 @@ public final class Arithmetic {
       Operation call, Secret x, double[] factors, Layout layout, Shape shape) {
     int scale = call.scale(DType.REAL);
     Fixed fixed = x.fixed().expand(shape);
-    if (factors.length == 1 && layout.numel() == 1) {
-      return fixed.times(factors[0], scale);
-    }
-    Factors stored =
+    Factors given =
         Factors.of(Arrays.stream(factors).map(f -> Math.scalb(f, scale - fixed.scale())).toArray());
+    // With fewer guard bits, three or more holders would now and then miss by just over one unit.
+    Factors stored =
+        scale == call.machine().fractionalBits()
+            ? given.exactTo(scale)
+            : given.reaching(call.machine().rawBits());
+    if (factors.length == 1 && layout.numel() == 1) {
+      return fixed.times(stored, scale);
+    }
     Layout view = layout.expand(shape);
-    Factors each = new Factors(view.read(stored.whole()), view.read(stored.fraction()));
-    return fixed.with(
-        call.machine().primitives().scale(fixed.flat(), each.reaching(call.machine().rawBits())),
-        scale);
+    Factors each =
+        new Factors(view.read(stored.whole()), view.read(stored.fraction()), stored.resultBits());
+    return fixed.with(call.machine().primitives().scale(fixed.flat(), each), scale);
   }
 
   public static Value div(Value a, Value b) {

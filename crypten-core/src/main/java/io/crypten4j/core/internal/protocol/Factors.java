@@ -16,6 +16,14 @@ public record Factors(long[] whole, long[] fraction, int resultBits) {
     return new Factors(whole, fraction, Math.max(LEAST_RESULT_BITS, bits + 1));
   }
 
+  /**
+   * The same factors, rounded as the product of two secrets is if they have at most this many
+   * fractional bits. Raw results must then be below {@code 2^(62 - bits)}, as that product's are.
+   */
+  public Factors exactTo(int bits) {
+    return new Factors(whole, fraction, 62 - bits);
+  }
+
   public static Factors of(double... factors) {
     long[] whole = new long[factors.length];
     long[] fraction = new long[factors.length];
