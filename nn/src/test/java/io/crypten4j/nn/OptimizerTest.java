@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -152,6 +153,23 @@ class OptimizerTest {
           assertNear(
               "parameter", parameter.get(), gradient.sign().neg(), Math.scalb(1.0, -bits), 2e-3);
         });
+  }
+
+  /** The second step has the largest change and the largest weight that the mean can meet. */
+  @Test
+  void adamSurvivesATurnFromOneLimitToTheOther() {
+    Function<UnaryOperator<Tensor>, Tensor> turn =
+        share -> {
+          Parameter parameter = new Parameter(Tensor.zeros(64));
+          Optimizer adam = Adam.of(List.of(parameter), 0.25).withBetas(1e-6, 0.999);
+          for (int sign : new int[] {1, -1, -1}) {
+            parameter.setGrad(share.apply(Tensor.of(0x1p17, -0x1p17).repeat(32).mul(sign)));
+            adam.step();
+          }
+          return parameter.get();
+        };
+    Session.local(
+        NAMES, mpc -> assertNear("turn", turn.apply(sharing(mpc)), turn.apply(x -> x), 2e-4, 0));
   }
 
   @ParameterizedTest

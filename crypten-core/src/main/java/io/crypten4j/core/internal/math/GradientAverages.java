@@ -7,7 +7,7 @@ import java.util.List;
 /**
  * Adam's running averages of a gradient and of its square. The squares span more bits than a word
  * has, so small and large gradients are averaged apart, each at its own scale, and the two add up.
- * Every raw value stays within 2^46.
+ * Every raw square stays within 2^46, and the mean within 2^47.
  */
 public record GradientAverages(Fixed mean, Fixed smallSquares, Fixed largeSquares) {
   /** The fractional bits of {@link #direction}. */
@@ -18,8 +18,11 @@ public record GradientAverages(Fixed mean, Fixed smallSquares, Fixed largeSquare
 
   private static final int LIMIT_BITS = 33;
 
-  /** What the averages keep below a gradient's, or a small square's, last place. */
+  /** What the squares keep below a small square's last place. */
   private static final int GUARD_BITS = 12;
+
+  /** What the mean keeps below a gradient's last place: all that fits beside a weight. */
+  private static final int MEAN_GUARD_BITS = 14;
 
   /** A large gradient's square has twice so many bits fewer than a small one's. */
   private static final int GAP_BITS = LIMIT_BITS - SMALL_BITS;
@@ -32,7 +35,7 @@ public record GradientAverages(Fixed mean, Fixed smallSquares, Fixed largeSquare
   }
 
   public static int meanScale(Machine machine) {
-    return scale(machine) + GUARD_BITS;
+    return scale(machine) + MEAN_GUARD_BITS;
   }
 
   public static int smallScale(Machine machine) {
@@ -78,12 +81,11 @@ public record GradientAverages(Fixed mean, Fixed smallSquares, Fixed largeSquare
    */
   private static Fixed moved(Fixed average, Fixed latest, double weight) {
     int shift = WEIGHT_BITS - 1 - Math.getExponent(weight);
+    // From one limit to the other the mean changes by 2^48, and the product must stay below 2^62.
+    long whole = Math.min(Math.round(Math.scalb(weight, shift)), (1L << WEIGHT_BITS) - 1);
     Fixed change = latest.withScale(average.scale()).minus(average);
     return average.plus(
-        change
-            .affine(Math.round(Math.scalb(weight, shift)), 0)
-            .relabelled(average.scale() + shift)
-            .withScale(average.scale()));
+        change.affine(whole, 0).relabelled(average.scale() + shift).withScale(average.scale()));
   }
 
   /**
