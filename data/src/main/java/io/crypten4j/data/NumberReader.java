@@ -19,7 +19,9 @@ final class NumberReader {
   private final Table table;
   private final char separator;
   private final List<Cells> columns;
-  private @Nullable Set<Notation> provenInFile;
+
+  /** Volatile, since the parties of a local session may share one table. */
+  private volatile @Nullable Set<Notation> provenInFile;
 
   NumberReader(Table table, char separator, List<Cells> columns) {
     this.table = table;
