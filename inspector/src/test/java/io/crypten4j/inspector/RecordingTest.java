@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.crypten4j.autograd.Parameter;
+import io.crypten4j.autograd.SecretRandom;
 import io.crypten4j.autograd.Tensor;
+import io.crypten4j.core.BinarySharedTensor;
 import io.crypten4j.core.DType;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Protocol;
@@ -109,6 +111,30 @@ class RecordingTest {
     for (String operation : List.of("sort", "probabilities", "logSoftmax", "normalise gradient")) {
       assertThat(nodes).anyMatch(n -> n.operation().equals(operation) && n.stats().error() > 0);
     }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"SIMULATE", "DEALER"})
+  void everyOperationLeadsToTheReveal(Protocol protocol) {
+    List<Node> nodes =
+        Recorded.of(
+                Settings.defaults().withProtocol(protocol),
+                mpc -> {
+                  Tensor x = SecretRandom.of(mpc).shuffle(secret(mpc, 1, 2, 3));
+                  Tensor y = x.softmax(0).add(x.logSoftmax(0)).add(x.logsumexp(0)).add(x.argmax(0));
+                  BinarySharedTensor words = y.gelu().sub(y.std()).shared().toBinary();
+                  BinarySharedTensor mixed = words.xor(words.not()).xor(PlainTensor.of(1));
+                  mixed.where(words.lt(mixed), words.shiftLeft(1)).sum().reveal();
+                })
+            .nodes();
+    List<Node> leading = nodes.stream().filter(node -> !node.users().isEmpty()).toList();
+    assertThat(leading)
+        .extracting(Node::operation)
+        .contains("order of 3", "softmax", "toBinary [3]", "binary toArithmetic [3]");
+    assertThat(nodes)
+        .filteredOn(node -> !leading.contains(node))
+        .extracting(Node::operation)
+        .containsOnly("reveal", "close", "input of alice");
   }
 
   @Test

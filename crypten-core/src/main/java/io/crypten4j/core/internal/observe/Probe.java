@@ -90,16 +90,34 @@ public final class Probe implements Transcript.Listener {
     return probes;
   }
 
+  /** Like {@link Transcript#record}, for an operation whose operands an observer should see. */
+  public static <T> T record(
+      Context context,
+      Supplier<String> description,
+      List<? extends Source> operands,
+      Supplier<T> operation) {
+    Probe probe = of(context);
+    if (probe == null) {
+      return context.transcript().recordQuietly(description, operation);
+    }
+    probe.requireNoOverflow();
+    T result = context.transcript().recordQuietly(description, operation);
+    probe.recorded(description.get(), operands, result);
+    return result;
+  }
+
   /**
    * Reports an operation.
    *
    * @param results the first is the one that is shown
+   * @param intermediate a result of another kind, if there is one
    * @param simulated what is known of each result; asked for in a simulation only
    */
   public void report(
       String name,
-      List<? extends Value> operands,
+      List<? extends Source> operands,
       List<Secret> results,
+      @Nullable Intermediate intermediate,
       Supplier<List<Simulated>> simulated) {
     List<Simulated> known = context.isSimulated() ? simulated.get() : List.of();
     Simulated shown = known.isEmpty() ? null : known.get(0);
@@ -109,9 +127,7 @@ public final class Probe implements Transcript.Listener {
     Observation observation =
         new Observation(
             name,
-            operands.stream()
-                .map(x -> new Observation.Input(Trace.tagOf(x), x.shape(), x instanceof Secret))
-                .toList(),
+            operands.stream().map(Source::asInput).toList(),
             results.stream()
                 .findFirst()
                 .map(y -> new Observation.Output(y.shape(), y.dtype(), y.fractionalBits()))
@@ -123,6 +139,9 @@ public final class Probe implements Transcript.Listener {
             shown);
     startNext();
     Object tag = observer.operation(observation);
+    if (intermediate != null) {
+      intermediate.madeBy(tag);
+    }
     for (int i = 0; i < results.size(); i++) {
       Secret result = results.get(i);
       result.note(Trace.of(tag, result, known.isEmpty() ? null : known.get(i).exact()));
@@ -131,10 +150,17 @@ public final class Probe implements Transcript.Listener {
 
   /** Reports a tensor that enters the session, with a simulation's values before rounding. */
   public void input(String name, Secret input, Supplier<Plain> unrounded) {
+    afresh(name, List.of(), input, unrounded);
+  }
+
+  /** Reports a tensor from which double precision starts again. */
+  private void afresh(
+      String name, List<? extends Source> operands, Secret input, Supplier<Plain> unrounded) {
     report(
         name,
-        List.of(),
+        operands,
         List.of(input),
+        null,
         () -> {
           Plain exact = unrounded.get();
           Simulated.Range range = new Simulated.Range(context.machine().rangeBits(), true, 0);
@@ -163,10 +189,20 @@ public final class Probe implements Transcript.Listener {
 
   @Override
   public void recorded(String description, @Nullable Object result) {
+    recorded(description, List.of(), result);
+  }
+
+  private void recorded(
+      String description, List<? extends Source> operands, @Nullable Object result) {
     if (result instanceof Secret secret) {
-      input(description, secret, secret::simulated);
+      afresh(description, operands, secret, secret::simulated);
     } else {
-      report(description, List.of(), List.of(), List::of);
+      report(
+          description,
+          operands,
+          List.of(),
+          result instanceof Intermediate made ? made : null,
+          List::of);
     }
   }
 

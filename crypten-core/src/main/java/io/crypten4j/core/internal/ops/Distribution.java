@@ -1,6 +1,7 @@
 package io.crypten4j.core.internal.ops;
 
 import io.crypten4j.core.internal.math.Softmax;
+import io.crypten4j.core.internal.observe.Intermediate;
 import io.crypten4j.core.internal.value.Plain;
 import io.crypten4j.core.internal.value.Secret;
 import io.crypten4j.core.internal.value.Value;
@@ -38,14 +39,17 @@ public abstract class Distribution {
   abstract Value normalise();
 
   private static Distribution secret(Secret logits, int dim) {
+    Intermediate terms = new Intermediate(logits.shape());
     Softmax softmax =
         Operation.of("softmax", logits)
+            .giving(terms)
             .withArguments(() -> (long) dim)
             .plan(call -> new Softmax(call.real(), dim));
     return new Distribution() {
       @Override
       Value normalise() {
         return Operation.of("probabilities", logits)
+            .using(terms)
             .plan(
                 call -> call.real(softmax.probabilities()),
                 in -> plain(in[0], dim).probabilities());
@@ -54,6 +58,7 @@ public abstract class Distribution {
       @Override
       public Value logProbabilities() {
         return Operation.of("logSoftmax", logits)
+            .using(terms)
             .plan(
                 call -> call.real(softmax.logProbabilities()),
                 in -> plain(in[0], dim).logProbabilities());
@@ -62,6 +67,7 @@ public abstract class Distribution {
       @Override
       public Value logSumExp() {
         return Operation.of("logsumexp", logits)
+            .using(terms)
             .plan(call -> call.real(softmax.logSumExp()), in -> plain(in[0], dim).logSumExp());
       }
     };

@@ -5,7 +5,9 @@ import io.crypten4j.core.Shape;
 import io.crypten4j.core.internal.engine.Transcript;
 import io.crypten4j.core.internal.math.Fixed;
 import io.crypten4j.core.internal.math.Machine;
+import io.crypten4j.core.internal.observe.Intermediate;
 import io.crypten4j.core.internal.observe.Probe;
+import io.crypten4j.core.internal.observe.Source;
 import io.crypten4j.core.internal.value.Context;
 import io.crypten4j.core.internal.value.Encoding;
 import io.crypten4j.core.internal.value.Plain;
@@ -30,10 +32,13 @@ final class Operation {
   private Supplier<Long> arguments = () -> 0L;
   private boolean rescales;
   private @Nullable UnaryOperator<Plain> roots;
+  private Source[] shown;
+  private @Nullable Intermediate intermediate;
 
   private Operation(@Nullable Context given, String name, Value[] operands) {
     this.name = name;
     this.operands = operands;
+    this.shown = operands;
     Context found = given;
     for (Value operand : operands) {
       if (operand instanceof Secret secret) {
@@ -73,6 +78,18 @@ final class Operation {
     return this;
   }
 
+  /** Says that a planned operation makes this, for later ones to use. */
+  Operation giving(Intermediate result) {
+    intermediate = result;
+    return this;
+  }
+
+  /** What an observer is shown in place of a planned operation's operands. */
+  Operation using(Source... sources) {
+    shown = sources;
+    return this;
+  }
+
   Value run(Function<Plain[], Plain> plain, Function<Operation, Secret> secret) {
     if (context == null) {
       return plain.apply(Arrays.copyOf(operands, operands.length, Plain[].class));
@@ -109,7 +126,7 @@ final class Operation {
     Probe probe = Probe.of(context());
     if (probe != null) {
       List<Secret> secrets = results.apply(made).stream().map(Secret.class::cast).toList();
-      probe.report(name, List.of(operands), secrets, () -> twins().of(secrets, plain));
+      probe.report(name, List.of(shown), secrets, intermediate, () -> twins().of(secrets, plain));
     }
     return made;
   }

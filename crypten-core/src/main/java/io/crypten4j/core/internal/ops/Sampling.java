@@ -5,6 +5,7 @@ import io.crypten4j.core.Shape;
 import io.crypten4j.core.internal.engine.Digest;
 import io.crypten4j.core.internal.math.Fixed;
 import io.crypten4j.core.internal.math.Powers;
+import io.crypten4j.core.internal.observe.Intermediate;
 import io.crypten4j.core.internal.protocol.Bits;
 import io.crypten4j.core.internal.protocol.Pieces;
 import io.crypten4j.core.internal.protocol.Primitives;
@@ -189,7 +190,7 @@ public final class Sampling {
   }
 
   /** A hidden order of rows, for secret tensors. */
-  public record Order(Context context, long id, Primitives.Shuffle shuffle) {
+  public record Order(Context context, long id, Primitives.Shuffle shuffle, Intermediate observed) {
     public Secret apply(Value rows) {
       return move("shuffle", (Secret) rows, shuffle::apply);
     }
@@ -200,6 +201,7 @@ public final class Sampling {
 
     private Secret move(String name, Secret rows, UnaryOperator<Shared> permutation) {
       return Operation.in(context, name, rows)
+          .using(rows, observed)
           .withArguments(() -> id)
           .plan(
               call ->
@@ -211,13 +213,16 @@ public final class Sampling {
   }
 
   public static Order order(Context context, int rows) {
+    Intermediate observed = new Intermediate(Shape.of(rows));
     return Operation.in(context, "order of " + rows)
+        .giving(observed)
         .plan(
             call ->
                 new Order(
                     context,
                     call.machine().schedule().freshId(),
-                    call.machine().primitives().shuffle(rows)));
+                    call.machine().primitives().shuffle(rows),
+                    observed));
   }
 
   private static Fixed words(Context context, Shape shape) {

@@ -41,6 +41,7 @@ record Twins(
           name,
           List.of(operands),
           List.of(result),
+          null,
           () -> List.of(compare(result, exact, own, overflow)));
     } else if (overflow != null) {
       throw overflow;

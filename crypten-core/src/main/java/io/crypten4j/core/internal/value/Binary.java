@@ -11,6 +11,8 @@ import io.crypten4j.core.internal.layout.Layout;
 import io.crypten4j.core.internal.layout.Shapes;
 import io.crypten4j.core.internal.math.Fixed;
 import io.crypten4j.core.internal.math.WordCircuits;
+import io.crypten4j.core.internal.observe.Intermediate;
+import io.crypten4j.core.internal.observe.Probe;
 import io.crypten4j.core.internal.protocol.Bits;
 import java.util.Arrays;
 import java.util.List;
@@ -23,7 +25,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A tensor of XOR-shared words. */
-final class Binary implements BinarySharedTensor {
+final class Binary extends Intermediate implements BinarySharedTensor {
   private final Context context;
   private final WordCircuits circuits;
   private final Shape shape;
@@ -33,6 +35,7 @@ final class Binary implements BinarySharedTensor {
   private final long id;
 
   private Binary(Context context, Shape shape, Bits words, DType dtype, int scale) {
+    super(shape);
     this.context = context;
     this.circuits = new WordCircuits(context.machine());
     this.shape = shape;
@@ -44,27 +47,32 @@ final class Binary implements BinarySharedTensor {
 
   static Binary of(Secret x) {
     Context context = x.context();
-    return context
-        .transcript()
-        .record(
-            () -> "toBinary " + x.shape(),
-            () -> {
-              context.transcript().digest().add(x.fingerprint());
-              List<Bits> addends = context.machine().primitives().binaryAddends(x.fixed().flat());
-              Bits sum = new WordCircuits(context.machine()).add(addends.get(0), addends.get(1));
-              return new Binary(context, x.shape(), sum, x.dtype(), x.fractionalBits());
-            });
+    return Probe.record(
+        context,
+        () -> "toBinary " + x.shape(),
+        List.of(x),
+        () -> {
+          context.transcript().digest().add(x.fingerprint());
+          List<Bits> addends = context.machine().primitives().binaryAddends(x.fixed().flat());
+          Bits sum = new WordCircuits(context.machine()).add(addends.get(0), addends.get(1));
+          return new Binary(context, x.shape(), sum, x.dtype(), x.fractionalBits());
+        });
   }
 
   private <T> T record(String name, Supplier<T> operation, long... arguments) {
-    return context
-        .transcript()
-        .record(
-            () -> "binary " + name + " " + shape,
-            () -> {
-              context.transcript().digest().add(id).add(arguments);
-              return operation.get();
-            });
+    return record(name, List.of(this), operation, arguments);
+  }
+
+  private <T> T record(
+      String name, List<Binary> operands, Supplier<T> operation, long... arguments) {
+    return Probe.record(
+        context,
+        () -> "binary " + name + " " + shape,
+        operands,
+        () -> {
+          context.transcript().digest().add(id).add(arguments);
+          return operation.get();
+        });
   }
 
   private Binary sibling(String name, BinarySharedTensor other) {
@@ -106,6 +114,7 @@ final class Binary implements BinarySharedTensor {
     DType type = most == DType.BOOL ? most : Types.widest(least, dtype, other.dtype);
     return record(
         name,
+        List.of(this, other),
         () -> with(common, circuit.apply(expanded(common), other.expanded(common)), type),
         other.id);
   }
@@ -122,6 +131,7 @@ final class Binary implements BinarySharedTensor {
     DType type = dtype == DType.REAL ? dtype : plain.dtype();
     return record(
         "constant",
+        List.of(),
         () ->
             with(
                 plain.shape(),
@@ -256,6 +266,7 @@ final class Binary implements BinarySharedTensor {
         Shapes.broadcast("where", Shapes.broadcast("where", shape, other.shape), test.shape);
     return record(
         "where",
+        List.of(this, test, other),
         () -> {
           Bits tested = test.expanded(common);
           Bits truth =
@@ -296,6 +307,7 @@ final class Binary implements BinarySharedTensor {
     int length = shape.numel();
     return record(
         "sliceScatter",
+        List.of(this, other),
         () -> {
           Bits change = circuits.xor(moved(part.shape(), part::read), other.words);
           Bits placed =
@@ -344,7 +356,7 @@ final class Binary implements BinarySharedTensor {
 
   private Optional<PlainTensor> disclose(@Nullable Party recipient) {
     return context
-        .reveal(List.of(), shape, id, words::share, Addition.XOR, recipient)
+        .reveal(List.of(this), shape, id, words::share, Addition.XOR, recipient)
         .map(sum -> Encoding.decode(sum, shape, dtype, scale));
   }
 

@@ -9,6 +9,7 @@ import io.crypten4j.core.internal.engine.Transcript;
 import io.crypten4j.core.internal.layout.Addition;
 import io.crypten4j.core.internal.math.Machine;
 import io.crypten4j.core.internal.observe.Probe;
+import io.crypten4j.core.internal.observe.Source;
 import io.crypten4j.core.internal.protocol.Exchange;
 import java.util.List;
 import java.util.Optional;
@@ -43,7 +44,7 @@ public record Context(Session session, Machine machine, Transcript transcript, E
 
   /** Discloses shared words to one party, or to all if there is no recipient, and waits. */
   public Optional<long[]> reveal(
-      List<Secret> sources,
+      List<? extends Source> sources,
       Shape shape,
       long fingerprint,
       Supplier<Cell> share,
@@ -62,7 +63,7 @@ public record Context(Session session, Machine machine, Transcript transcript, E
               return exchange.reveal(share.get(), addition, rank);
             });
     if (probe != null) {
-      probe.report("reveal", sources, List.of(), List::of);
+      probe.report("reveal", sources, List.of(), null, List::of);
     }
     machine.schedule().finish();
     return exchange.plays(rank) ? Optional.of(sum.words()) : Optional.empty();

@@ -7,12 +7,15 @@ import io.crypten4j.core.Shape;
 import io.crypten4j.core.TensorValue;
 import io.crypten4j.core.internal.layout.Addition;
 import io.crypten4j.core.internal.layout.Layout;
+import io.crypten4j.core.internal.observe.Observation;
+import io.crypten4j.core.internal.observe.Source;
+import io.crypten4j.core.internal.observe.Trace;
 import java.util.Objects;
 
 /**
  * A plain or a secret tensor. Both are views of words, so each way of moving data is written once.
  */
-public abstract sealed class Value implements TensorValue permits Plain, Secret {
+public abstract sealed class Value implements TensorValue, Source permits Plain, Secret {
   /** A linear map of a tensor's words in row-major order. It must not write to them. */
   @FunctionalInterface
   public interface LinearMap {
@@ -38,6 +41,11 @@ public abstract sealed class Value implements TensorValue permits Plain, Secret 
 
   /** Equal at all parties exactly when they mean the same tensor. */
   public abstract long fingerprint();
+
+  @Override
+  public final Observation.Input asInput() {
+    return new Observation.Input(Trace.tagOf(this), shape(), this instanceof Secret);
+  }
 
   @Override
   public final Shape shape() {
