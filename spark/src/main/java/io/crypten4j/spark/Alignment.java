@@ -34,14 +34,16 @@ final class Alignment {
 
   private Alignment() {}
 
-  static JointTable align(
-      JavaSparkContext spark, Drivers drivers, Columns columns, int partitions) {
+  static JointTable align(Slots slots, Drivers drivers, Columns columns, int partitions) {
+    JavaSparkContext spark = JavaSparkContext.fromSparkContext(slots.spark());
     Session mpc = drivers.session();
     List<String> names = Stream.concat(columns.features.stream(), columns.labels.stream()).toList();
     int bits = mpc.settings().fractionalBits();
     drivers.requireSame("the call", "align");
     Own own =
-        drivers.together("read its rows", () -> arrange(spark, columns, names, partitions, bits));
+        drivers.together(
+            "read its rows",
+            () -> slots.watch(() -> arrange(spark, columns, names, partitions, bits)));
     long total = own.surveys().stream().mapToLong(Survey::count).sum();
     Map<String, String> told =
         drivers.revealToAll(

@@ -7,11 +7,9 @@ import io.crypten4j.core.internal.session.CostReading;
 import io.crypten4j.spark.Report.Kind;
 import java.io.Serializable;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import org.apache.spark.SparkContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Row;
@@ -40,9 +38,9 @@ final class BarrierJobs implements AutoCloseable {
   }
 
   private static final Logger LOG = LoggerFactory.getLogger(SparkParty.class);
-  private static final long PAUSE_NANOS = 100_000_000;
 
   private final SparkContext spark;
+  private final Slots slots;
   private final Drivers drivers;
   private final SparkOptions options;
   private final String run;
@@ -55,13 +53,14 @@ final class BarrierJobs implements AutoCloseable {
   private long dealerBytes;
 
   BarrierJobs(
-      SparkContext spark,
+      Slots slots,
       Drivers drivers,
       Cluster cluster,
       Path keyFile,
       String job,
       SparkOptions options) {
-    this.spark = spark;
+    this.spark = slots.spark();
+    this.slots = slots;
     this.drivers = drivers;
     this.options = options;
     // Tasks that outlive an earlier run of the same job must not meet this one's.
@@ -84,7 +83,12 @@ final class BarrierJobs implements AutoCloseable {
   int run(JointTable table, Call call) {
     calls++;
     for (int number = 1; ; number++) {
-      drivers.together("find a slot for every task", this::awaitSlots);
+      drivers.together(
+          "find a slot for every task",
+          () -> {
+            slots.awaitExecutors(options.partitions);
+            return true;
+          });
       Attempt attempt =
           new Attempt(run + "/call-" + calls + "/attempt-" + number, drivers, options.partitions);
       try {
@@ -148,8 +152,14 @@ final class BarrierJobs implements AutoCloseable {
         () -> {
           try {
             spark.setJobGroup(group, attempt.name, true);
-            call.consume(barrier(table.own, ticket, work), number);
+            slots.watch(
+                () -> {
+                  call.consume(barrier(table.own, ticket, work), number);
+                  return true;
+                });
             attempt.jobSucceeded();
+          } catch (Slots.Busy e) {
+            attempt.fail(Report.of(Kind.FAILED, String.valueOf(e.getMessage())));
           } catch (Throwable e) {
             String cause = e.toString().lines().limit(2).reduce("", (a, b) -> a + " " + b);
             attempt.fail(Report.of(Kind.FAILED, "Spark's job failed:" + cause));
@@ -171,25 +181,6 @@ final class BarrierJobs implements AutoCloseable {
     public scala.collection.Iterator<Row> apply(scala.collection.Iterator<Row> rows) {
       return CollectionConverters.asScala(
           Task.start(ticket, work, CollectionConverters.asJava(rows)));
-    }
-  }
-
-  /** Executors may still be starting. Spark itself would wait ten minutes before it said why. */
-  private int awaitSlots() {
-    Duration timeout = options.settings.network().connectTimeout();
-    long deadline = System.nanoTime() + (spark.isLocal() ? 0 : timeout.toNanos());
-    while (true) {
-      int slots =
-          spark.maxNumConcurrentTasks(spark.resourceProfileManager().defaultResourceProfile());
-      if (slots >= options.partitions) {
-        return slots;
-      }
-      if (deadline - System.nanoTime() <= 0 || Thread.currentThread().isInterrupted()) {
-        throw new IllegalStateException(
-            "%d partitions must run at once, but Spark has %d slots; add executors or choose fewer partitions"
-                .formatted(options.partitions, slots));
-      }
-      LockSupport.parkNanos(PAUSE_NANOS);
     }
   }
 

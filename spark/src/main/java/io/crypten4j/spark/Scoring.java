@@ -34,6 +34,7 @@ final class Scoring implements BarrierJobs.Call {
   private static final String OUTPUT = "output";
 
   private final SparkSession spark;
+  private final Slots slots;
   private final Drivers drivers;
   private final SparkModel model;
   private final JointTable table;
@@ -44,6 +45,7 @@ final class Scoring implements BarrierJobs.Call {
 
   Scoring(
       SparkSession spark,
+      Slots slots,
       Drivers drivers,
       SparkModel model,
       JointTable table,
@@ -51,6 +53,7 @@ final class Scoring implements BarrierJobs.Call {
       String folder,
       int batchSize) {
     this.spark = spark;
+    this.slots = slots;
     this.drivers = drivers;
     this.model = model;
     this.table = table;
@@ -136,7 +139,15 @@ final class Scoring implements BarrierJobs.Call {
 
   private Dataset<Row> commit(int attempt) {
     // Executors that write to disks of their own would otherwise lose rows in silence.
-    long written = spark.read().parquet(draft(attempt).toString()).count();
+    long written;
+    try {
+      written = slots.watch(() -> spark.read().parquet(draft(attempt).toString()).count());
+    } catch (Slots.Busy e) {
+      throw new IllegalStateException(
+          "the scores are in %s, but cannot be counted: %s"
+              .formatted(draft(attempt), e.getMessage()),
+          e);
+    }
     if (written != table.rows()) {
       throw new IllegalStateException(
           "the driver finds %d of %d scores; %s must be on storage that it shares with the executors"
@@ -153,7 +164,7 @@ final class Scoring implements BarrierJobs.Call {
           e);
     }
     discardDrafts();
-    return spark.read().parquet(folder);
+    return slots.watch(() -> spark.read().parquet(folder));
   }
 
   private void discardDrafts() {

@@ -58,12 +58,18 @@ final class SparkAmounts implements AmountSource, AutoCloseable {
     }
   }
 
+  private final Slots slots;
   private @Nullable JavaRDD<Block> blocks;
   private Totals totals = Totals.NONE;
 
+  SparkAmounts(Slots slots) {
+    this.slots = slots;
+  }
+
   /** Spark keeps the column until {@link #close}, even if this or another party's reading fails. */
   SparkAmounts read(Dataset<?> rows, String column) {
-    JavaRDD<Row> cells = rows.select(Fields.column(Fields.numbers(rows, column))).javaRDD();
+    JavaRDD<Row> cells =
+        slots.watch(() -> rows.select(Fields.column(Fields.numbers(rows, column))).javaRDD());
     blocks = cells.mapPartitions(SparkAmounts::blocks).persist(StorageLevel.MEMORY_AND_DISK());
     totals = ask(blocks, List.of()).totals();
     if (totals.faults() > 0) {
@@ -106,10 +112,9 @@ final class SparkAmounts implements AmountSource, AutoCloseable {
     }
   }
 
-  private static Answer ask(JavaRDD<Block> blocks, List<BigDecimal> bounds) {
-    return blocks
-        .map(block -> answer(block, bounds))
-        .fold(answer(new Block(List.of(), Totals.NONE), bounds), Answer::plus);
+  private Answer ask(JavaRDD<Block> blocks, List<BigDecimal> bounds) {
+    Answer none = answer(new Block(List.of(), Totals.NONE), bounds);
+    return slots.watch(() -> blocks.map(block -> answer(block, bounds)).fold(none, Answer::plus));
   }
 
   private static Answer answer(Block block, List<BigDecimal> bounds) {

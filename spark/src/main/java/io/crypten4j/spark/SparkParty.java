@@ -14,7 +14,6 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -31,11 +30,14 @@ public final class SparkParty implements AutoCloseable {
   private static final int LONGEST_JOB = 120;
 
   private final SparkSession spark;
+  private final Slots slots;
   private final Drivers drivers;
   private final BarrierJobs jobs;
   private final int partitions;
 
-  private SparkParty(SparkSession spark, Drivers drivers, BarrierJobs jobs, int partitions) {
+  private SparkParty(
+      SparkSession spark, Slots slots, Drivers drivers, BarrierJobs jobs, int partitions) {
+    this.slots = slots;
     this.spark = spark;
     this.drivers = drivers;
     this.jobs = jobs;
@@ -60,10 +62,12 @@ public final class SparkParty implements AutoCloseable {
       Drivers drivers = new Drivers(mpc);
       drivers.requireSame(
           "the options", options.partitions + " partitions, " + options.attempts + " attempts");
+      Slots slots = new Slots(spark.sparkContext(), options.settings.network().connectTimeout());
       return new SparkParty(
           spark,
+          slots,
           drivers,
-          new BarrierJobs(spark.sparkContext(), drivers, cluster, keyFile, job, options),
+          new BarrierJobs(slots, drivers, cluster, keyFile, job, options),
           options.partitions);
     } catch (RuntimeException e) {
       mpc.abort();
@@ -82,8 +86,7 @@ public final class SparkParty implements AutoCloseable {
    * the same. All learn the numbers of rows and columns, and in how many partitions the ids differ.
    */
   public JointTable align(Columns own) {
-    return Alignment.align(
-        JavaSparkContext.fromSparkContext(spark.sparkContext()), drivers, own, partitions);
+    return Alignment.align(slots, drivers, own, partitions);
   }
 
   /** A secret model that starts from the values that the architecture has at the owner's driver. */
@@ -152,7 +155,7 @@ public final class SparkParty implements AutoCloseable {
         "score %s for %s in batches of %d".formatted(table.layout.outline(), recipient, batchSize));
     SparkOptions.requirePositive("rows in a batch", batchSize);
     requireOwn(model, table);
-    return new Scoring(spark, drivers, model, table, recipient, folder, batchSize).run(jobs);
+    return new Scoring(spark, slots, drivers, model, table, recipient, folder, batchSize).run(jobs);
   }
 
   /**
@@ -179,7 +182,7 @@ public final class SparkParty implements AutoCloseable {
   public Statistics revealStatistics(Dataset<?> rows, String column) {
     drivers.requireSame("the call", "statistics");
     Cost start = session().cost();
-    try (SparkAmounts amounts = new SparkAmounts()) {
+    try (SparkAmounts amounts = new SparkAmounts(slots)) {
       drivers.together("read its amounts", () -> amounts.read(rows, column));
       return AmountSearch.reveal(session(), party -> amounts, start);
     }

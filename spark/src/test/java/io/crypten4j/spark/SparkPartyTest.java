@@ -20,14 +20,18 @@ import io.crypten4j.nn.Linear;
 import io.crypten4j.nn.Optimizer;
 import io.crypten4j.nn.Sequential;
 import io.crypten4j.nn.onnx.OnnxExport;
+import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionService;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -35,6 +39,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import org.apache.spark.api.java.JavaFutureAction;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -44,6 +51,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import scala.Function1;
 
 /** Refusals and rarer forms. To be quick, the parties here share one Spark in this JVM. */
 @Tag("long")
@@ -52,6 +60,8 @@ class SparkPartyTest {
   private static final SparkOptions OPTIONS =
       SparkOptions.ofPartitions(Example.PARTITIONS).withSettings(Example.PATIENT);
   private static final AtomicInteger CALLS = new AtomicInteger();
+  private static final CountDownLatch HOLDING = new CountDownLatch(7);
+  private static final CountDownLatch RELEASE = new CountDownLatch(1);
   private static SparkSession spark;
 
   @TempDir Path folder;
@@ -267,6 +277,42 @@ class SparkPartyTest {
           assertThatThrownBy(() -> party.revealScoresTo("bank", model, table, scores()))
               .hasMessageContaining("9 partitions must run at once, but Spark has 8 slots");
         });
+  }
+
+  @Test
+  void aJobEndsIfOthersHoldItsSlots() throws Exception {
+    JavaSparkContext context = JavaSparkContext.fromSparkContext(spark.sparkContext());
+    JavaFutureAction<Void> holder =
+        context
+            .parallelize(Collections.nCopies(7, 0), 7)
+            .foreachAsync(
+                row -> {
+                  HOLDING.countDown();
+                  RELEASE.await();
+                });
+    try {
+      HOLDING.await();
+      JavaRDD<Integer> two = context.parallelize(List.of(1, 2), 2);
+      JavaRDD<Integer> together =
+          two.rdd().barrier().mapPartitions(new Unchanged(), true, two.classTag()).toJavaRDD();
+      Slots impatient = new Slots(spark.sparkContext(), Duration.ofMillis(100));
+      assertThatThrownBy(() -> impatient.watch(together::count))
+          .hasMessageStartingWith("Spark had no free slots within the connect time-out of 0.1 s");
+      assertThat(new Slots(spark.sparkContext(), Duration.ofHours(1)).watch(two::count))
+          .isEqualTo(2);
+    } finally {
+      RELEASE.countDown();
+      holder.get();
+    }
+  }
+
+  private record Unchanged()
+      implements Function1<scala.collection.Iterator<Integer>, scala.collection.Iterator<Integer>>,
+          Serializable {
+    @Override
+    public scala.collection.Iterator<Integer> apply(scala.collection.Iterator<Integer> rows) {
+      return rows;
+    }
   }
 
   @Test
