@@ -56,6 +56,11 @@
         <directory>src/main/templates</directory>
         <filtering>true</filtering>
       </resource>
+      <resource>
+        <directory>src/archive/lib</directory>
+        <includes><include>jvm.options</include></includes>
+        <targetPath>io/crypten4j/cli/internal</targetPath>
+      </resource>
     </resources>
   </build>
 

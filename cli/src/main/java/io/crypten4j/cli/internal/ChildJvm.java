@@ -2,7 +2,9 @@ package io.crypten4j.cli.internal;
 
 import io.crypten4j.comm.Member;
 import java.io.IOException;
-import java.lang.module.ModuleFinder;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,7 +18,7 @@ import java.util.regex.Pattern;
 /** One member's process. */
 final class ChildJvm {
   private static final long END_SECONDS = 3;
-  private static final String VECTOR_MODULE = "jdk.incubator.vector";
+  private static final String HEAP_SHARE = "-XX:MaxRAMPercentage=";
 
   private final Member member;
   private final Process process;
@@ -39,14 +41,8 @@ final class ChildJvm {
     String options = Objects.requireNonNullElse(System.getenv("CRYPTEN_JAVA_OPTS"), "");
     Pattern.compile("\\S+").matcher(options).results().forEach(flag -> chosen.add(flag.group()));
 
-    List<String> flags = new ArrayList<>();
-    if (ModuleFinder.ofSystem().find(VECTOR_MODULE).isPresent()) {
-      flags.add("--add-modules=" + VECTOR_MODULE);
-    }
-    flags.add("--enable-native-access=ALL-UNNAMED");
-    flags.add("-Dsun.misc.unsafe.memory.access=allow");
+    List<String> flags = new ArrayList<>(launcherFlags(members));
     flags.add("-Dcrypten.terminal=" + Boolean.getBoolean("crypten.terminal"));
-    flags.add("-XX:MaxRAMPercentage=" + Math.max(1, 70 / members));
     if (chosen.stream().noneMatch(flag -> flag.matches("-XX:\\+Use\\w+GC"))) {
       flags.add("-XX:+UseParallelGC");
     }
@@ -59,6 +55,25 @@ final class ChildJvm {
     }
     flags.addAll(chosen);
     return flags;
+  }
+
+  /** The flags in the launchers' own file, with the memory divided between the members. */
+  private static List<String> launcherFlags(int members) {
+    try (InputStream in =
+        Objects.requireNonNull(ChildJvm.class.getResourceAsStream("jvm.options"))) {
+      return new String(in.readAllBytes(), StandardCharsets.UTF_8)
+          .lines()
+          .filter(line -> line.startsWith("-"))
+          .map(flag -> flag.startsWith(HEAP_SHARE) ? divided(flag, members) : flag)
+          .toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot read the members' JVM flags", e);
+    }
+  }
+
+  private static String divided(String heapFlag, int members) {
+    return HEAP_SHARE
+        + Math.max(1, Integer.parseInt(heapFlag.substring(HEAP_SHARE.length())) / members);
   }
 
   /** A growing heap spends up to a third of its time in faults of small pages. */

@@ -69,6 +69,14 @@ class LocalMembersTest {
   }
 
   @Test
+  void membersGetTheLaunchersFlagsAndShareItsMemory() {
+    assertThat(ChildJvm.flags(3, List.of()))
+        .contains("--add-modules=ALL-SYSTEM", "-XX:MaxRAMPercentage=23")
+        .doesNotContain("-XX:MaxRAMPercentage=70")
+        .allMatch(flag -> flag.startsWith("-"));
+  }
+
+  @Test
   void halfAnIdentityIsBadInput() {
     Output output = run("succeed", "--as", "a");
     assertThat(output.status()).isEqualTo(2);
