@@ -120,6 +120,7 @@ final class InferCommand implements Callable<Integer> {
       if (partiesWho(mpc, flags.publicModel).size() % mpc.parties().size() != 0) {
         throw new IllegalArgumentException("--public-model counts only if every party gives it");
       }
+      report.check();
       infer(owner, client);
     }
   }
@@ -147,6 +148,7 @@ final class InferCommand implements Callable<Integer> {
     Supplier<OnnxModel> load = () -> OnnxModel.read(required(model, "--model FILE"));
     report.around(
         mpc,
+        model == null ? "Inference at " + mpc.self().name() : InferenceFlags.title(model),
         () ->
             PrivateInference.runAndReveal(flags.share(owner, load), client, this::readInputs)
                 .ifPresent(

@@ -3,6 +3,7 @@ package io.crypten4j.cli;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Settings;
 import io.crypten4j.nn.onnx.OnnxModel;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -40,6 +41,17 @@ final class InferenceFlags {
     return IntStream.range(0, parties)
         .mapToObj(rank -> rank == 0 ? OWNER : rank == 1 ? CLIENT : "party" + rank)
         .toList();
+  }
+
+  /**
+   * The model's name for the inspector. Exporters call many a file model.onnx, so its folder helps.
+   */
+  static String title(Path model) {
+    Path path = model.toAbsolutePath().normalize();
+    int levels = path.getNameCount();
+    return path.endsWith("model.onnx") && levels > 1
+        ? path.subpath(levels - 2, levels).toString()
+        : String.valueOf(path.getFileName());
   }
 
   Settings applyTo(Settings settings) {

@@ -6,6 +6,7 @@ import io.crypten4j.core.Protocol;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Settings;
 import io.crypten4j.inspector.Inspector;
+import io.crypten4j.inspector.InspectorOptions;
 import io.crypten4j.nn.onnx.OnnxModel;
 import io.crypten4j.nn.onnx.PrivateInference;
 import java.nio.file.Path;
@@ -43,10 +44,15 @@ final class InspectCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    report.check();
+    Path file = Objects.requireNonNull(model);
+    String title = InferenceFlags.title(file);
+    InspectorOptions options = report.options().withTitle(title);
+    if (report.file != null) {
+      report.check();
+    }
     List<String> parties = flags.parties(2);
     Settings settings = flags.applyTo(Settings.defaults().withProtocol(Protocol.SIMULATE));
-    OnnxModel loaded = OnnxModel.read(Objects.requireNonNull(model));
+    OnnxModel loaded = OnnxModel.read(file);
     Map<String, PlainTensor> values = InferenceFiles.read(inputs);
     PrivateInference.checkInputs(loaded, values);
     Consumer<Session> program =
@@ -56,9 +62,9 @@ final class InspectCommand implements Callable<Integer> {
                 mpc.party(InferenceFlags.CLIENT),
                 () -> values);
     if (report.file == null) {
-      Inspector.debug(parties, settings, program);
+      Inspector.debug(parties, settings, program, options);
     } else {
-      Session.local(parties, settings, mpc -> report.around(mpc, () -> program.accept(mpc)));
+      Session.local(parties, settings, mpc -> report.around(mpc, title, () -> program.accept(mpc)));
     }
     return ExitStatus.OK;
   }

@@ -88,7 +88,8 @@ final class ServeCommand implements Runnable {
   @Option(
       names = "--max-size",
       paramLabel = "N",
-      description = "The most for a size that the model leaves open (default: 1024). Likewise.")
+      description =
+          "The most for a size that the model leaves open (default: 1024). Goes with --model.")
   int maxSize = USUAL_LIMITS.maxSize();
 
   @Mixin PrecisionOption precision = new PrecisionOption();

@@ -41,7 +41,9 @@ final class TrainCommand implements Callable<Integer> {
         flags,
         (mpc, tables, progress) ->
             flags.report.around(
-                mpc, () -> JointTraining.train(mpc, tables, options().withListener(progress))),
+                mpc,
+                "Training to predict " + flags.label,
+                () -> JointTraining.train(mpc, tables, options().withListener(progress))),
         report);
   }
 

@@ -61,6 +61,7 @@ class ReportTest {
     assertThat(run("inspect" + MODEL + " --rtt-ms 80 --mbit 50").status()).isZero();
     assertThat(report().getAsJsonObject("state").get("link").toString())
         .isEqualTo("{\"rttMs\":80.0,\"mbit\":50.0}");
+    assertThat(report().getAsJsonObject("state").get("title").getAsString()).isEqualTo("m.onnx");
     assertThat(report().toString()).contains("[495.0]");
   }
 
@@ -113,7 +114,9 @@ class ReportTest {
   void badInputIsRefusedBeforeAnyWork() throws IOException {
     writeModel(1, 1);
     assertThat(run("inspect --model @/m.onnx").err()).contains("input");
-    assertThat(run("inspect" + MODEL + " --mbit 0").err()).contains("--mbit is 0");
+    assertThat(run("inspect" + MODEL + " --mbit 0").err())
+        .contains("--mbit: the rate is 0.0 Mbit/s");
+    assertThat(run("inspect" + MODEL + " --rtt-ms NaN").err()).contains("the round trip is NaN");
     assertThat(run("infer --model @/m.onnx --out @/out --mbit 5").err()).contains("with --report");
     LoopbackCluster.create(List.of("a", "b"), "dealer").writeTo(folder);
     assertThat(run("infer --cluster @/cluster.conf --as a --parties 3").err())

@@ -29,7 +29,7 @@ record Api(Run run) {
     int count = number(query, "count").orElse(Integer.MAX_VALUE);
     return Optional.ofNullable(
         switch (name) {
-          case "state" -> views.state(LinkSpeed.USUAL);
+          case "state" -> views.state();
           case "layers" -> views.layers(required(query, "graph"));
           case "nodes" ->
               views.nodes(

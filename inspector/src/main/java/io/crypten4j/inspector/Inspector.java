@@ -6,7 +6,6 @@ import io.crypten4j.core.Settings;
 import io.crypten4j.core.internal.observe.Probe;
 import java.net.URI;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -39,16 +38,26 @@ public final class Inspector implements AutoCloseable {
    * waits. The page keeps the JVM alive until the user exits it or the inspector is closed.
    */
   public static Inspector attach(Session session) {
-    Run run = new Run(session, new Controls(), false, List.of());
+    return attach(session, InspectorOptions.defaults());
+  }
+
+  /** Like {@link #attach(Session)}, with a title or another link. */
+  public static Inspector attach(Session session, InspectorOptions options) {
+    Run run = new Run(session, new Controls(), false, List.of(), options);
     Probe.attach(session, run);
     return new Inspector(run, serve(() -> run));
   }
 
   /** Only records, for {@link #writeReport}. It opens no port and never pauses. */
   public static Inspector record(Session session) {
+    return record(session, InspectorOptions.defaults());
+  }
+
+  /** Like {@link #record(Session)}, with a title or another link. */
+  public static Inspector record(Session session, InspectorOptions options) {
     Controls controls = new Controls();
     controls.detach();
-    Run run = new Run(session, controls, false, List.of());
+    Run run = new Run(session, controls, false, List.of(), options);
     Probe.attach(session, run);
     return new Inspector(run, null);
   }
@@ -56,10 +65,21 @@ public final class Inspector implements AutoCloseable {
   /**
    * Simulates a program under the page's control, as often as the user asks and with the precision
    * that they choose. It returns when they exit. The program's failures are shown on the page.
+   *
+   * @param settings those of the first run; their protocol is replaced by {@link Protocol#SIMULATE}
    */
   public static void debug(List<String> parties, Settings settings, Consumer<Session> program) {
-    Reruns reruns = new Reruns(parties, settings.withProtocol(Protocol.SIMULATE), program);
-    reruns.loop(Inspector::serve);
+    debug(parties, settings, program, InspectorOptions.defaults());
+  }
+
+  /** Like {@link #debug(List, Settings, Consumer)}, with a title or another link. */
+  public static void debug(
+      List<String> parties,
+      Settings settings,
+      Consumer<Session> program,
+      InspectorOptions options) {
+    new Reruns(parties, settings.withProtocol(Protocol.SIMULATE), program, options)
+        .loop(Inspector::serve);
   }
 
   private static Server serve(Supplier<Run> run) {
@@ -80,17 +100,14 @@ public final class Inspector implements AutoCloseable {
     return server.uri();
   }
 
-  /** Writes the report for a link of 40 ms and 1,000 Mbit/s. */
-  public void writeReport(Path file) {
-    Report.write(run, LinkSpeed.USUAL, file);
-  }
-
   /**
-   * Writes the page as one file that needs no server, with the time that the run would take on this
-   * link. A simulation's report holds some of its values, so only its owner can read the file.
+   * Writes the page, with the run so far, as one file that needs no server. A simulation's report
+   * holds some of its values, so only its owner can read the file.
+   *
+   * @throws java.io.UncheckedIOException if the file cannot be written
    */
-  public void writeReport(Path file, Duration roundTrip, double megabitsPerSecond) {
-    Report.write(run, new LinkSpeed((double) roundTrip.toNanos() / 1e6, megabitsPerSecond), file);
+  public void writeReport(Path file) {
+    Report.write(run, file);
   }
 
   /** Stops serving the page, and lets a paused program go on. Reports can still be written. */

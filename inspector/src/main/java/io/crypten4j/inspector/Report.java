@@ -15,8 +15,8 @@ final class Report {
 
   private Report() {}
 
-  static void write(Run run, LinkSpeed link, Path file) {
-    String html = Page.withReport(Views.JSON.toJson(contents(run, link)));
+  static void write(Run run, Path file) {
+    String html = Page.withReport(Views.JSON.toJson(contents(run)));
     try {
       FileDraft.writePrivate(file, out -> out.write(html.getBytes(StandardCharsets.UTF_8)));
     } catch (IOException e) {
@@ -28,12 +28,12 @@ final class Report {
     }
   }
 
-  private static JsonObject contents(Run run, LinkSpeed link) {
+  private static JsonObject contents(Run run) {
     Views views = new Views(run);
     JsonObject report = new JsonObject();
     report.addProperty("version", FORMAT_VERSION);
     synchronized (run) {
-      report.add("state", views.state(link));
+      report.add("state", views.state());
       JsonObject graphs = new JsonObject();
       run.graphs().forEach(graph -> graphs.add(Integer.toString(graph.id()), whole(views, graph)));
       report.add("graphs", graphs);

@@ -16,11 +16,17 @@ import org.jspecify.annotations.Nullable;
 final class Reruns {
   private final List<String> parties;
   private final Consumer<Session> program;
+  private final InspectorOptions options;
   private final AtomicReference<@Nullable Run> current = new AtomicReference<>();
   private Settings settings;
   private @Nullable Server server;
 
-  Reruns(List<String> parties, Settings settings, Consumer<Session> program) {
+  Reruns(
+      List<String> parties,
+      Settings settings,
+      Consumer<Session> program,
+      InspectorOptions options) {
+    this.options = options;
     this.parties = parties;
     this.settings = settings;
     this.program = program;
@@ -50,11 +56,14 @@ final class Reruns {
           parties,
           settings,
           session -> {
-            Run run = new Run(session, controls, true, names);
+            Run run = new Run(session, controls, true, names, options);
             Probe.attach(session, run);
             current.set(run);
             if (server == null) {
               server = serve.apply(() -> Objects.requireNonNull(current.get()));
+            } else if (server.isClosed()) {
+              // The user left between two runs, which only the earlier one was told.
+              controls.leave(OptionalInt.empty());
             }
             program.accept(session);
           });

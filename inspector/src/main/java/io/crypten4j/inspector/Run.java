@@ -29,7 +29,11 @@ final class Run implements Observer {
       String protocol,
       List<String> parties,
       int fractionalBits,
-      boolean canRestart) {}
+      boolean canRestart,
+      Link link) {}
+
+  /** The network for which the page first estimates times. */
+  record Link(double rttMs, double mbit) {}
 
   private static final int MAX_NODES_IN_GRAPH = 50_000;
   private static final int MAX_NODES = 200_000;
@@ -52,17 +56,25 @@ final class Run implements Observer {
   private boolean justRevealed;
 
   /** The names are those of the layers of an earlier run of the same program. */
-  Run(Session session, Controls controls, boolean canRestart, List<String> earlierNames) {
+  Run(
+      Session session,
+      Controls controls,
+      boolean canRestart,
+      List<String> earlierNames,
+      InspectorOptions options) {
     Settings settings = session.settings();
     boolean simulated = settings.protocol() == Protocol.SIMULATE;
     this.setup =
         new Setup(
-            simulated ? "Simulation" : "Session at " + session.self().name(),
+            options
+                .title()
+                .orElseGet(() -> simulated ? "Simulation" : "Session at " + session.self().name()),
             simulated,
             settings.protocol().toString(),
             session.parties().stream().map(Party::name).toList(),
             settings.fractionalBits(),
-            canRestart);
+            canRestart,
+            new Link(options.rttMillis(), options.megabitsPerSecond()));
     this.controls = controls;
     this.earlierNames = earlierNames;
     this.precision = new PrecisionAdvice(settings.fractionalBits());

@@ -87,8 +87,9 @@ final class Server implements AutoCloseable {
       exchange.getResponseBody().write(body);
     }
     if (reply.last()) {
-      run.get().controls().leave(OptionalInt.empty());
+      // In this order, a run that starts meanwhile is either told or finds the server closed.
       close();
+      run.get().controls().leave(OptionalInt.empty());
     }
   }
 
@@ -144,6 +145,10 @@ final class Server implements AutoCloseable {
         .map(pair -> pair.split("=", 2))
         .filter(pair -> pair.length == 2)
         .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1], (first, second) -> second));
+  }
+
+  boolean isClosed() {
+    return closed.get();
   }
 
   @Override

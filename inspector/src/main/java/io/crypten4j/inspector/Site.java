@@ -33,7 +33,8 @@ record Site(List<String> path, Phase phase, String call, String line) {
       StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
   private static final Pattern LIBRARY =
       Pattern.compile("(java|jdk|io\\.crypten4j\\.(core|autograd|nn))\\..*");
-  private static final Pattern PRODUCT = Pattern.compile("io\\.crypten4j\\.(cli|data)\\..*");
+  private static final Pattern PRODUCT =
+      Pattern.compile("io\\.crypten4j\\.(cli|data|federated|spark)\\..*");
   private static final int MAX_LEVELS = 32;
 
   /** The site of the operation that the current thread is reporting. */

@@ -34,7 +34,7 @@ record Views(Run run) {
     return Double.isFinite(value) ? new JsonPrimitive(value) : JsonNull.INSTANCE;
   }
 
-  JsonObject state(LinkSpeed link) {
+  JsonObject state() {
     Controls.State controls = run.controls().state();
     synchronized (run) {
       JsonObject state = object(run.setup());
@@ -52,7 +52,6 @@ record Views(Run run) {
       state.addProperty("steps", run.steps());
       put(state, "names", run.layerNames());
       put(state, "totals", costs(cost, run.operations()));
-      put(state, "link", link);
       put(state, "graphs", run.graphs().stream().map(Views::summary).toList());
       put(state, "loss", run.losses());
       put(state, "watchpoints", controls.watchpoints());

@@ -122,7 +122,7 @@ class RealSessionTest {
     List<String> reports = new ArrayList<>();
     for (double salary : new double[] {1234.5, 98_762.25}) {
       Run run = Recorded.of(Settings.defaults(), mpc -> program(mpc, salary)).run();
-      Report.write(run, LinkSpeed.USUAL, folder.resolve("report.html"));
+      Report.write(run, folder.resolve("report.html"));
       reports.add(
           Files.readString(folder.resolve("report.html"))
               .replaceAll("\"(seconds|revision)\":[-+.\\dE]+", ""));

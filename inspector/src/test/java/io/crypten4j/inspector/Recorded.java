@@ -29,7 +29,7 @@ record Recorded(Run run, Views views) {
             if (mpc.self().rank() == 0) {
               Controls controls = new Controls();
               controls.detach();
-              run.set(new Run(mpc, controls, false, List.of()));
+              run.set(new Run(mpc, controls, false, List.of(), InspectorOptions.defaults()));
               Probe.attach(mpc, run.get());
             }
             program.accept(mpc);

@@ -38,7 +38,8 @@ class ServerTest {
             mpc -> {
               Tensor x = secret(mpc, IntStream.range(0, 5000).asDoubleStream().toArray());
               Sequential.of(Tensor::relu, y -> y.mul(10), Tensor::square).forward(x).reveal();
-            });
+            },
+            InspectorOptions.defaults());
     Function<Supplier<Run>, Server> serve =
         run -> {
           Server server = Server.start(run);

@@ -28,7 +28,7 @@ function drawControls() {
   const { title, simulated, protocol, parties, reason, steps } = view.state;
   document.title = `${title} – CrypTen4J inspector`;
   fill(byId("title"), title);
-  const kind = !simulated && `${protocol}, structure and cost only`;
+  const kind = simulated ? "simulated in the clear" : `${protocol}, structure and cost only`;
   fill(byId("session"), [!source.live && "report", kind, `parties: ${parties.join(", ")}`].filter(Boolean).join(" · "));
   fill(byId("reason"), reason);
   fill(byId("steps"), steps > 0 && `${plural(steps, "training step")} done`);
