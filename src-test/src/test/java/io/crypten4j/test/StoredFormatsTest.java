@@ -3,6 +3,8 @@ package io.crypten4j.test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
 import io.crypten4j.autograd.Parameter;
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.comm.Cluster;
@@ -18,9 +20,14 @@ import io.crypten4j.core.io.LoadedShares;
 import io.crypten4j.core.io.Shares;
 import io.crypten4j.core.io.TensorMessages;
 import io.crypten4j.data.JointPrediction;
+import io.crypten4j.data.JointTraining;
 import io.crypten4j.data.PredictionOptions;
 import io.crypten4j.data.Predictions;
+import io.crypten4j.data.Score;
+import io.crypten4j.data.Statistics;
+import io.crypten4j.data.Summary;
 import io.crypten4j.data.Table;
+import io.crypten4j.data.TrainingOptions;
 import io.crypten4j.federated.ClientCard;
 import io.crypten4j.federated.Roster;
 import io.crypten4j.nn.Adam;
@@ -171,5 +178,60 @@ class StoredFormatsTest {
             mpc -> JointPrediction.revealTo(mpc, "clinic", rows, options));
     assertThat(results.getOrDefault("clinic", Optional.empty()).orElseThrow().values())
         .containsExactly("well", "ill", "ill", "ill");
+  }
+
+  @Test
+  void summaryOfATraining() {
+    Summary summary = Summary.read(folder.resolve("trained/summary.json"));
+    assertThat(List.of(summary.rows(), summary.score().heldOutRows(), summary.epochs()))
+        .containsExactly(80, 16, 100);
+    assertThat(summary.score().metric()).isEqualTo(Score.Metric.ACCURACY);
+    assertThat(summary.score().value()).isEqualTo(1);
+    assertThat(List.of(summary.rounds(), summary.bytes(), summary.dealerBytes()))
+        .containsExactly(2883L, 3_748_032L, 5_723_368L);
+    assertThat(summary.seconds()).isEqualTo(2.44);
+  }
+
+  @Test
+  void summaryOfStatistics() {
+    Statistics found = Statistics.read(folder.resolve("stats/summary.json"));
+    assertThat(
+            List.of(
+                found.mean(),
+                found.std(),
+                found.min(),
+                found.median(),
+                found.max(),
+                found.seconds()))
+        .containsExactly(3.0, 2.64575131106, 1.0, 2.0, 6.0, 1.024);
+    assertThat(List.of(found.count(), found.rounds(), found.bytes(), found.dealerBytes()))
+        .containsExactly(3L, 1245L, 487_952L, 1_711_720L);
+  }
+
+  /** Only users' programs read this file, so the same tables must still give the same content. */
+  @Test
+  void columnsOfARevealedModel(@TempDir Path out) throws IOException {
+    Path samples = folder.resolve("revealed");
+    Function<Party, Table> rows = me -> Table.read(samples.resolve(me.name() + "-rows.csv"), "id");
+    TrainingOptions options =
+        TrainingOptions.of("id", "state")
+            .withEpochs(1)
+            .withSeed(1)
+            .withRevealModelTo("clinic")
+            .withFolder(out);
+    Session.local(PARTIES, mpc -> JointTraining.train(mpc, rows, options));
+    for (String party : PARTIES) {
+      JsonObject sample = json(samples.resolve(party).resolve("model-columns.json"));
+      JsonObject written = json(out.resolve(party).resolve("model-columns.json"));
+      assertThat(written.get("version")).isEqualTo(sample.get("version"));
+      assertThat(written.get("classes")).isEqualTo(sample.get("classes"));
+      // The order of the categories follows their counts in the training rows.
+      assertThat(written.getAsJsonArray("inputs").asList())
+          .containsExactlyInAnyOrderElementsOf(sample.getAsJsonArray("inputs"));
+    }
+  }
+
+  private static JsonObject json(Path file) throws IOException {
+    return JsonParser.parseString(Files.readString(file)).getAsJsonObject();
   }
 }
