@@ -15,7 +15,9 @@ class SplitFashionTest {
   void threeProcessesComeWithinAPointOfTrainingInOnePlace() throws IOException {
     assumeTrue(
         Files.isDirectory(FashionMnist.DEBIAN_FOLDER), "dataset-fashion-mnist is not installed");
-    SplitFashion job = new SplitFashion(FashionMnist.DEBIAN_FOLDER, 10_000, 2);
+    // How far random rounding moves the accuracy depends on where training stops. Here its
+    // standard deviation is 0.04 points; after two epochs of 10,000 rows it can reach half a point.
+    SplitFashion job = new SplitFashion(FashionMnist.DEBIAN_FOLDER, 16_000, 1);
     double inOnePlace = job.inOnePlace();
     assertThat(inOnePlace).isGreaterThan(0.7);
     assertThat(job.inProcesses()).isCloseTo(inOnePlace, within(0.01));

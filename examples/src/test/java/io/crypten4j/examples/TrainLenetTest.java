@@ -14,7 +14,9 @@ class TrainLenetTest {
   void aShortSecretRunLearnsAsAPlainOneDoes() {
     assumeTrue(
         Files.isDirectory(FashionMnist.DEBIAN_FOLDER), "dataset-fashion-mnist is not installed");
-    TrainLenet.Run run = new TrainLenet.Run(FashionMnist.DEBIAN_FOLDER, 32, 14, 1);
+    // Two of the 32 answers may change. After 17 steps a third is 0.29 away in the logits, which is
+    // twenty standard deviations of what random rounding does to them.
+    TrainLenet.Run run = new TrainLenet.Run(FashionMnist.DEBIAN_FOLDER, 32, 17, 1);
     assertThat(run.secret()).isGreaterThan(0.15).isCloseTo(run.plain(), within(0.07));
   }
 }
