@@ -60,7 +60,7 @@ final class QueryCommand implements Runnable {
   @Option(
       names = "--code",
       paramLabel = "HASH",
-      description = "Accept servers whose code has this hash (default: this program's own).")
+      description = "Accept this code hash, which 'serve' prints (default: this program's own).")
   @Nullable String code;
 
   @Option(

@@ -7,6 +7,7 @@ import io.crypten4j.comm.MemberKey;
 import io.crypten4j.core.Dealer;
 import io.crypten4j.core.Protocol;
 import io.crypten4j.core.Settings;
+import io.crypten4j.federated.Attestation;
 import io.crypten4j.federated.LoopbackRoster;
 import io.crypten4j.federated.Roster;
 import io.crypten4j.federated.serving.InferenceServer;
@@ -162,6 +163,7 @@ final class ServeCommand implements Runnable {
   private static void await(InferenceServer server) {
     // Ctrl-C then ends the other members cleanly too.
     Runtime.getRuntime().addShutdownHook(new Thread(server::close, "crypten-stop-serving"));
+    System.out.println("running the code " + Attestation.codeHash());
     System.out.println("serving the terms " + server.fingerprint());
     System.err.println(server.await() + " stopped the service");
   }

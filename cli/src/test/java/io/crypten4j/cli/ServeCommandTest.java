@@ -8,6 +8,7 @@ import io.crypten4j.cli.internal.Commands;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.io.Npy;
+import io.crypten4j.federated.Attestation;
 import io.crypten4j.federated.LoopbackRoster;
 import io.crypten4j.nn.Linear;
 import io.crypten4j.nn.onnx.OnnxExport;
@@ -73,7 +74,9 @@ class ServeCommandTest {
   void aTrialNeedsNoRoster() throws IOException {
     Path keys = folder.resolve("trial");
     Process all = serve("--model=" + model(), "--range=-1:1", "--out=" + keys);
-    assertThat(all.inputReader().lines().anyMatch(line -> line.startsWith("serving"))).isTrue();
+    assertThat(all.inputReader().lines().takeWhile(line -> !line.startsWith("serving")))
+        .contains("running the code " + Attestation.codeHash())
+        .noneMatch(line -> line.startsWith("SLF4J"));
     assertAnswers(keys.resolve("roster.conf"));
   }
 

@@ -1,5 +1,6 @@
 package io.crypten4j.cli.internal;
 
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 
@@ -9,6 +10,8 @@ public final class Commands {
 
   /** Parses the arguments, runs the command, and returns its exit status. */
   public static int execute(Object command, String... args) {
+    // Started here, since SLF4J warns the user if two threads race to start it.
+    LoggerFactory.getILoggerFactory();
     CommandLine line =
         new CommandLine(command)
             .setExpandAtFiles(false)
