@@ -76,9 +76,10 @@ final class IdleJobs extends SparkListener implements AutoCloseable {
 
   private void cancelOverdue(long patienceNanos) {
     try {
-      List<Integer> overdue;
-      while (!(overdue = awaitOverdue(patienceNanos)).isEmpty() && !spark.isStopped()) {
+      List<Integer> overdue = awaitOverdue(patienceNanos);
+      while (!overdue.isEmpty() && !spark.isStopped()) {
         overdue.forEach(job -> spark.cancelJob(job, "because it found no free slots"));
+        overdue = awaitOverdue(patienceNanos);
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
