@@ -38,7 +38,7 @@ class DeviceTest {
   private static <T> T mixed(Function<Session, T> program) throws Exception {
     assumeFalse(new OpenClDevices().devices().isEmpty(), "there is no OpenCL device");
     OpenClKernel device = ((RoutedKernel) Devices.kernel("opencl")).device();
-    long before = device.counts().products();
+    long before = device.usage().products();
     List<Communicator> members = InMemoryNetwork.connect(List.of("gpu", "cpu", "dealer"));
     BiFunction<Integer, String, T> party =
         (rank, name) -> {
@@ -52,7 +52,7 @@ class DeviceTest {
       threads.execute(() -> Dealer.serve(members.get(2)));
       threads.execute(() -> party.apply(1, "cpu"));
       T result = party.apply(0, "opencl");
-      assertThat(device.counts().products()).isGreaterThan(before);
+      assertThat(device.usage().products()).isGreaterThan(before);
       return result;
     } finally {
       threads.shutdown();

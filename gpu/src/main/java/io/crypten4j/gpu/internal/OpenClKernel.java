@@ -1,5 +1,6 @@
 package io.crypten4j.gpu.internal;
 
+import static io.crypten4j.core.internal.ring.Counts.ceilDiv;
 import static org.lwjgl.opencl.CL10.clSetKernelArg;
 import static org.lwjgl.opencl.CL10.clSetKernelArg1i;
 import static org.lwjgl.opencl.CL10.clSetKernelArg1p;
@@ -177,10 +178,6 @@ public final class OpenClKernel implements RingKernel {
     hardware.check(status, "take an argument");
   }
 
-  private static int ceilDiv(int dividend, int divisor) {
-    return -Math.floorDiv(-dividend, divisor);
-  }
-
   /** Whether an operand need not be sent. */
   synchronized boolean keeps(long[] words) {
     return residents.keeps(words);
@@ -193,10 +190,10 @@ public final class OpenClKernel implements RingKernel {
   }
 
   /** What it has done so far. */
-  public record Counts(long products, long wordsSentForOneUse, long residentBytes) {}
+  public record Usage(long products, long wordsSentForOneUse, long residentBytes) {}
 
-  public synchronized Counts counts() {
-    return new Counts(products, wordsSent, residents.bytes());
+  public synchronized Usage usage() {
+    return new Usage(products, wordsSent, residents.bytes());
   }
 
   @Override

@@ -34,7 +34,7 @@ class OpenClKernelTest extends KernelContract {
   void anUnchangingOperandStaysOnTheDeviceAndAnyOtherIsSentAgain() {
     Matrix weights = dense(40);
     Matrix changing = dense(40);
-    long before = kernel().counts().wordsSentForOneUse();
+    long before = kernel().usage().wordsSentForOneUse();
     for (int use = 0; use < 5; use++) {
       changing.words()[use]++;
       long[] expected = new long[1600];
@@ -44,18 +44,18 @@ class OpenClKernelTest extends KernelContract {
       kernel().addProduct(changing, weights.transposed(), actual, 0);
       assertArrayEquals(expected, actual);
     }
-    assertThat(kernel().counts().wordsSentForOneUse() - before).isEqualTo(6 * 1600);
+    assertThat(kernel().usage().wordsSentForOneUse() - before).isEqualTo(6 * 1600);
   }
 
   @Test
   void onlyLargeProductsLeaveTheCpu() {
-    long before = kernel().counts().products();
+    long before = kernel().usage().products();
     routed.addProduct(dense(32), dense(32), new long[32 * 32], 0);
     Matrix row = Matrix.dense(new long[3000], 0, 1, 3000);
     routed.addProduct(row, dense(3000), new long[3000], 0);
-    assertThat(kernel().counts().products()).isEqualTo(before);
+    assertThat(kernel().usage().products()).isEqualTo(before);
     routed.addProduct(dense(512), dense(512), new long[512 * 512], 0);
-    assertThat(kernel().counts().products()).isEqualTo(before + 1);
+    assertThat(kernel().usage().products()).isEqualTo(before + 1);
   }
 
   @Test
