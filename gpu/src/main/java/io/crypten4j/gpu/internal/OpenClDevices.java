@@ -18,11 +18,14 @@ import org.lwjgl.PointerBuffer;
 import org.lwjgl.system.Configuration;
 import org.lwjgl.system.MemoryStack;
 import org.lwjgl.system.Platform;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Lists this machine's OpenCL devices, GPUs first. */
 public final class OpenClDevices implements DeviceProvider {
   private static final String FAMILY = "opencl";
+  private static final String ADVICE =
+      "install the card's driver and the OpenCL loader, or try a smaller heap";
   private static @Nullable List<Device> found;
 
   /** A device, which is opened on first use and stays open. */
@@ -52,6 +55,15 @@ public final class OpenClDevices implements DeviceProvider {
         kernel =
             new RoutedKernel(
                 Signals.preserved(() -> OpenClKernel.open(hardware)), RingKernels.best());
+        Logger log = LoggerFactory.getLogger(OpenClDevices.class);
+        if (hardware.gpu()) {
+          log.info("Large products run on {}", hardware.name());
+        } else {
+          log.warn(
+              "Large products run on {}, which is no GPU. If there is one, {}",
+              hardware.name(),
+              ADVICE);
+        }
       }
       return kernel;
     }
@@ -69,7 +81,7 @@ public final class OpenClDevices implements DeviceProvider {
 
   @Override
   public String remedy() {
-    return "OpenCL finds no device: install the card's driver and the OpenCL loader";
+    return "OpenCL finds no device: " + ADVICE;
   }
 
   private static synchronized List<Device> all() {

@@ -82,7 +82,7 @@ public final class OpenClKernel implements RingKernel {
       RingKernels.scalar().addProduct(a, a.transposed(), expected, 0);
       addProduct(a, a.transposed(), actual, 0);
       if (!Arrays.equals(expected, actual)) {
-        throw new IllegalStateException(
+        throw new IllegalArgumentException(
             "the device "
                 + hardware.name()
                 + " gets a test product wrong; use another, or the cpu");

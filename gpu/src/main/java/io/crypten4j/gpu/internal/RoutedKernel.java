@@ -4,13 +4,16 @@ import io.crypten4j.core.internal.ring.ConvGeometry;
 import io.crypten4j.core.internal.ring.Matrix;
 import io.crypten4j.core.internal.ring.RingKernel;
 
-/** Sends a product to the device if that pays for its transfers, and to the CPU otherwise. */
+/**
+ * Sends a product to the device if that pays for its transfers, and to the CPU otherwise. The
+ * constants come from the times in docs/gpu.md.
+ */
 public record RoutedKernel(OpenClKernel device, RingKernel cpu) implements RingKernel {
   /** The multiply-adds that the CPU does while the device starts a product. */
-  private static final double WORK_PER_CALL = 4e6;
+  private static final double WORK_PER_CALL = 5e5;
 
   /** The same while one word goes to the device or comes back. */
-  private static final double WORK_PER_WORD = 16;
+  private static final double WORK_PER_WORD = 32;
 
   @Override
   public void addProduct(Matrix a, Matrix b, long[] out, int offset) {

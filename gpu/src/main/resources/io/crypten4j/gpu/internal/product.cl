@@ -55,7 +55,9 @@ void product(global const ulong *a, global const ulong *b, global ulong *out,
       sums[i][j] = 0;
     }
   }
-  for (int k = first; k < end; k += STEP) {
+  // No part is empty. PoCL 5 gets the sums wrong if a loop with these barriers may be skipped.
+  int k = first;
+  do {
     load(left, a, tables[GROUPS(ta) + group], tables + ROWS(ta) + row, rows - row,
          tables + COLUMNS(ta) + k, end - k, ROWS_ADJACENT(ta), item);
     load(right, b, tables[GROUPS(tb) + group], tables + COLUMNS(tb) + column, columns - column,
@@ -70,7 +72,8 @@ void product(global const ulong *a, global const ulong *b, global ulong *out,
       }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-  }
+    k += STEP;
+  } while (k < end);
   for (int i = 0; i < EACH; i++) {
     for (int j = 0; j < EACH; j++) {
       int r = row + y + i * SIDE;
