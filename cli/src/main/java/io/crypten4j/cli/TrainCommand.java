@@ -43,7 +43,9 @@ final class TrainCommand implements Callable<Integer> {
             flags.report.around(
                 mpc,
                 "Training to predict " + flags.label,
-                () -> JointTraining.train(mpc, tables, options().withListener(progress))),
+                () ->
+                    JointTraining.trainRevealingScore(
+                        mpc, tables, options().withListener(progress))),
         report);
   }
 

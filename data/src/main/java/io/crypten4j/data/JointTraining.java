@@ -42,13 +42,14 @@ public final class JointTraining {
   }
 
   /**
-   * Trains, at every party at once.
+   * Trains, at every party at once, and discloses the held-out score and what else this class
+   * lists.
    *
    * @param tables gives a party's table, and is called at that party only
    * @throws DataException at all parties if their options, ids or pooled columns differ. For a bad
    *     table, at its owner only: the session is aborted, and the others learn just who failed
    */
-  public static TrainingResult train(
+  public static TrainingResult trainRevealingScore(
       Session mpc, Function<Party, Table> tables, TrainingOptions options) {
     Cost start = mpc.cost();
     Agreement.requireSameOptions(mpc, options.shared());

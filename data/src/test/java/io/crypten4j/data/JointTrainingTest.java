@@ -173,7 +173,7 @@ class JointTrainingTest {
     return Session.localResults(
         NAMES.subList(0, tables.length),
         settings,
-        mpc -> JointTraining.train(mpc, party -> tables[party.rank()], options));
+        mpc -> JointTraining.trainRevealingScore(mpc, party -> tables[party.rank()], options));
   }
 
   @Test
@@ -183,7 +183,9 @@ class JointTrainingTest {
             () ->
                 Session.local(
                     List.of("a", "b"),
-                    mpc -> JointTraining.train(mpc, party -> table, OPTIONS.withResume(true))))
+                    mpc ->
+                        JointTraining.trainRevealingScore(
+                            mpc, party -> table, OPTIONS.withResume(true))))
         .hasMessageContaining("no folder to resume from");
   }
 
@@ -197,7 +199,7 @@ class JointTrainingTest {
                     NAMES.subList(0, tables.length),
                     mpc -> {
                       try (mpc) {
-                        JointTraining.train(
+                        JointTraining.trainRevealingScore(
                             mpc, party -> tables[party.rank()], options.get(mpc.self().rank()));
                       } catch (RuntimeException e) {
                         failures.put(mpc.self().name(), e);

@@ -31,7 +31,9 @@ class MatchedPredictionTest {
             .withHidden(List.of(4))
             .withEpochs(20)
             .withFolder(folder.resolve("model"));
-    Session.local(PARTIES, mpc -> JointTraining.train(mpc, me -> me.rank() == 0 ? a : b, options));
+    Session.local(
+        PARTIES,
+        mpc -> JointTraining.trainRevealingScore(mpc, me -> me.rank() == 0 ? a : b, options));
   }
 
   @Test

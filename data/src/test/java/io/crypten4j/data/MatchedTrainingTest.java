@@ -85,7 +85,7 @@ class MatchedTrainingTest {
         List.of("a", "b"),
         Settings.defaults(),
         mpc ->
-            JointTraining.train(
+            JointTraining.trainRevealingScore(
                 mpc,
                 party -> tables[party.rank()],
                 (mpc.self().rank() == 0 ? atA : atB).withListener(listener)));

@@ -88,7 +88,7 @@ class OwnersNotationsTest {
         NAMES.subList(0, tables.length),
         Settings.defaults(),
         mpc ->
-            JointTraining.train(
+            JointTraining.trainRevealingScore(
                 mpc, party -> tables[party.rank()], options.withListener(listener)));
   }
 }

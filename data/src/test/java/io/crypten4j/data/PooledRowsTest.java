@@ -211,7 +211,7 @@ class PooledRowsTest {
         NAMES.subList(0, tables.length),
         settings,
         mpc ->
-            JointTraining.train(
+            JointTraining.trainRevealingScore(
                 mpc, party -> tables[party.rank()], options.withListener(listener)));
   }
 }

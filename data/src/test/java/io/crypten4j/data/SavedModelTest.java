@@ -203,7 +203,7 @@ class SavedModelTest {
         PARTIES,
         settings,
         mpc ->
-            JointTraining.train(
+            JointTraining.trainRevealingScore(
                 mpc, party -> party.rank() == 0 ? a : b, options.withListener(listener)));
   }
 

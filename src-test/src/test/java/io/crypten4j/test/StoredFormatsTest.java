@@ -219,7 +219,7 @@ class StoredFormatsTest {
             .withSeed(1)
             .withRevealModelTo("clinic")
             .withFolder(out);
-    Session.local(PARTIES, mpc -> JointTraining.train(mpc, rows, options));
+    Session.local(PARTIES, mpc -> JointTraining.trainRevealingScore(mpc, rows, options));
     for (String party : PARTIES) {
       JsonObject sample = json(samples.resolve(party).resolve("model-columns.json"));
       JsonObject written = json(out.resolve(party).resolve("model-columns.json"));
