@@ -41,7 +41,7 @@
         <groupId>io.github.ascopes</groupId>
         <artifactId>protobuf-maven-plugin</artifactId>
       </plugin>
-      <!-- Other modules' tests tap links, and hold the OpenCL kernel to the same contract. -->
+      <!-- src-test holds the OpenCL kernel to the same contract. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
@@ -49,7 +49,6 @@
             <goals><goal>test-jar</goal></goals>
             <configuration>
               <includes>
-                <include>**/core/Tap*</include>
                 <include>**/ring/KernelContract*</include>
                 <include>**/ring/NaiveKernel*</include>
               </includes>

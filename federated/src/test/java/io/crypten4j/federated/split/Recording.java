@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.crypten4j.comm.Communicator;
 import io.crypten4j.comm.InMemoryNetwork;
+import io.crypten4j.comm.Link;
 import io.crypten4j.comm.PeerException;
 import io.crypten4j.core.Dealer;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Settings;
-import io.crypten4j.core.Tap;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
@@ -16,7 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /** Runs parties a and b with a dealer, and keeps every byte that any of them sends. */
-final class Recording implements Tap {
+final class Recording {
   private final StringBuffer sent = new StringBuffer();
 
   private Recording() {}
@@ -25,7 +25,7 @@ final class Recording implements Tap {
   static String of(Consumer<Session> program) {
     Recording recording = new Recording();
     InMemoryNetwork.connect(List.of("a", "b", "dealer")).stream()
-        .map(recording::wrap)
+        .map(member -> new Tapped(member, recording.sent))
         .map(
             member ->
                 CompletableFuture.runAsync(
@@ -49,20 +49,72 @@ final class Recording implements Tap {
     }
   }
 
-  @Override
-  public void words(String from, String to, long[] words, int offset, int length) {
-    ByteBuffer bytes = ByteBuffer.allocate(length * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
-    bytes.asLongBuffer().put(words, offset, length);
-    bytes(from, to, bytes.array());
+  private record Tapped(Communicator inner, StringBuffer sent) implements Communicator {
+    @Override
+    public String name() {
+      return inner.name();
+    }
+
+    @Override
+    public List<String> members() {
+      return inner.members();
+    }
+
+    @Override
+    public Link link(String peer) {
+      return new TappedLink(inner.link(peer), sent);
+    }
+
+    @Override
+    public void abort(String reason) {
+      sent.append(reason);
+      inner.abort(reason);
+    }
+
+    @Override
+    public void close() {
+      inner.close();
+    }
   }
 
-  @Override
-  public void bytes(String from, String to, byte[] message) {
-    sent.append(new String(message, ISO_8859_1));
-  }
+  private record TappedLink(Link inner, StringBuffer sent) implements Link {
+    @Override
+    public String peer() {
+      return inner.peer();
+    }
 
-  @Override
-  public void aborted(String reason) {
-    sent.append(reason);
+    @Override
+    public void send(long[] words, int offset, int length) {
+      ByteBuffer bytes = ByteBuffer.allocate(length * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+      bytes.asLongBuffer().put(words, offset, length);
+      sent.append(new String(bytes.array(), ISO_8859_1));
+      inner.send(words, offset, length);
+    }
+
+    @Override
+    public void send(byte[] message) {
+      sent.append(new String(message, ISO_8859_1));
+      inner.send(message);
+    }
+
+    @Override
+    public void receive(long[] into, int offset, int length) {
+      inner.receive(into, offset, length);
+    }
+
+    @Override
+    public byte[] receive(int maxBytes) {
+      return inner.receive(maxBytes);
+    }
+
+    @Override
+    public void flush() {
+      inner.flush();
+    }
+
+    @Override
+    public void awaitBacklog(long maxBytes) {
+      inner.awaitBacklog(maxBytes);
+    }
   }
 }
