@@ -41,6 +41,7 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <!-- The release whose API every build must keep. See docs/releasing.md. -->
     <api.baseline>0.1.0</api.baseline>
+    <api.baseline.commit>009e3b6ba89260b1b5bbba9cb269d932c5bedfb9</api.baseline.commit>
     <!-- A module that sets this is built and tested, and no more. -->
     <unpublished>false</unpublished>
     <maven.install.skip>${unpublished}</maven.install.skip>
@@ -414,25 +415,33 @@
               </execution>
             </executions>
           </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Compares with the jars of .ci/build-baseline. The local repository's could be any build. -->
+    <profile>
+      <id>api-check</id>
+      <activation>
+        <property><name>api.baseline.jars</name></property>
+      </activation>
+      <build>
+        <plugins>
           <plugin>
             <groupId>com.github.siom79.japicmp</groupId>
             <artifactId>japicmp-maven-plugin</artifactId>
             <version>0.27.0</version>
             <configuration>
               <oldVersion>
-                <dependency>
-                  <groupId>${project.groupId}</groupId>
-                  <artifactId>${project.artifactId}</artifactId>
-                  <version>${api.baseline}</version>
-                  <type>jar</type>
-                </dependency>
+                <file>
+                  <path>${api.baseline.jars}/${project.artifactId}-${api.baseline}.jar</path>
+                </file>
               </oldVersion>
               <parameter>
                 <excludes>
                   <exclude>io.crypten4j.*.internal</exclude>
                 </excludes>
                 <onlyModified>true</onlyModified>
-                <ignoreMissingOldVersion>true</ignoreMissingOldVersion>
+                <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
                 <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
                 <skipHtmlReport>true</skipHtmlReport>
