@@ -47,6 +47,8 @@ import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Exported models give the same outputs in ONNX Runtime, and when they are imported again. */
 class OnnxExportTest {
@@ -144,6 +146,37 @@ class OnnxExportTest {
             new Linear(6, 2),
             Activation.logSigmoid());
     assertExports(disturbed(model, x), x);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, false", "false, true", "false, false"})
+  void poolsOfAnyPaddingWithAndWithoutCeilMode(boolean max, boolean countPadding) throws Exception {
+    Tensor x = uniform(2, 1, 5, 6);
+    for (int kernel = 2; kernel <= 3; kernel++) {
+      for (int stride = 2; stride <= 3; stride++) {
+        for (int padding = 0; padding < kernel * kernel; padding++) {
+          for (boolean ceil : new boolean[] {false, true}) {
+            PoolOptions options =
+                PoolOptions.kernel(kernel)
+                    .withStride(stride)
+                    .withPadding(new int[] {padding / kernel}, new int[] {padding % kernel})
+                    .withCeilMode(ceil)
+                    .withCountIncludePad(countPadding);
+            assertExports(max ? Pool.max2d(options) : Pool.avg2d(options), x);
+          }
+        }
+      }
+    }
+  }
+
+  @Test
+  void poolsThatOnnxRuntimeWouldRefuseOrMergeWithTheirPad() throws Exception {
+    Tensor x = uniform(2, 1, 6, 7).sub(1);
+    PoolOptions dilated = PoolOptions.kernel(2).withDilation(3).withStride(3).withCeilMode(true);
+    assertExports(Pool.max2d(dilated), x);
+    assertExports(Pool.max2d(dilated.withPadding(2)), x);
+    assertExports(Sequential.of(Pad.constant(new int[] {1, 1}, 0), Pool.max2d(2)), x);
+    assertExports(Pool.avg2d(2), uniform(3, 4, 4));
   }
 
   @Test

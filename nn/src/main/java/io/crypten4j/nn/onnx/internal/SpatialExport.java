@@ -45,7 +45,7 @@ final class SpatialExport {
   static Optional<String> withoutWeights(
       GraphWriter out, Layer layer, String x, Shape shape, Shape result) {
     if (layer instanceof Pool pool) {
-      return pool(out, x, pool.isMax(), pool.dims(), pool.options());
+      return PoolExport.write(out, x, pool.isMax(), pool.dims(), pool.options(), shape, result);
     }
     if (layer instanceof AdaptivePool pool) {
       // ONNX has no adaptive pool, so its windows must tile the input.
@@ -59,27 +59,10 @@ final class SpatialExport {
               .toArray();
       return IntStream.of(kernel).anyMatch(size -> size == 0)
           ? Optional.empty()
-          : pool(out, x, pool.isMax(), pool.dims(), PoolOptions.kernel(kernel));
+          : PoolExport.write(
+              out, x, pool.isMax(), pool.dims(), PoolOptions.kernel(kernel), shape, result);
     }
     return layer instanceof Pad pad ? pad(out, x, pad, shape.rank()) : Optional.empty();
-  }
-
-  private static Optional<String> pool(
-      GraphWriter out, String x, boolean max, int dims, PoolOptions options) {
-    if (!max && IntStream.of(options.dilation()).anyMatch(step -> step != 1)) {
-      return Optional.empty();
-    }
-    return Optional.of(
-        out.node(
-            max ? "MaxPool" : "AveragePool",
-            List.of(x),
-            list("kernel_shape", each(dims, options.kernelSize())),
-            list("strides", each(dims, options.stride())),
-            pads(each(dims, options.paddingBefore()), each(dims, options.paddingAfter())),
-            integer("ceil_mode", options.ceilMode() ? 1 : 0),
-            max
-                ? list("dilations", each(dims, options.dilation()))
-                : integer("count_include_pad", options.countIncludePad() ? 1 : 0)));
   }
 
   private static Optional<String> pad(GraphWriter out, String x, Pad pad, int rank) {
@@ -95,15 +78,23 @@ final class SpatialExport {
         pad.mode().map(each -> each == PadMode.REFLECT ? "reflect" : "edge").orElse("constant");
     return Optional.of(
         out.node(
-            "Pad", List.of(x, out.integers(pads), out.scalar(pad.value())), text("mode", mode)));
+            "Pad", List.of(x, out.integers(pads), filler(out, pad.value())), text("mode", mode)));
   }
 
-  private static AttributeProto pads(int[] before, int[] after) {
+  /**
+   * ONNX Runtime merges a Pad of zeros into the pool after it, whose own padding is never the
+   * largest and need not count. It leaves a Pad of negative zeros alone.
+   */
+  static String filler(GraphWriter out, double value) {
+    return out.scalar(value == 0 ? -0.0 : value);
+  }
+
+  static AttributeProto pads(int[] before, int[] after) {
     return list("pads", IntStream.concat(IntStream.of(before), IntStream.of(after)).toArray());
   }
 
   /** A setting of one number for all dimensions, or one for each, as one for each. */
-  private static int[] each(int dims, int[] setting) {
+  static int[] each(int dims, int[] setting) {
     return IntStream.range(0, dims).map(dim -> setting[dim % setting.length]).toArray();
   }
 }
