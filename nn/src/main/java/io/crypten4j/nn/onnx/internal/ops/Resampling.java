@@ -58,7 +58,8 @@ final class Resampling {
       case "half_pixel_symmetric" -> centre - 0.5 + size / 2.0 * (1 - length / width);
       case "pytorch_half_pixel" -> length > 1 ? centre - 0.5 : 0;
       case "tf_half_pixel_for_nn" -> centre;
-      case "align_corners" -> length > 1 ? at * (size - 1.0) / (width - 1) : 0;
+      // As in PyTorch and ONNX Runtime. The standard's reference divides by the fractional width.
+      case "align_corners" -> length > 1 ? at * (size - 1.0) / (length - 1) : 0;
       case CROP ->
           (size - 1)
               * (region[0] + (region[1] - region[0]) * (length > 1 ? at / (length - 1.0) : 0.5));
