@@ -7,6 +7,7 @@ import io.crypten4j.nn.onnx.internal.wire.AttributeProto;
 import io.crypten4j.nn.onnx.internal.wire.NodeProto;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,18 +18,35 @@ import org.jspecify.annotations.Nullable;
 public final class Call {
   private final NodeProto node;
   private final int opset;
+  private final ValueTypes types;
   private final Map<String, Program> subgraphs;
   private final Map<String, Tensor> scope;
 
-  Call(NodeProto node, int opset, Map<String, Program> subgraphs, Map<String, Tensor> scope) {
+  Call(
+      NodeProto node,
+      int opset,
+      ValueTypes types,
+      Map<String, Program> subgraphs,
+      Map<String, Tensor> scope) {
     this.node = node;
     this.opset = opset;
+    this.types = types;
     this.subgraphs = subgraphs;
     this.scope = scope;
   }
 
   public int opset() {
     return opset;
+  }
+
+  /** The element type of the first output, unless the graph leaves it open. */
+  public Optional<ElementType> resultType() {
+    return types.ofOutput(node, 0);
+  }
+
+  /** A value on the way to the result, rounded or wrapped to the result's type. */
+  public Tensor narrowed(Tensor partial) {
+    return resultType().map(type -> Narrowing.to(type, partial)).orElse(partial);
   }
 
   public int inputCount() {

@@ -3,6 +3,7 @@ package io.crypten4j.nn.onnx.internal;
 import io.crypten4j.core.DType;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.Optional;
 
 /** ONNX's element types that the library can hold. All floating-point ones become reals. */
 public enum ElementType {
@@ -30,10 +31,12 @@ public enum ElementType {
     this.bytes = bytes;
   }
 
+  static Optional<ElementType> find(long code) {
+    return Arrays.stream(values()).filter(type -> type.code == code).findFirst();
+  }
+
   public static ElementType of(long code) {
-    return Arrays.stream(values())
-        .filter(type -> type.code == code)
-        .findFirst()
+    return find(code)
         .orElseThrow(
             () ->
                 new IllegalArgumentException(
@@ -41,6 +44,31 @@ public enum ElementType {
                         + code
                         + " is not supported; expected one of "
                         + Arrays.toString(values())));
+  }
+
+  /** Whether it holds fewer numbers than the library's doubles or 64-bit integers. */
+  boolean isNarrow() {
+    return dtype != DType.BOOL && bytes < Long.BYTES;
+  }
+
+  /** How many values a narrow integer type has. */
+  long span() {
+    return 1L << (Byte.SIZE * bytes);
+  }
+
+  /** The smallest value of a narrow integer type. */
+  long least() {
+    return this == UINT8 || this == UINT16 || this == UINT32 ? 0 : -span() / 2;
+  }
+
+  /** The value of a narrow integer type that has the same low bits. */
+  long wrapped(long value) {
+    return ((value - least()) & (span() - 1)) + least();
+  }
+
+  /** The nearest value of this floating-point type, and the even one at a tie. */
+  public double rounded(double value) {
+    return real(bitsOf(value));
   }
 
   /** An element's bits from little-endian data, extended by their sign. */
@@ -54,7 +82,7 @@ public enum ElementType {
   }
 
   /** The integer that an element's sign-extended bits stand for. */
-  public long integer(long bits) {
+  long integer(long bits) {
     return switch (this) {
       case UINT8, UINT16, UINT32 -> bits & ((1L << (8 * bytes)) - 1);
       case BOOL -> bits == 0 ? 0 : 1;
@@ -86,10 +114,15 @@ public enum ElementType {
   long bitsOf(double value) {
     return switch (this) {
       case FLOAT -> Float.floatToRawIntBits((float) value);
-      case BFLOAT16 -> (Float.floatToRawIntBits((float) value) + 0x8000) >> 16;
+      case BFLOAT16 -> brainBits(value);
       case FLOAT16 -> halfBits(value);
       default -> Double.doubleToRawLongBits(value);
     };
+  }
+
+  private static long brainBits(double value) {
+    long bits = Float.floatToIntBits((float) value);
+    return (bits + 0x7FFF + ((bits >> 16) & 1)) >> 16;
   }
 
   private static long halfBits(double value) {

@@ -31,13 +31,15 @@ public final class Program {
       Instruction instruction, Map<String, Program> subgraphs, List<String> lastUses) {}
 
   private final int opset;
+  private final ValueTypes types;
   private final List<String> inputs;
   private final List<String> outputs;
   private final Set<String> outerNames;
   private final Deque<Step> steps = new ArrayDeque<>();
 
-  private Program(GraphProto graph, int opset) {
+  private Program(GraphProto graph, int opset, ValueTypes types) {
     this.opset = opset;
+    this.types = types;
     inputs = graph.getInputList().stream().map(ValueInfoProto::getName).toList();
     outputs = Graphs.outputs(graph);
     outerNames = Graphs.freeNames(graph);
@@ -58,7 +60,12 @@ public final class Program {
       Map<String, Program> subgraphs = new HashMap<>();
       node.getAttributeList().stream()
           .filter(AttributeProto::hasG)
-          .forEach(each -> subgraphs.put(each.getName(), new Program(each.getG(), opset)));
+          .forEach(
+              each ->
+                  subgraphs.put(
+                      each.getName(),
+                      new Program(
+                          each.getG(), opset, types.inside(node, each.getName()).orElseThrow())));
       steps.push(
           new Step(
               instruction,
@@ -68,7 +75,8 @@ public final class Program {
   }
 
   public static Program of(ModelProto architecture) {
-    return new Program(architecture.getGraph(), ModelFile.opset(architecture));
+    GraphProto graph = architecture.getGraph();
+    return new Program(graph, ModelFile.opset(architecture), ValueTypes.of(graph));
   }
 
   /** Takes over the map, which holds the inputs and the constants. */
@@ -93,7 +101,8 @@ public final class Program {
   private List<Tensor> apply(Step step, Map<String, Tensor> scope) {
     NodeProto node = step.instruction().node();
     try {
-      return step.instruction().apply().apply(new Call(node, opset, step.subgraphs(), scope));
+      Call call = new Call(node, opset, types, step.subgraphs(), scope);
+      return TypedResults.of(node, types, call, step.instruction().apply().apply(call));
     } catch (OverflowException e) {
       OverflowException named =
           new OverflowException(Graphs.describe(node) + ": " + e.getMessage());

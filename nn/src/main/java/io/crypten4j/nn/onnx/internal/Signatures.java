@@ -79,8 +79,33 @@ public final class Signatures {
         input ->
             typed.put(
                 input.getName(),
-                Objects.requireNonNull(given.get(input.getName())).to(dtype(input))));
+                asDeclared(input, Objects.requireNonNull(given.get(input.getName())))));
     return typed;
+  }
+
+  /** Wrapping relies on operands that are in range, which only a plain one can be checked for. */
+  private static Tensor asDeclared(ValueInfoProto input, Tensor given) {
+    Tensor x = given.to(dtype(input));
+    ElementType type = ElementType.of(input.getType().getTensorType().getElemType());
+    if (x.isSecret() || !type.isNarrow()) {
+      return x;
+    }
+    if (type.dtype == DType.REAL) {
+      return Narrowing.to(type, x);
+    }
+    long[] values = x.plain().toLongs();
+    for (int i = 0; i < values.length; i++) {
+      if (type.wrapped(values[i]) != values[i]) {
+        throw new IllegalArgumentException(
+            "element "
+                + i
+                + " of the input '"
+                + input.getName()
+                + "' does not fit its type, "
+                + type);
+      }
+    }
+    return x;
   }
 
   /** A secret index that is out of range would silently give zeros, so its owner looks first. */

@@ -5,9 +5,11 @@ import io.crypten4j.core.DType;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.internal.layout.Shapes;
 import io.crypten4j.nn.onnx.internal.Call;
+import io.crypten4j.nn.onnx.internal.ElementType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
@@ -53,8 +55,8 @@ final class Elementwise {
     table.add("And", binary(Tensor::logicalAnd));
     table.add("Or", binary(Tensor::logicalOr));
     table.add("Xor", binary(Tensor::logicalXor));
-    table.add("Sum", call -> fold(call, Tensor::add));
-    table.add("Mean", call -> fold(call, Tensor::add).div(call.inputCount()));
+    table.add("Sum", Elementwise::sum);
+    table.add("Mean", Elementwise::mean);
     table.add("Max", call -> fold(call, Tensor::maximum));
     table.add("Min", call -> fold(call, Tensor::minimum));
     table.add("Where", call -> Tensor.where(call.input(0), call.input(1), call.input(2)));
@@ -71,6 +73,19 @@ final class Elementwise {
     return call.has("axis")
         ? Arguments.alignedAt(call.input(1), Arguments.axis(call, rank, 0), rank)
         : call.input(1);
+  }
+
+  /** Reals are rounded after each addition. For integers, one wrap at the end gives the same. */
+  private static Tensor sum(Call call) {
+    return fold(call, (a, b) -> a.dtype() == DType.REAL ? call.narrowed(a.add(b)) : a.add(b));
+  }
+
+  /** ONNX Runtime multiplies floats by the rounded inverse of their number. */
+  private static Tensor mean(Call call) {
+    Tensor sum = sum(call);
+    return !sum.isSecret() && call.resultType().equals(Optional.of(ElementType.FLOAT))
+        ? sum.mul((double) (1f / call.inputCount()))
+        : sum.div(call.inputCount());
   }
 
   private static Tensor fold(Call call, BinaryOperator<Tensor> function) {

@@ -1,8 +1,12 @@
 package io.crypten4j.nn.onnx.internal.ops;
 
 import io.crypten4j.autograd.Tensor;
+import io.crypten4j.core.DType;
 import io.crypten4j.nn.onnx.internal.Call;
 import io.crypten4j.nn.onnx.internal.ElementType;
+import io.crypten4j.nn.onnx.internal.Narrowing;
+import java.util.Optional;
+import java.util.stream.DoubleStream;
 
 /** Tensors that are made from shapes and settings. */
 final class Generators {
@@ -29,12 +33,22 @@ final class Generators {
 
   private static Tensor range(Call call) {
     double step = call.setting(2).item();
-    double count = Math.ceil((call.setting(1).item() - call.setting(0).item()) / step);
+    double start = call.setting(0).item();
+    Optional<ElementType> real = call.resultType().filter(type -> type.dtype == DType.REAL);
+    double distance = call.setting(1).item() - start;
+    double count = Math.ceil(real.map(type -> type.rounded(distance)).orElse(distance) / step);
     if (!Double.isFinite(count)) {
       throw new IllegalArgumentException("its step is zero, or a bound is not finite");
     }
     int length = Arguments.shape((long) Math.max(0, count)).numel();
-    return Tensor.arange(length).mul(call.input(2).reshape()).add(call.input(0).reshape());
+    Tensor exact = Tensor.arange(length).mul(call.input(2).reshape()).add(call.input(0).reshape());
+    if (real.isEmpty() || exact.dtype() != DType.REAL) {
+      return exact;
+    }
+    // Runtimes add the step over and over, and round each sum.
+    return Narrowing.withGradientOf(
+        exact,
+        DoubleStream.iterate(start, at -> real.get().rounded(at + step)).limit(length).toArray());
   }
 
   private static Tensor eye(Call call) {

@@ -4,7 +4,10 @@ import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.DType;
 import io.crypten4j.core.internal.layout.Shapes;
 import io.crypten4j.nn.onnx.internal.Call;
+import io.crypten4j.nn.onnx.internal.ElementType;
+import io.crypten4j.nn.onnx.internal.Narrowing;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
@@ -20,7 +23,7 @@ final class Reductions {
   static void addTo(Table table) {
     double infinity = Double.POSITIVE_INFINITY;
     add(table, "ReduceSum", 0, (x, axes) -> x.sum(axes, true));
-    add(table, "ReduceMean", Double.NaN, Reductions::mean);
+    table.add("ReduceMean", call -> reduce(call, Double.NaN, (x, axes) -> mean(call, x, axes)), 1);
     add(table, "ReduceMax", -infinity, (x, axes) -> x.amax(axes, true));
     add(table, "ReduceMin", infinity, (x, axes) -> x.amin(axes, true));
     add(table, "ReduceProd", 1, (x, axes) -> asOneAxis(x, axes, rows -> rows.prod(-1)));
@@ -60,10 +63,11 @@ final class Reductions {
     return (Arguments.flag(call, "keepdims", true) ? result : result.squeeze(axes)).to(x.dtype());
   }
 
-  private static Tensor mean(Tensor x, int[] axes) {
+  private static Tensor mean(Call call, Tensor x, int[] axes) {
     return x.dtype() == DType.REAL
         ? x.mean(axes, true)
-        : Quotients.divide(x.sum(axes, true), Tensor.ofLongs(Shapes.count(x.shape(), axes)));
+        : Quotients.divide(
+            call.narrowed(x.sum(axes, true)), Tensor.ofLongs(Shapes.count(x.shape(), axes)));
   }
 
   private static Tensor asOneAxis(Tensor x, int[] axes, UnaryOperator<Tensor> alongLast) {
@@ -77,10 +81,28 @@ final class Reductions {
   private static Tensor cumulative(Call call) {
     Tensor x = call.input(0);
     int axis = Arguments.axis(Arguments.integer(call, 1), x.dim());
-    Tensor sums =
-        Arguments.flag(call, "reverse", false)
-            ? x.flip(axis).cumsum(axis).flip(axis)
-            : x.cumsum(axis);
-    return Arguments.flag(call, "exclusive", false) ? sums.sub(x) : sums;
+    return Arguments.flag(call, "reverse", false)
+        ? runningSums(call, x.flip(axis), axis).flip(axis)
+        : runningSums(call, x, axis);
+  }
+
+  /** Public floats are rounded after each addition, as a runtime's are. */
+  private static Tensor runningSums(Call call, Tensor x, int axis) {
+    boolean exclusive = Arguments.flag(call, "exclusive", false);
+    Tensor sums = exclusive ? x.cumsum(axis).sub(x) : x.cumsum(axis);
+    if (x.isSecret()
+        || x.dtype() != DType.REAL
+        || !call.resultType().equals(Optional.of(ElementType.FLOAT))) {
+      return sums;
+    }
+    double[] terms = x.plain().toDoubles();
+    double[] rounded = new double[terms.length];
+    int stride = x.shape().numel(axis + 1, x.dim());
+    for (int i = 0; i < terms.length; i++) {
+      boolean first = i / stride % x.size(axis) == 0;
+      double term = !exclusive ? terms[i] : first ? 0 : terms[i - stride];
+      rounded[i] = (float) (first ? term : rounded[i - stride] + term);
+    }
+    return Narrowing.withGradientOf(sums, rounded);
   }
 }
