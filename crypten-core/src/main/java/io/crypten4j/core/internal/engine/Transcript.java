@@ -15,6 +15,8 @@ public final class Transcript {
 
     void recorded(String description, @Nullable Object result);
 
+    void refused(String description, RuntimeException cause);
+
     void ended(boolean failed);
   }
 
@@ -23,6 +25,7 @@ public final class Transcript {
   private Digest running = new Digest();
   private volatile long owner;
   private volatile @Nullable Listener listener;
+  private volatile @Nullable Listener lastListener;
   private volatile @Nullable String soloist;
 
   public Transcript(Schedule schedule) {
@@ -35,6 +38,12 @@ public final class Transcript {
 
   public void listen(Listener listener) {
     this.listener = listener;
+    this.lastListener = listener;
+  }
+
+  /** The listener, also once the session is over. */
+  public @Nullable Listener lastListener() {
+    return lastListener;
   }
 
   /** Tells the listener, if there is one, that the session is over. */
@@ -115,16 +124,24 @@ public final class Transcript {
     } catch (TrafficLimitException e) {
       // Part of the operation is planned, and must never run.
       schedule.runner().stop();
-      throw e;
+      throw refused(description, e);
     } catch (RuntimeException e) {
       if (schedule.stepsPlanned() == stepsBefore) {
         running = new Digest(before);
       }
-      throw e;
+      throw refused(description, e);
     } finally {
       owner = 0;
       busy.set(false);
     }
+  }
+
+  private RuntimeException refused(Supplier<String> description, RuntimeException cause) {
+    Listener listening = listener;
+    if (listening != null) {
+      listening.refused(description.get(), cause);
+    }
+    return cause;
   }
 
   @SuppressWarnings("deprecation") // Its successor came with Java 19.

@@ -5,6 +5,12 @@ public interface Observer {
   /** Takes a planned operation, and returns the tag by which later ones refer to its results. */
   Object operation(Observation observation);
 
+  /** An operation or an input was refused. The program may catch that, and go on. */
+  default void refused(Observation observation, String why) {}
+
+  /** Why the program failed. It may come before or after {@link #ended}, or not at all. */
+  default void failed(String why) {}
+
   /** A simulation is about to find the gradients of this loss. */
   void loss(double value);
 

@@ -1,9 +1,11 @@
 package io.crypten4j.core.internal.observe;
 
+import io.crypten4j.comm.PeerException;
 import io.crypten4j.core.OverflowException;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.TensorValue;
+import io.crypten4j.core.TrafficLimitException;
 import io.crypten4j.core.internal.engine.Schedule;
 import io.crypten4j.core.internal.engine.Stopwatch;
 import io.crypten4j.core.internal.engine.Transcript;
@@ -204,6 +206,53 @@ public final class Probe implements Transcript.Listener {
           result instanceof Intermediate made ? made : null,
           List::of);
     }
+  }
+
+  @Override
+  public void refused(String description, RuntimeException cause) {
+    refused(description, null, null, describe(cause));
+  }
+
+  /** Reports an input that is out of range. A real session keeps even the element's index back. */
+  public void refusedInput(String name, Plain values, RuntimeException cause) {
+    int bits = context.machine().rangeBits();
+    if (!context.isSimulated()) {
+      String why = "the " + name + " was refused; reals must be finite and smaller than 2^" + bits;
+      refused(name, null, null, why);
+      return;
+    }
+    String why = describe(cause);
+    Simulated.Range range = new Simulated.Range(bits, true, 0);
+    refused(
+        name,
+        new Observation.Output(values.shape(), values.dtype(), context.machine().fractionalBits()),
+        new Simulated(values, values, values, range, 0, new OverflowException(why)),
+        why);
+  }
+
+  private void refused(
+      String name, Observation.@Nullable Output output, @Nullable Simulated shown, String why) {
+    observer.refused(
+        new Observation(name, List.of(), output, 0, 0, 0, new Stopwatch(), shown), why);
+  }
+
+  /** Tells the session's observer, if it has or had one, what ended the program. */
+  public static void failed(Session session, Throwable cause) {
+    if (Context.of(session).transcript().lastListener() instanceof Probe probe) {
+      probe.observer.failed(probe.describe(cause));
+    }
+  }
+
+  /** A message may quote private data, except in the two types that promise not to. */
+  private String describe(Throwable cause) {
+    if (context.isSimulated()
+        || cause instanceof PeerException
+        || cause instanceof TrafficLimitException) {
+      return cause.getMessage() == null ? cause.toString() : cause.getMessage();
+    }
+    return "The program failed with "
+        + cause.getClass().getName()
+        + ". Its message may be private, and is left out.";
   }
 
   @Override

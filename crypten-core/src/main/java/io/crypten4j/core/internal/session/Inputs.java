@@ -86,7 +86,15 @@ record Inputs(Context context) {
   }
 
   private Own encode(Plain values, Party owner) {
-    return new Own(values, Encoding.input(values, context.machine(), owner.name()));
+    try {
+      return new Own(values, Encoding.input(values, context.machine(), owner.name()));
+    } catch (IllegalArgumentException e) {
+      Probe probe = Probe.of(context);
+      if (probe != null) {
+        probe.refusedInput("input of " + owner, values, e);
+      }
+      throw e;
+    }
   }
 
   private Secret plan(Party owner, Shape shape, DType dtype, @Nullable Own own) {

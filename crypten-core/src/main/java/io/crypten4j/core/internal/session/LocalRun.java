@@ -7,6 +7,7 @@ import io.crypten4j.core.Dealer;
 import io.crypten4j.core.Protocol;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Settings;
+import io.crypten4j.core.internal.observe.Probe;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -55,6 +56,9 @@ public final class LocalRun {
       T result = program.apply(session);
       session.close();
       return result;
+    } catch (RuntimeException | Error e) {
+      Probe.failed(session, e);
+      throw e;
     } finally {
       session.abort();
     }
