@@ -1,6 +1,7 @@
 package io.crypten4j.cli;
 
 import io.crypten4j.core.Session;
+import io.crypten4j.core.internal.observe.Probe;
 import io.crypten4j.inspector.Inspector;
 import io.crypten4j.inspector.InspectorOptions;
 import java.nio.file.Path;
@@ -59,6 +60,9 @@ final class ReportFlags {
       try {
         program.run();
         mpc.close();
+      } catch (RuntimeException | Error e) {
+        Probe.failed(mpc, e);
+        throw e;
       } finally {
         mpc.abort();
         inspector.writeReport(file);

@@ -72,6 +72,36 @@ class ReportTest {
     assertThat(output.status()).isEqualTo(2);
     assertThat(output.err()).contains("overflows").doesNotContain("internal error");
     assertThat(report().getAsJsonObject("state").get("reason").getAsString()).contains("overflows");
+    assertThat(selected().getAsJsonObject("stats").get("overflow").isJsonNull()).isFalse();
+  }
+
+  private JsonObject selected() throws IOException {
+    JsonObject at = report().getAsJsonObject("state").getAsJsonObject("at");
+    return report()
+        .getAsJsonObject("graphs")
+        .getAsJsonObject(at.get("graph").getAsString())
+        .getAsJsonArray("nodes")
+        .get(at.get("node").getAsInt())
+        .getAsJsonObject();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "inspect, 0.25, 20000, client",
+    "infer --protocol simulate --out @/out, 0.25, 20000, client",
+    "inspect, 20000, 0.25, owner"
+  })
+  void aRefusedInputIsTheReportsCauseAndItsAdviceHoldsIt(
+      String command, double weight, double input, String party) throws IOException {
+    writeModel(weight, input);
+    Output output = run(command + MODEL + " --fractional-bits 24");
+    assertThat(output.status()).isEqualTo(2);
+    JsonObject state = report().getAsJsonObject("state");
+    assertThat(state.get("reason").getAsString()).contains("out of range at index", "2^14");
+    assertThat(output.err()).contains(state.get("reason").getAsString());
+    assertThat(selected().get("op").getAsString()).isEqualTo("input of " + party);
+    int bits = state.getAsJsonObject("advice").get("bits").getAsInt();
+    assertThat(run(command + MODEL + " --fractional-bits " + bits).status()).isZero();
   }
 
   @Test

@@ -171,8 +171,8 @@ final class Controls {
     change(Status.FINISHED, until == Until.NAME ? "Nothing called '" + name + "' came up." : "");
   }
 
-  synchronized void failed(String why) {
-    at = null;
+  synchronized void failed(String why, @Nullable Node where) {
+    at = where;
     change(Status.FAILED, why);
   }
 

@@ -31,6 +31,26 @@ final class PrecisionAdvice {
     }
   }
 
+  /** What did not run may need any amount of room, so what ran can only call for fewer bits. */
+  Optional<Advice> afterFailure() {
+    if (affordable < LEAST_BITS) {
+      return advice();
+    }
+    if (affordable >= currentBits) {
+      return Optional.of(
+          new Advice(
+              null,
+              "No advice on precision: the run did not get to its end. Mend the cause, and run it again."));
+    }
+    int bits = (int) affordable;
+    return Optional.of(
+        new Advice(
+            bits,
+            ("Use at most %d fractional bits, and run it again. With more, the values of %s could not grow fourfold."
+                    + " What has not run yet may need fewer still.")
+                .formatted(bits, tightest)));
+  }
+
   Optional<Advice> advice() {
     if (tightest.isEmpty()) {
       return Optional.empty();

@@ -33,7 +33,10 @@ final class Report {
     JsonObject report = new JsonObject();
     report.addProperty("version", FORMAT_VERSION);
     synchronized (run) {
-      report.add("state", views.state());
+      JsonObject state = views.state();
+      // A program may write its report in a catch block, before the session knows of the failure.
+      run.culprit().ifPresent(node -> state.add("at", Views.place(node)));
+      report.add("state", state);
       JsonObject graphs = new JsonObject();
       run.graphs().forEach(graph -> graphs.add(Integer.toString(graph.id()), whole(views, graph)));
       report.add("graphs", graphs);

@@ -68,10 +68,10 @@ final class Reruns {
             program.accept(session);
           });
     } catch (RuntimeException e) {
+      // Once there is a page, the failure is shown there.
       if (server == null) {
         throw e;
       }
-      controls.failed(Objects.requireNonNullElse(e.getMessage(), e.toString()));
     }
     return controls.awaitDecision();
   }

@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -47,6 +46,7 @@ final class Run implements Observer {
   private final Shelf shelf = new Shelf(Runtime.getRuntime().maxMemory() / 5);
   private final LossCurve losses = new LossCurve();
   private final PrecisionAdvice precision;
+  private final Fault fault = new Fault();
   private @Nullable Graph open;
   private Cost forgotten = Cost.NONE;
   private int graphsMade;
@@ -54,6 +54,8 @@ final class Run implements Observer {
   private int steps;
   private long operations;
   private boolean justRevealed;
+  private boolean failed;
+  private boolean ended;
 
   /** The names are those of the layers of an earlier run of the same program. */
   Run(
@@ -88,20 +90,41 @@ final class Run implements Observer {
   public Object operation(Observation seen) {
     controls.awaitTurn();
     Site site = Site.here(seen.name());
-    Simulated simulated = seen.simulated();
-    Snapshot snapshot = simulated == null ? null : new Snapshot(simulated);
+    Snapshot snapshot = snapshotOf(seen);
     Node node;
     Node.Tag tag;
     synchronized (this) {
-      node = graphFor(seen, site).add(seen, site, snapshot);
-      tag = new Node.Tag(operations++, site);
-      if (simulated != null && snapshot != null) {
-        shelf.put(snapshot);
-        precision.consider(node, snapshot.stats(), simulated.range());
-      }
+      tag = new Node.Tag(operations, site);
+      node = add(seen, site, snapshot);
+      fault.ran(node);
     }
     controls.after(node);
     return tag;
+  }
+
+  @Override
+  public void refused(Observation seen, String why) {
+    Site site = Site.here(seen.name());
+    Snapshot snapshot = snapshotOf(seen);
+    synchronized (this) {
+      fault.refused(add(seen, site, snapshot), why);
+    }
+  }
+
+  private static @Nullable Snapshot snapshotOf(Observation seen) {
+    Simulated simulated = seen.simulated();
+    return simulated == null ? null : new Snapshot(simulated);
+  }
+
+  private Node add(Observation seen, Site site, @Nullable Snapshot snapshot) {
+    Node node = graphFor(seen, site).add(seen, site, snapshot);
+    operations++;
+    Simulated simulated = seen.simulated();
+    if (simulated != null && snapshot != null) {
+      shelf.put(snapshot);
+      precision.consider(node, snapshot.stats(), simulated.range());
+    }
+    return node;
   }
 
   /** A graph ends with a training step, or with its reveals unless its gradients follow. */
@@ -129,6 +152,7 @@ final class Run implements Observer {
       if (earlier.isRepeatedBy(closed)) {
         shelf.dropAll(earlier);
         earlier.absorb(closed);
+        fault.folded(closed, earlier.nodes());
         return earlier;
       }
     }
@@ -163,22 +187,32 @@ final class Run implements Observer {
   }
 
   @Override
-  public void ended(boolean failed) {
-    Optional<String> overflow;
-    synchronized (this) {
-      closeGraph(() -> graphs.isEmpty() ? "Whole run" : "Last part");
-      overflow =
-          graphs.stream()
-              .flatMap(graph -> graph.nodes().stream())
-              .map(node -> node.stats() == null ? null : node.stats().overflow())
-              .filter(Objects::nonNull)
-              .findFirst();
-    }
-    if (failed) {
-      controls.failed(overflow.orElse("The session failed; the program's error says why."));
-    } else {
+  public synchronized void failed(String why) {
+    failed = true;
+    fault.causedBy(why);
+    showEnd();
+  }
+
+  @Override
+  public synchronized void ended(boolean badly) {
+    closeGraph(() -> graphs.isEmpty() ? "Whole run" : "Last part");
+    failed |= badly;
+    ended = true;
+    showEnd();
+  }
+
+  /** A failure's cause may be known before the session ends, or only after. */
+  private void showEnd() {
+    if (ended && failed) {
+      controls.failed(fault.reason(setup.simulated()), fault.place());
+    } else if (ended) {
       controls.finished();
     }
+  }
+
+  /** The operation that has overflowed or was just refused, whether or not the run is over. */
+  synchronized Optional<Node> culprit() {
+    return fault.culprit();
   }
 
   Setup setup() {
@@ -217,6 +251,7 @@ final class Run implements Observer {
   }
 
   synchronized Optional<PrecisionAdvice.Advice> advice() {
-    return precision.advice();
+    boolean cutShort = setup.simulated() && (failed || fault.culprit().isPresent());
+    return cutShort ? precision.afterFailure() : precision.advice();
   }
 }

@@ -47,8 +47,7 @@ record Views(Run run) {
                   System.identityHashCode(run), run.operations(), controls.changes(), cost)));
       state.addProperty("status", controls.status().name().toLowerCase(Locale.ROOT));
       state.addProperty("reason", controls.reason());
-      Node at = controls.at();
-      put(state, "at", at == null ? null : Map.of("graph", at.graph().id(), "node", at.index()));
+      state.add("at", place(controls.at()));
       state.addProperty("steps", run.steps());
       put(state, "names", run.layerNames());
       put(state, "totals", costs(cost, run.operations()));
@@ -58,6 +57,11 @@ record Views(Run run) {
       put(state, "advice", run.advice().orElse(null));
       return state;
     }
+  }
+
+  static JsonElement place(@Nullable Node node) {
+    return JSON.toJsonTree(
+        node == null ? null : Map.of("graph", node.graph().id(), "node", node.index()));
   }
 
   private static JsonObject summary(Graph graph) {

@@ -136,6 +136,27 @@ class PageTest {
     assertThat(browser.requests()).isEmpty();
   }
 
+  @Test
+  void theReportOfAFailedRunOpensOnItsCause() {
+    Path report = folder.resolve("report.html");
+    try (PageRun run =
+        new PageRun(
+            owner -> {
+              Recorded.secret(owner.session(), 1, 2).softmax(0);
+              Recorded.secret(owner.session(), 3e9);
+            })) {
+      browser.open(run.inspector().uri());
+      browser.awaitText("#status", "paused");
+      browser.click("#continue");
+      browser.awaitText("#status", "failed");
+      run.inspector().writeReport(report);
+    }
+    browser.open(report.toUri());
+    browser.awaitText("#details .alarm", "the input of alice is out of range");
+    browser.awaitText("#reason", "the input of alice is out of range");
+    browser.awaitText("#advice", "Use at most 14 fractional bits");
+  }
+
   private void assertShownAsText(String name, String lastLevel) {
     for (String place : List.of("#headline", "#ranking", "#tree", "#graph", "#details")) {
       browser.awaitText(place, name);
