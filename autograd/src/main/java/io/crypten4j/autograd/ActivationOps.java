@@ -81,8 +81,12 @@ public sealed interface ActivationOps permits Tensor {
 
   /** {@code 1 / (1 + exp(-x))}. */
   default Tensor sigmoid() {
-    return Graph.recordWithResult(
-        Functions.curve(self().data, Curve.SIGMOID), self(), (g, y) -> g.mul(y.sub(y.square())));
+    return Formulas.sigmoid(
+        Graph.recordWithResult(
+            Functions.curve(self().data, Curve.SIGMOID),
+            self(),
+            (g, y) -> g.mul(y.mul(y.neg().add(1)))),
+        self());
   }
 
   /** The logarithm of the sigmoid. */
@@ -93,7 +97,9 @@ public sealed interface ActivationOps permits Tensor {
   /** The hyperbolic tangent. */
   default Tensor tanh() {
     return Graph.recordWithResult(
-        Functions.curve(self().data, Curve.TANH), self(), (g, y) -> g.mul(y.square().neg().add(1)));
+        Functions.curve(self().data, Curve.TANH),
+        self(),
+        (g, y) -> g.mul(y.add(1).mul(y.neg().add(1))));
   }
 
   /** This times the standard normal distribution function of it. */
@@ -113,31 +119,33 @@ public sealed interface ActivationOps permits Tensor {
 
   /** {@code log(1 + exp(x))}. */
   default Tensor softplus() {
-    return Curves.apply(self(), Curve.SOFTPLUS, Curve.SIGMOID);
+    return Formulas.softplus(Curves.apply(self(), Curve.SOFTPLUS, Curve.SIGMOID), self());
   }
 
   /** Probabilities along a dimension. Entries that a mask has pushed far down are exactly zero. */
   default Tensor softmax(int dim) {
     Tensor x = self().dim() == 0 ? self().reshape(1) : self();
     int axis = Shapes.dim("softmax", self().shape(), dim);
+    Distribution distribution = Distribution.of(x.data, axis);
     Tensor result =
         Graph.recordWithResult(
-            Distribution.of(x.data, axis).probabilities(),
-            x,
-            (g, y) -> y.mul(g.sub(g.mul(y).sum(axis, true))));
-    return result.reshape(self().shape());
+            distribution.probabilities(), x, (g, y) -> y.mul(g.sub(g.mul(y).sum(axis, true))));
+    Tensor logits = Formulas.bare(x);
+    return Formulas.exponential(result, () -> logarithms(distribution, logits, axis))
+        .reshape(self().shape());
   }
 
   /** The logarithm of {@link #softmax}, which is right even where that is zero. */
   default Tensor logSoftmax(int dim) {
     Tensor x = self().dim() == 0 ? self().reshape(1) : self();
     int axis = Shapes.dim("logSoftmax", self().shape(), dim);
-    Distribution distribution = Distribution.of(x.data, axis);
-    Tensor result =
-        Graph.record(
-            distribution.logProbabilities(),
-            x,
-            g -> g.sub(Tensor.of(distribution.probabilities()).mul(g.sum(axis, true))));
-    return result.reshape(self().shape());
+    return logarithms(Distribution.of(x.data, axis), x, axis).reshape(self().shape());
+  }
+
+  private static Tensor logarithms(Distribution distribution, Tensor logits, int axis) {
+    return Graph.record(
+        distribution.logProbabilities(),
+        logits,
+        g -> g.sub(Tensor.of(distribution.probabilities()).mul(g.sum(axis, true))));
   }
 }

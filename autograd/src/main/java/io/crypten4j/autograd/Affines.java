@@ -2,6 +2,7 @@ package io.crypten4j.autograd;
 
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.internal.layout.Shapes;
+import io.crypten4j.core.internal.ops.Precision;
 import java.util.Arrays;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -27,9 +28,14 @@ final class Affines {
       }
     }
     return x -> {
-      Tensor scaled = weight == null ? x : x.mul(weight.reshape(broadcast));
+      Tensor scaled = weight == null ? x : scale(x, weight.reshape(broadcast));
       return bias == null ? scaled : scaled.add(bias.reshape(broadcast));
     };
+  }
+
+  /** Normalised values are no raw amounts, so an ordinary gain needs no second limb. */
+  static Tensor scale(Tensor normalised, Tensor gain) {
+    return normalised.mul(new Tensor(Precision.spared(gain.data), gain.node));
   }
 
   static UnaryOperator<Tensor> perChannel(

@@ -3,6 +3,8 @@ package io.crypten4j.autograd;
 import io.crypten4j.core.DType;
 import io.crypten4j.core.internal.ops.Arithmetic;
 import io.crypten4j.core.internal.ops.Casts;
+import io.crypten4j.core.internal.value.Value;
+import java.util.function.Function;
 
 /**
  * Elementwise arithmetic of a {@link Tensor}. Operands broadcast. A {@code long} keeps integers
@@ -15,7 +17,10 @@ public sealed interface ArithmeticOps permits Tensor {
 
   /** The sum. */
   default Tensor add(Tensor other) {
-    return Graph.record(Arithmetic.add(self().data, other.data), self(), g -> g, other, g -> g);
+    return Formulas.add(
+        Graph.record(Arithmetic.add(self().data, other.data), self(), g -> g, other, g -> g),
+        self(),
+        other);
   }
 
   /** The sum with a public real. */
@@ -30,8 +35,10 @@ public sealed interface ArithmeticOps permits Tensor {
 
   /** The difference. */
   default Tensor sub(Tensor other) {
-    return Graph.record(
-        Arithmetic.sub(self().data, other.data), self(), g -> g, other, Tensor::neg);
+    return Formulas.sub(
+        Graph.record(Arithmetic.sub(self().data, other.data), self(), g -> g, other, Tensor::neg),
+        self(),
+        other);
   }
 
   /** This less a public real. */
@@ -53,8 +60,11 @@ public sealed interface ArithmeticOps permits Tensor {
   default Tensor mul(Tensor other) {
     Tensor a = self().detach();
     Tensor b = other.detach();
-    return Graph.record(
-        Arithmetic.mul(a.data, b.data), self(), g -> g.mul(b), other, g -> g.mul(a));
+    Function<Value, Tensor> record =
+        y -> Graph.record(y, self(), g -> g.mul(b), other, g -> g.mul(a));
+    Tensor whole = WholeFunctions.product(self(), other, record);
+    return Formulas.mul(
+        whole != null ? whole : record.apply(Arithmetic.mul(a.data, b.data)), self(), other);
   }
 
   /** The product with a public real, which keeps all its digits however small it is. */
@@ -73,9 +83,14 @@ public sealed interface ArithmeticOps permits Tensor {
    */
   default Tensor div(Tensor other) {
     Tensor divisor = other.detach();
-    Tensor quotient = Tensor.of(Arithmetic.div(self().data, other.data));
-    return Graph.record(
-        quotient.data, self(), g -> g.div(divisor), other, g -> g.mul(quotient).div(divisor).neg());
+    Function<Value, Tensor> record =
+        y ->
+            Graph.record(
+                y, self(), g -> g.div(divisor), other, g -> g.mul(Tensor.of(y)).div(divisor).neg());
+    Tensor whole = WholeFunctions.quotient(self(), other, record);
+    return whole != null
+        ? whole
+        : Formulas.div(record.apply(Arithmetic.div(self().data, other.data)), self(), other);
   }
 
   /** This over a public number. */
@@ -86,12 +101,17 @@ public sealed interface ArithmeticOps permits Tensor {
   /** The square. */
   default Tensor square() {
     Tensor x = self().detach();
-    return Graph.record(Arithmetic.mul(x.data, x.data), self(), g -> g.mul(x).mul(2));
+    return Formulas.square(
+        Graph.record(Arithmetic.mul(x.data, x.data), self(), g -> g.mul(x).mul(2)), self());
   }
 
   /** The largest whole number that is at most this, exactly. Its gradient is zero. */
   default Tensor floor() {
-    return Graph.record(Casts.floor(self().data), self(), g -> Tensor.full(g.shape(), 0));
+    Value floor =
+        self().formula instanceof Quotient quotient
+            ? Tensor.noGrad(quotient::floor)
+            : Casts.floor(self().data);
+    return Graph.record(floor, self(), g -> Tensor.full(g.shape(), 0));
   }
 
   /** The smallest whole number that is at least this, exactly. */
@@ -101,7 +121,9 @@ public sealed interface ArithmeticOps permits Tensor {
 
   /** The whole number towards zero, exactly. */
   default Tensor trunc() {
-    return ceil().where(self().lt(0), floor());
+    Tensor floor = floor();
+    // A rounded quotient may have lost its sign.
+    return ceil().where((self().formula instanceof Quotient ? floor : self()).lt(0), floor);
   }
 
   /** The nearest whole number, and the even one at a tie, exactly. */
@@ -113,6 +135,7 @@ public sealed interface ArithmeticOps permits Tensor {
     Tensor up = x.add(0.5).floor();
     // Halving a whole number is exact, so its floor tells odd from even.
     Tensor odd = up.mul(0.5).floor().mul(2).ne(up);
-    return up.sub(up.sub(x).eq(0.5).logicalAnd(odd));
+    Tensor tie = x.formula instanceof Quotient ? x.add(0.5).ceil().eq(up) : up.sub(x).eq(0.5);
+    return up.sub(tie.logicalAnd(odd));
   }
 }

@@ -4,6 +4,8 @@ import io.crypten4j.core.DType;
 import io.crypten4j.core.internal.layout.Shapes;
 import io.crypten4j.core.internal.observe.Probe;
 import io.crypten4j.core.internal.observe.Scopes;
+import io.crypten4j.core.internal.ops.Backpropagation;
+import io.crypten4j.core.internal.ops.Precision;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
@@ -39,6 +41,7 @@ final class Backward {
         gradient,
         Node::isLeaf,
         retain,
+        false,
         (leaf, total) ->
             leaf.accumulated = leaf.accumulated == null ? total : leaf.accumulated.add(total));
   }
@@ -52,7 +55,8 @@ final class Backward {
       }
       found.put(input.node, Tensor.full(input.shape(), 0));
     }
-    run(output, gradient, found::containsKey, false, found::put);
+    boolean throughParts = found.keySet().stream().anyMatch(node -> node.mayBeBypassed);
+    run(output, gradient, found::containsKey, false, throughParts, found::put);
     return inputs.stream().map(input -> Objects.requireNonNull(found.get(input.node))).toList();
   }
 
@@ -61,6 +65,7 @@ final class Backward {
       Tensor gradient,
       Predicate<Node> wanted,
       boolean retain,
+      boolean throughParts,
       BiConsumer<Node, Tensor> deliver) {
     Node root = output.node;
     if (root == null) {
@@ -75,9 +80,9 @@ final class Backward {
           "differ; the gradient must have the tensor's shape");
     }
     Set<Node> useful = Collections.newSetFromMap(new IdentityHashMap<>());
-    Deque<Node> order = outputsFirst(root, wanted, useful);
+    Deque<Node> order = outputsFirst(root, wanted, throughParts, useful);
     IdentityHashMap<Node, Tensor> pending = new IdentityHashMap<>();
-    pending.put(root, gradient.detach().to(DType.REAL));
+    pending.put(root, withDigits(gradient.detach().to(DType.REAL)));
     if (output.numel() == 1 && output.dim() < 2) {
       Probe.loss(List.of(output.data), loss -> loss.get(0).item());
     }
@@ -87,9 +92,9 @@ final class Backward {
           if (wanted.test(node)) {
             deliver.accept(node, total);
           }
-          for (Node.Edge edge : node.edges()) {
+          for (Node.Edge edge : node.edges(throughParts)) {
             if (useful.contains(edge.target())) {
-              pending.merge(edge.target(), edge.rule().apply(total), Tensor::add);
+              pending.merge(edge.target(), withDigits(edge.rule().apply(total)), Tensor::add);
             }
           }
           if (!retain) {
@@ -97,33 +102,40 @@ final class Backward {
           }
           return true;
         };
-    Tensor.noGrad(
+    Runnable pass =
         () -> {
           while (!order.isEmpty()) {
             Node node = order.remove();
             Scopes.within(() -> new Scopes.Gradient(node.tag), () -> passOn.apply(node));
           }
-        });
+        };
+    Tensor.noGrad(() -> Backpropagation.run(pass));
+  }
+
+  /** Gradients shrink from layer to layer, so they keep a second limb all the way. */
+  private static Tensor withDigits(Tensor gradient) {
+    return Tensor.of(Precision.ofGradient(gradient.data));
   }
 
   /** The nodes that lead to a wanted one, each before its inputs. It also adds them to the set. */
-  private static Deque<Node> outputsFirst(Node root, Predicate<Node> wanted, Set<Node> useful) {
+  private static Deque<Node> outputsFirst(
+      Node root, Predicate<Node> wanted, boolean throughParts, Set<Node> useful) {
     record Visit(Node node, Iterator<Node.Edge> rest) {}
     Set<Node> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     Deque<Node> order = new ArrayDeque<>();
     Deque<Visit> stack = new ArrayDeque<>();
-    stack.push(new Visit(root, root.edges().iterator()));
+    stack.push(new Visit(root, root.edges(throughParts).iterator()));
     for (Visit visit = stack.peek(); visit != null; visit = stack.peek()) {
       if (visit.rest().hasNext()) {
         Node next = visit.rest().next().target();
         if (seen.add(next)) {
-          stack.push(new Visit(next, next.edges().iterator()));
+          stack.push(new Visit(next, next.edges(throughParts).iterator()));
         }
         continue;
       }
       Node node = stack.pop().node();
       if (wanted.test(node)
-          || node.edges().stream().anyMatch(edge -> useful.contains(edge.target()))) {
+          || node.edges(throughParts).stream().anyMatch(edge -> useful.contains(edge.target()))) {
         useful.add(node);
         order.push(node);
       }

@@ -4,6 +4,8 @@ import io.crypten4j.core.DType;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.internal.layout.Shapes;
 import io.crypten4j.core.internal.ops.Distribution;
+import io.crypten4j.core.internal.ops.OneHot;
+import io.crypten4j.core.internal.ops.Precision;
 
 /** Each example's loss for classes, with gradients by their own formulas. */
 final class ClassLosses {
@@ -57,10 +59,14 @@ final class ClassLosses {
     if (!target.isSecret()) {
       Moves.indices(name, target.to(DType.INT), scores.size(dim), false);
     }
-    return target.oneHot(scores.size(dim)).movedim(-1, dim);
+    return Tensor.of(OneHot.required(target.oneHot(scores.size(dim)).data)).movedim(-1, dim);
   }
 
   static Tensor binary(Tensor probabilities, Tensor target) {
+    if (Positive.surely(probabilities) != null) {
+      Tensor logQ = wholeLog(probabilities.neg().add(1));
+      return target.mul(wholeLog(probabilities).sub(logQ)).add(logQ).neg();
+    }
     Tensor p = probabilities.detach();
     Tensor q = p.neg().add(1);
     Tensor y = target.detach();
@@ -75,17 +81,26 @@ final class ClassLosses {
         g -> g.mul(logOdds).neg());
   }
 
+  /** From the logits, where the probabilities' formula reaches back to them. */
+  private static Tensor wholeLog(Tensor probabilities) {
+    if (Positive.surely(probabilities) != null) {
+      return probabilities.log().clampMin(LOG_FLOOR);
+    }
+    Tensor p = probabilities.detach();
+    return Graph.record(p.log().data, probabilities, g -> g.div(awayFromZero(p)));
+  }
+
   /** A secret logarithm has this floor already. */
   private static Tensor flooredLog(Tensor p) {
     return p.isSecret() ? p.log() : p.log().clampMin(LOG_FLOOR);
   }
 
-  /**
-   * A secret zero becomes the least number that fixed point holds, so that its gradient still
-   * points the right way.
-   */
+  /** A secret zero becomes one last place, so that its gradient still points the right way. */
   private static Tensor awayFromZero(Tensor p) {
-    return p.clampMin(
-        p.isSecret() ? Math.scalb(1.0, -p.shared().fractionalBits()) : LEAST_PROBABILITY);
+    if (!p.isSecret()) {
+      return p.clampMin(LEAST_PROBABILITY);
+    }
+    Tensor precise = Tensor.of(Precision.full(p.data));
+    return precise.maskedFill(precise.le(0), Math.scalb(1.0, -p.shared().fractionalBits()));
   }
 }

@@ -2,6 +2,7 @@ package io.crypten4j.autograd;
 
 import io.crypten4j.core.DType;
 import io.crypten4j.core.internal.layout.Shapes;
+import io.crypten4j.core.internal.ops.Choices;
 import io.crypten4j.core.internal.ops.Logic;
 import io.crypten4j.core.internal.value.Types;
 
@@ -28,7 +29,8 @@ public sealed interface ComparisonOps permits Tensor {
   /** Where this is less than the other. */
   default Tensor lt(Tensor other) {
     Shapes.broadcast("lt", self().shape(), other.shape());
-    return Tensor.of(Logic.less(self().data, other.data));
+    return Tensor.of(
+        Logic.less(Guards.forComparison(self(), other), Guards.forComparison(other, self())));
   }
 
   /** Where this is less than a public number. */
@@ -50,7 +52,8 @@ public sealed interface ComparisonOps permits Tensor {
   /** Where this is greater than the other. */
   default Tensor gt(Tensor other) {
     Shapes.broadcast("gt", self().shape(), other.shape());
-    return Tensor.of(Logic.less(other.data, self().data));
+    return Tensor.of(
+        Logic.less(Guards.forComparison(other, self()), Guards.forComparison(self(), other)));
   }
 
   /** Where this is greater than a public number. */
@@ -119,19 +122,21 @@ public sealed interface ComparisonOps permits Tensor {
     Shapes.broadcast(
         "where", Shapes.broadcast("where", self().shape(), other.shape()), condition.shape());
     Tensor test = condition.to(DType.BOOL);
-    return Graph.record(
-        Logic.where(test.data, self().data, other.data),
-        self(),
-        g -> g.keep(test),
-        other,
-        g -> g.keep(test.logicalNot()));
+    Tensor result =
+        Graph.record(
+            Choices.where(test.data, self().data, other.data),
+            self(),
+            g -> g.keep(test),
+            other,
+            g -> g.keep(test.logicalNot()));
+    return ChosenFormulas.where(result, test, self(), other);
   }
 
   /** This where the condition is true, and zero elsewhere: the cheapest choice. */
   default Tensor keep(Tensor condition) {
     Shapes.broadcast("keep", self().shape(), condition.shape());
     Tensor test = condition.to(DType.BOOL);
-    return Graph.record(Logic.keep(test.data, self().data), self(), g -> g.keep(test));
+    return Graph.record(Choices.keep(test.data, self().data), self(), g -> g.keep(test));
   }
 
   /** The value where the mask is true, and this elsewhere. */
@@ -151,7 +156,8 @@ public sealed interface ComparisonOps permits Tensor {
     Tensor x = self().detach();
     Tensor negative = x.lt(0);
     Tensor size = x.isSecret() ? x.sub(x.keep(negative).mul(2)) : x.neg().where(negative, x);
-    return Graph.record(size.data, self(), g -> g.keep(x.gt(0)).sub(g.keep(negative)));
+    Tensor result = Graph.record(size.data, self(), g -> g.keep(x.gt(0)).sub(g.keep(negative)));
+    return self().formula instanceof Quotient quotient ? quotient.absolute(result) : result;
   }
 
   /** The larger of the two. At a tie each gets half of the gradient. */

@@ -2,6 +2,8 @@ package io.crypten4j.autograd;
 
 import io.crypten4j.core.DType;
 import io.crypten4j.core.internal.layout.Shapes;
+import io.crypten4j.core.internal.ops.Infinities;
+import io.crypten4j.core.internal.ops.Precision;
 import io.crypten4j.core.internal.value.Plain;
 import java.util.function.Supplier;
 
@@ -11,16 +13,22 @@ final class Extremes {
 
   static Tensor of(Tensor first, Tensor second, boolean larger) {
     Shapes.broadcast(larger ? "maximum" : "minimum", first.shape(), second.shape());
-    Tensor a = first.detach();
-    Tensor b = second.detach();
+    Tensor a = Guards.forClamp(first, Formulas.constant(second));
+    Tensor b = Guards.forClamp(second, Formulas.constant(first));
     Tensor firstWins = larger ? a.gt(b) : a.lt(b);
     Supplier<Tensor> secondWins = () -> larger ? a.lt(b) : a.gt(b);
-    return Graph.record(
-        a.where(firstWins, b).data,
-        first,
-        g -> share(g, firstWins, secondWins.get()),
-        second,
-        g -> share(g, secondWins.get(), firstWins));
+    Tensor result =
+        Graph.record(
+            Tensor.of(first).where(firstWins, Tensor.of(second)).data,
+            first,
+            g -> share(g, firstWins, secondWins.get()),
+            second,
+            g -> share(g, secondWins.get(), firstWins));
+    Tensor x = first.isSecret() ? first : second;
+    double bound = Formulas.constant(first.isSecret() ? second : first);
+    return larger
+        ? Formulas.clamp(result, x, bound, Double.POSITIVE_INFINITY)
+        : Formulas.clamp(result, x, Double.NEGATIVE_INFINITY, bound);
   }
 
   private static Tensor share(Tensor gradient, Tensor wins, Tensor loses) {
@@ -32,7 +40,7 @@ final class Extremes {
     if (Double.isNaN(min) || Double.isNaN(max)) {
       throw new IllegalArgumentException("clamp: a bound is NaN");
     }
-    Tensor x = input.detach();
+    Tensor x = Guards.forClamp(input, min, max);
     Tensor outside = null;
     // Both comparisons are of x itself, so that they share its opening and their rounds.
     if (min > Double.NEGATIVE_INFINITY && min <= max) {
@@ -54,13 +62,17 @@ final class Extremes {
     Tensor clamped = x.keep(inside);
     clamped = low == null ? clamped : clamped.add(bound(x, min).keep(low));
     clamped = high == null ? clamped : clamped.add(bound(x, max).keep(high));
-    return Graph.record(clamped.data, input, g -> g.keep(inside));
+    return Formulas.clamp(
+        Graph.record(Precision.like(clamped.data, input.data), input, g -> g.keep(inside)),
+        input,
+        min,
+        max);
   }
 
   private static Tensor bound(Tensor x, double value) {
     // A bound that no secret can reach is never chosen, and need only be encodable.
     double reachable =
-        x.isSecret() && x.dtype() == DType.REAL
+        x.isSecret() && x.dtype() == DType.REAL && !Infinities.mayBeMasked(x.data)
             ? Math.scalb(1.0, 61 - x.shared().fractionalBits())
             : Double.MAX_VALUE;
     Tensor bound = Tensor.scalar(Math.max(-reachable, Math.min(reachable, value)));

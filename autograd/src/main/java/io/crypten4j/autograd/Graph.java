@@ -9,6 +9,7 @@ import io.crypten4j.core.internal.value.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BinaryOperator;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -20,13 +21,29 @@ final class Graph {
   private Graph() {}
 
   static <T> T without(Supplier<T> code) {
+    return recording(false, code);
+  }
+
+  static <T> T recording(boolean on, Supplier<T> code) {
     boolean before = RECORDING.get();
-    RECORDING.set(false);
+    RECORDING.set(on);
     try {
       return code.get();
     } finally {
       RECORDING.set(before);
     }
+  }
+
+  /**
+   * A whole function's result, in the place of the last operation that spelled it out.
+   *
+   * @param spelledOut records values with that operation's own rules
+   */
+  static Tensor bypass(Tensor whole, Function<Value, Tensor> spelledOut) {
+    Tensor parts = spelledOut.apply(whole.data);
+    return parts.node == null || whole.node == null
+        ? parts
+        : new Tensor(whole.data, Node.bypassing(parts.node, whole.node));
   }
 
   static Tensor record(TensorValue result, Tensor input, UnaryOperator<Tensor> rule) {

@@ -49,7 +49,8 @@ public sealed interface IndexOps permits Tensor {
   /** For each element of the index, this tensor's at the same place but for one dimension. */
   default Tensor gather(int dim, Tensor index) {
     if (index.isSecret()) {
-      return Lookups.gatherBySecret(self(), dim, index);
+      return ChosenFormulas.orZero(
+          Lookups.gatherBySecret(self(), dim, index), self(), x -> x.gather(dim, index));
     }
     return Moves.take(self().flatten(), 0, Lookups.places("gather", self().shape(), dim, index))
         .reshape(index.shape());

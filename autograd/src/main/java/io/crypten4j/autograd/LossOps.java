@@ -31,7 +31,18 @@ public sealed interface LossOps permits Tensor {
   /** The squared error. */
   default Tensor mseLoss(Tensor target, LossReduction reduction) {
     requireSameShape("mseLoss", target);
-    return reduction.apply(self().sub(target).square());
+    Tensor error = self().sub(target);
+    if (reduction == LossReduction.NONE
+        || !error.isSecret()
+        || error.dtype() != DType.REAL
+        || error.numel() == 0) {
+      return reduction.apply(error.square());
+    }
+    // A few squares may be out of range where their mean is not.
+    return reduction == LossReduction.MEAN
+        ? Spreads.meanSquare(error, error.numel(), false)
+        : Spreads.meanSquare(
+            error, reduction == LossReduction.SUM || error.dim() == 0 ? 1 : error.size(0), true);
   }
 
   /** The mean absolute error. */

@@ -2,6 +2,9 @@ package io.crypten4j.autograd;
 
 import io.crypten4j.core.internal.math.Curve;
 import io.crypten4j.core.internal.ops.Functions;
+import io.crypten4j.core.internal.value.Value;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /**
  * Elementwise functions of a {@link Tensor}. At 16 fractional bits, a secret result is within
@@ -15,31 +18,44 @@ public sealed interface MathOps permits Tensor {
 
   /** The exponential. A secret result saturates at the end of the range. */
   default Tensor exp() {
-    return Graph.recordWithResult(Functions.exp(self().data), self(), Tensor::mul);
+    return Formulas.exp(
+        Graph.recordWithResult(Functions.exp(self().data), self(), Tensor::mul), self());
   }
 
   /** The natural logarithm. A secret that is not positive gives -100. */
   default Tensor log() {
     Tensor x = self().detach();
-    return Graph.record(Functions.log(x.data), self(), g -> g.div(x));
+    Function<Value, Tensor> record = y -> Graph.record(y, self(), g -> g.div(x));
+    Tensor whole = WholeFunctions.log(self());
+    return whole != null ? Graph.bypass(whole, record) : record.apply(Functions.log(x.data));
   }
 
   /** One over this. A secret zero gives zero. */
   default Tensor reciprocal() {
-    return Graph.recordWithResult(
-        Functions.reciprocal(self().data), self(), (g, y) -> g.mul(y).mul(y).neg());
+    return WholeFunctions.power(
+        self(),
+        -1,
+        () -> Functions.reciprocal(self().data),
+        value -> Graph.recordWithResult(value, self(), (g, y) -> g.mul(y).mul(y).neg()));
   }
 
   /** The square root. A negative secret gives zero. */
   default Tensor sqrt() {
     Tensor x = self().detach();
-    return Graph.record(Functions.sqrt(x.data), self(), g -> g.mul(x.rsqrt()).mul(0.5));
+    return WholeFunctions.power(
+        self(),
+        0.5,
+        () -> Functions.sqrt(x.data),
+        y -> Graph.record(y, self(), g -> g.mul(x.rsqrt()).mul(0.5)));
   }
 
   /** One over the square root. A secret that is not positive gives zero. */
   default Tensor rsqrt() {
-    return Graph.recordWithResult(
-        Functions.rsqrt(self().data), self(), (g, y) -> g.mul(y).mul(y.square()).mul(-0.5));
+    return WholeFunctions.power(
+        self(),
+        -0.5,
+        () -> Functions.rsqrt(self().data),
+        value -> Graph.recordWithResult(value, self(), (g, y) -> g.mul(y).mul(y).mul(y).mul(-0.5)));
   }
 
   /** The sine, of radians. */
@@ -64,15 +80,20 @@ public sealed interface MathOps permits Tensor {
    * zero.
    */
   default Tensor pow(double exponent) {
-    Tensor x = self().detach();
-    Tensor power = Exponents.power(x, exponent);
-    return Graph.record(
-        power.data,
-        self(),
+    if (exponent == 2 && self().isSecret()) {
+      return self().square();
+    }
+    Tensor x = Tensor.of(self());
+    UnaryOperator<Tensor> rule =
         g ->
             exponent == 0
                 ? Tensor.full(g.shape(), 0)
-                : g.mul(Exponents.power(x, exponent - 1)).mul(exponent));
+                : g.mul(Exponents.power(x, exponent - 1)).mul(exponent);
+    return WholeFunctions.power(
+        self(),
+        exponent,
+        () -> Exponents.power(x, exponent).data,
+        y -> Graph.record(y, self(), rule));
   }
 
   /**

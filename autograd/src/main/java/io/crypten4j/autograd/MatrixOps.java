@@ -83,7 +83,7 @@ public sealed interface MatrixOps permits Tensor {
       throw Shapes.mismatch(
           "dot", self().shape(), other.shape(), "are not two vectors of one length");
     }
-    return matmul(other);
+    return DotProduct.markSum(matmul(other), self(), other);
   }
 
   /** The outer product of two vectors. */

@@ -17,22 +17,34 @@ import java.util.function.UnaryOperator;
 final class Moves {
   private Moves() {}
 
+  /** The result of a move, which also moves whatever its operand's formula gives. */
+  static Tensor moved(
+      Value result, Tensor x, UnaryOperator<Tensor> move, UnaryOperator<Tensor> rule) {
+    return Formulas.moved(Graph.record(result, x, rule), x, move);
+  }
+
   static Tensor reshape(Tensor x, Shape shape) {
     Shape before = x.shape();
-    return shape.equals(before)
-        ? x
-        : Graph.record(Movement.reshape(x.data, shape), x, g -> reshape(g, before));
+    if (shape.equals(before)) {
+      return x;
+    }
+    Tensor result =
+        moved(Movement.reshape(x.data, shape), x, t -> reshape(t, shape), g -> reshape(g, before));
+    return x.formula != null && x.formula.isSummed() ? result.knownAs(x.formula) : result;
   }
 
   static Tensor permute(Tensor x, int[] dims) {
-    return Graph.record(
-        Movement.permute(x.data, dims), x, g -> permute(g, Permutations.inverse(dims)));
+    return moved(
+        Movement.permute(x.data, dims),
+        x,
+        t -> permute(t, dims),
+        g -> permute(g, Permutations.inverse(dims)));
   }
 
   /** The elements that a layout picks from x in row-major order. */
   static Tensor pick(Tensor x, Layout part) {
     Shape whole = x.shape();
-    return Graph.record(Movement.pick(x.data, part), x, g -> place(g, part, whole));
+    return moved(Movement.pick(x.data, part), x, t -> pick(t, part), g -> place(g, part, whole));
   }
 
   /** Zeros of the shape, with x in the layout's places. Only reals may share a place. */
@@ -43,7 +55,11 @@ final class Moves {
   /** The positions along a dimension that a checked index names. */
   static Tensor take(Tensor x, int dim, int[] index) {
     int size = x.size(dim);
-    return Graph.record(Movement.take(x.data, dim, index), x, g -> spread(g, dim, index, size));
+    return moved(
+        Movement.take(x.data, dim, index),
+        x,
+        t -> take(t, dim, index),
+        g -> spread(g, dim, index, size));
   }
 
   /**
@@ -69,7 +85,7 @@ final class Moves {
       rules.add(g -> g.narrow(axis, start, length));
       end += length;
     }
-    return Graph.record(joined, parts, rules);
+    return ChosenFormulas.cat(Graph.record(joined, parts, rules), axis, parts);
   }
 
   /** A reduction's result, whose ascending dimensions have size 1, with or without them. */

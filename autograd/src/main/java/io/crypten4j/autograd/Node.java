@@ -14,6 +14,12 @@ final class Node {
   private final boolean leaf;
   private @Nullable List<Edge> edges;
 
+  /** For a whole function, the way through the parts that the program spelled out. */
+  private @Nullable List<Edge> spelledOut;
+
+  /** Whether a whole function's gradient may pass this node by. */
+  boolean mayBeBypassed;
+
   /** A leaf's gradient so far. */
   @Nullable Tensor accumulated;
 
@@ -34,17 +40,25 @@ final class Node {
     return leaf;
   }
 
-  List<Edge> edges() {
+  /** A node whose gradient goes to a whole function's, unless a part's gradient is wanted. */
+  static Node bypassing(Node parts, Node whole) {
+    Node node = new Node(List.of(new Edge(whole, g -> g)), parts.tag);
+    node.spelledOut = parts.edges;
+    return node;
+  }
+
+  List<Edge> edges(boolean throughParts) {
     if (edges == null) {
       throw new IllegalStateException(
           "an earlier backward pass freed this part of the graph: use backwardRetainingGraph(), or detach() the tensor that outlives its step");
     }
-    return edges;
+    return throughParts && spelledOut != null ? spelledOut : edges;
   }
 
   void release() {
     if (!leaf) {
       edges = null;
+      spelledOut = null;
     }
   }
 }

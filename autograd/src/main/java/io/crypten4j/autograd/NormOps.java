@@ -2,13 +2,14 @@ package io.crypten4j.autograd;
 
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.internal.layout.Shapes;
+import io.crypten4j.core.internal.ops.Precision;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Normalisation, attention and dropout of a {@link Tensor}. In a norm, each squared deviation must
- * be in range, and a weight or a bias may be null.
+ * Normalisation, attention and dropout of a {@link Tensor}. A norm is right for any values in
+ * range, and its weight or bias may be null.
  */
 public sealed interface NormOps permits Tensor {
   private Tensor self() {
@@ -39,9 +40,8 @@ public sealed interface NormOps permits Tensor {
    * last.
    */
   default Tensor rmsNorm(Tensor weight, double epsilon) {
-    return Spreads.standardise(
-            self(), Affines.trailing("rmsNorm", self().shape(), weight.shape()), false, epsilon)
-        .mul(weight);
+    int[] dims = Affines.trailing("rmsNorm", self().shape(), weight.shape());
+    return Affines.scale(Spreads.standardise(self(), dims, false, epsilon), weight);
   }
 
   /**
@@ -65,12 +65,9 @@ public sealed interface NormOps permits Tensor {
     UnaryOperator<Tensor> affine = Affines.perChannel("batchNorm", shape, weight, bias);
     Affines.perChannel("batchNorm", shape, variance, mean);
     Shape column = Affines.column(shape);
-    // Epsilon is usually below the last place, so it is added at a finer scale.
-    int bits = variance.isSecret() ? variance.shared().fractionalBits() : 0;
     Tensor inverse =
-        variance.withFractionalBits(Math.max(bits, Math.min(24, bits + 8))).add(epsilon).rsqrt();
-    Tensor standard = self().sub(mean.reshape(column)).mul(inverse.reshape(column));
-    return affine.apply(variance.isSecret() ? standard.withFractionalBits(bits) : standard);
+        Graph.record(Precision.full(variance.data), variance, g -> g).add(epsilon).rsqrt();
+    return affine.apply(self().sub(mean.reshape(column)).mul(inverse.reshape(column)));
   }
 
   /**

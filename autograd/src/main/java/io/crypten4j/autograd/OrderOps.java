@@ -47,7 +47,9 @@ public sealed interface OrderOps permits Tensor {
    * gradient.
    */
   default Tensor amax(int[] dims, boolean keepdim) {
-    return Orders.extreme("amax", self(), dims, keepdim, false);
+    int[] axes = dims.clone();
+    return ChosenFormulas.ordered(
+        Orders.extreme("amax", self(), axes, keepdim, false), self(), x -> x.amax(axes, keepdim));
   }
 
   /**
@@ -55,7 +57,9 @@ public sealed interface OrderOps permits Tensor {
    * gradient.
    */
   default Tensor amin(int[] dims, boolean keepdim) {
-    return Orders.extreme("amin", self(), dims, keepdim, true);
+    int[] axes = dims.clone();
+    return ChosenFormulas.ordered(
+        Orders.extreme("amin", self(), axes, keepdim, true), self(), x -> x.amin(axes, keepdim));
   }
 
   /** The row-major position of the largest element. */

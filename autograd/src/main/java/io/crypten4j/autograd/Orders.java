@@ -22,7 +22,13 @@ final class Orders {
       throw new IllegalArgumentException(
           name + ": dimension " + dim + " of shape " + x.shape() + " is empty");
     }
-    return select(x, reversed, value -> Selection.largest(value, axis))
+    Ranked best = select(x, reversed, value -> Selection.largest(value, axis));
+    Tensor values =
+        ChosenFormulas.ordered(
+            best.values(),
+            x,
+            logarithms -> largest(name, logarithms, axis, true, reversed).values());
+    return new Ranked(values, best::indices)
         .map(kept -> Moves.reduced(kept, new int[] {axis}, keepdim));
   }
 

@@ -5,6 +5,7 @@ import io.crypten4j.core.Shape;
 import io.crypten4j.core.internal.layout.Shapes;
 import io.crypten4j.core.internal.ops.Distribution;
 import io.crypten4j.core.internal.ops.Movement;
+import io.crypten4j.core.internal.ops.Statistics;
 import io.crypten4j.core.internal.value.Types;
 
 /** Sums and products along a {@link Tensor}'s dimensions. Where none is given, along all. */
@@ -28,7 +29,12 @@ public sealed interface ReductionOps permits Tensor {
     Shape shape = self().shape();
     int[] axes = Shapes.dims("sum", shape, dims);
     return Moves.reduced(
-        Graph.record(Movement.sum(self().data, axes), self(), g -> g.expand(shape)), axes, keepdim);
+        Formulas.sum(
+            Graph.record(Movement.sum(self().data, axes), self(), g -> g.expand(shape)),
+            self(),
+            axes),
+        axes,
+        keepdim);
   }
 
   /** The mean, as reals. */
@@ -43,12 +49,19 @@ public sealed interface ReductionOps permits Tensor {
 
   /** The mean, with or without its dimensions as size 1. */
   default Tensor mean(int[] dims, boolean keepdim) {
-    int count = Shapes.count(self().shape(), Shapes.dims("mean", self().shape(), dims));
+    Shape shape = self().shape();
+    int[] axes = Shapes.dims("mean", shape, dims);
+    int count = Shapes.count(shape, axes);
     if (count == 0 && self().isSecret()) {
       throw new IllegalArgumentException(
           "mean: shape " + self().shape() + " has no elements to average");
     }
-    return sum(dims, keepdim).div(count);
+    if (!Statistics.sumMayWrap(self().data, count)) {
+      return sum(dims, keepdim).div(count);
+    }
+    Tensor mean =
+        Graph.record(Statistics.mean(self().data, axes), self(), g -> g.div(count).expand(shape));
+    return Moves.reduced(Formulas.mean(mean, self(), axes, count), axes, keepdim);
   }
 
   /** The product of all elements. Its partial products must be in range. */

@@ -153,6 +153,6 @@ public sealed interface ShapeOps permits Tensor {
   default Tensor expand(Shape shape) {
     return shape.equals(self().shape())
         ? self()
-        : Graph.record(Movement.expand(self().data, shape), self(), g -> g);
+        : Moves.moved(Movement.expand(self().data, shape), self(), t -> t.expand(shape), g -> g);
   }
 }

@@ -2,6 +2,7 @@ package io.crypten4j.autograd;
 
 import io.crypten4j.core.internal.layout.Shapes;
 import io.crypten4j.core.internal.ops.Statistics;
+import java.util.stream.IntStream;
 
 /** Roots of mean squares, with their gradients. Dimensions are checked and ascending. */
 final class Spreads {
@@ -26,10 +27,12 @@ final class Spreads {
   static Tensor rootMeanSquare(Tensor input, int[] dims, boolean centred, double divisor) {
     Tensor x = input.detach();
     double root = Math.sqrt(Shapes.count(x.shape(), dims) * divisor);
-    return Graph.record(
-        Statistics.rootMeanSquare(x.data, dims, centred, divisor),
-        input,
-        g -> g.mul(standardise(x, dims, centred, 0)).div(root));
+    Tensor result =
+        Graph.record(
+            Statistics.rootMeanSquare(x.data, dims, centred, divisor),
+            input,
+            g -> g.mul(standardise(x, dims, centred, 0)).div(root));
+    return Formulas.meanSquare(result, input, dims, centred, divisor, 0.5);
   }
 
   /**
@@ -48,7 +51,46 @@ final class Spreads {
         });
   }
 
+  /** Its gradient, {@code 2 x / sum}, goes by way of values near 1. */
+  static Tensor logSumOfSquares(Tensor input, int[] dims, boolean centred) {
+    Tensor x = input.detach();
+    Tensor logarithm = Tensor.of(Statistics.logSumOfSquares(x.data, dims, centred));
+    double gain = 2 / Math.sqrt(Shapes.count(x.shape(), dims));
+    return Graph.record(
+        logarithm.data,
+        input,
+        g ->
+            WholeFunctions.timesExp(
+                g.mul(gain).mul(standardise(x, dims, centred, 0)), logarithm.mul(-0.5), true));
+  }
+
+  /** The sum of all the squares over a divisor, as a single number. */
+  static Tensor meanSquare(Tensor input, double divisor, boolean asSum) {
+    Tensor x = input.detach();
+    int[] all = IntStream.range(0, x.dim()).toArray();
+    Tensor result =
+        Graph.record(
+            Statistics.meanSquare(x.data, all, false, divisor, asSum),
+            input,
+            g -> g.mul(2 / divisor).mul(x));
+    return Formulas.meanSquare(result, input, all, false, divisor, 1).reshape();
+  }
+
   /** Zero over zero is zero, for plain tensors too. */
+  static Tensor norm(Tensor input, double p, int[] dims) {
+    // Over the largest element, no power leaves the range and the sum keeps its digits.
+    Tensor x = input.detach();
+    Tensor sizes = x.abs();
+    Tensor largest = sizes.amax(dims, true);
+    Tensor scaled = divideOrZero(sizes, largest);
+    Tensor root = scaled.pow(p).sum(dims, true).pow(1 / p);
+    return Graph.record(
+        root.mul(largest).data,
+        input,
+        // One in place of a zero, whose negative power would spoil its sign of zero.
+        g -> g.mul(divideOrZero(scaled, root).add(x.eq(0)).pow(p - 1).mul(x.sign())));
+  }
+
   static Tensor divideOrZero(Tensor x, Tensor divisor) {
     return x.div(divisor.isSecret() ? divisor : divisor.add(divisor.eq(0)));
   }

@@ -6,8 +6,8 @@ import io.crypten4j.core.internal.layout.Shapes;
 import io.crypten4j.core.internal.ops.Statistics;
 
 /**
- * Spreads and norms of a {@link Tensor}, along the given dimensions or all. Each square must be in
- * range, that of a deviation from the mean for {@code var} and {@code std}; their sum need not be.
+ * Spreads and norms of a {@link Tensor}, along the given dimensions or all. Only the values and the
+ * result must be in range, and not the squares on the way.
  */
 public sealed interface StatisticsOps permits Tensor {
   private Tensor self() {
@@ -29,10 +29,11 @@ public sealed interface StatisticsOps permits Tensor {
     double divisor = Spreads.divisor("var", x, axes, correction);
     Tensor result =
         Graph.record(
-            Statistics.meanSquare(x.data, axes, true, divisor),
+            Statistics.meanSquare(x.data, axes, true, divisor, false),
             self(),
             g -> g.mul(x.sub(x.mean(axes, true))).mul(2 / divisor));
-    return Moves.reduced(result, axes, keepdim);
+    return Moves.reduced(
+        Formulas.meanSquare(result, self(), axes, true, divisor, 1), axes, keepdim);
   }
 
   /** The standard deviation of a sample. */
@@ -80,10 +81,8 @@ public sealed interface StatisticsOps permits Tensor {
     if (p == 0 || p == 1) {
       return (p == 0 ? x.ne(0).to(DType.REAL) : x.abs()).sum(axes, keepdim);
     }
-    // Over the largest element, no power leaves the range and the sum keeps its digits.
-    Tensor largest = x.detach().abs().amax(axes, true);
-    Tensor scaled = Spreads.divideOrZero(x.abs(), largest);
-    return Moves.reduced(scaled.pow(p).sum(axes, true).pow(1 / p).mul(largest), axes, keepdim);
+
+    return Moves.reduced(Spreads.norm(x, p, axes), axes, keepdim);
   }
 
   /** This over its Euclidean norm along a dimension. Zero vectors stay zero. */

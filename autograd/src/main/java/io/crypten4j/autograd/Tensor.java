@@ -69,9 +69,24 @@ public final class Tensor
   final Value data;
   final @Nullable Node node;
 
+  /** How a secret was computed, if a whole function of it may be better than its parts. */
+  final @Nullable Formula formula;
+
   Tensor(Value data, @Nullable Node node) {
+    this(data, node, null);
+  }
+
+  private Tensor(Value data, @Nullable Node node, @Nullable Formula formula) {
     this.data = data;
     this.node = node;
+    this.formula = formula;
+  }
+
+  Tensor knownAs(Formula known) {
+    if (node != null) {
+      node.mayBeBypassed = true;
+    }
+    return new Tensor(data, node, known);
   }
 
   /**
@@ -162,7 +177,8 @@ public final class Tensor
 
   /**
    * Makes one party's values secret. The supplier runs at the owner only, and the others learn the
-   * shape and the type.
+   * shape, the type, and which of four classes its reals are in, by how many are small enough to
+   * need a second word.
    *
    * @see Session#share(Party, Supplier)
    */
@@ -170,9 +186,7 @@ public final class Tensor
     return of(owner.session().share(owner, values));
   }
 
-  /**
-   * Like {@link #secret(Party, Supplier)} for a shape and type that all know, so that nobody waits.
-   */
+  /** Like {@link #secret(Party, Supplier)} for a shape and type that all know. */
   public static Tensor secret(Party owner, Shape shape, DType dtype, Supplier<PlainTensor> values) {
     return of(owner.session().share(owner, shape, dtype, values));
   }
@@ -317,7 +331,11 @@ public final class Tensor
 
   /** The same numbers as another type. Reals round towards zero, and all but zero is true. */
   public Tensor to(DType type) {
-    return type == dtype() ? this : of(Casts.to(data, type));
+    if (type == dtype()) {
+      return this;
+    }
+    return of(
+        Casts.to((type == DType.INT && formula instanceof Quotient ? trunc() : this).data, type));
   }
 
   /**

@@ -75,6 +75,21 @@ class ReportTest {
     assertThat(selected().getAsJsonObject("stats").get("overflow").isJsonNull()).isFalse();
   }
 
+  @Test
+  void aRealOverflowIsBadInputTooAndASimulationNamesItsNode() throws IOException {
+    writeModel(50_000, 50_000);
+    String infer = "infer --model @/m.onnx --input input=@/x.npy --out @/out";
+    Output real = run(infer);
+    assertThat(real.status()).isEqualTo(2);
+    assertThat(real.err()).contains("overflowed", "simulate").doesNotContain("internal error");
+    assertThat(folder.resolve("out/output.npy")).doesNotExist();
+    Output simulated = run(infer + " --protocol simulate");
+    assertThat(simulated.status()).isEqualTo(2);
+    assertThat(simulated.err())
+        .contains("matmul overflows in layer 'matmul_0'")
+        .doesNotContain("noGrad", "io.crypten4j.nn", "Command.java");
+  }
+
   private JsonObject selected() throws IOException {
     JsonObject at = report().getAsJsonObject("state").getAsJsonObject("at");
     return report()

@@ -23,7 +23,8 @@ public enum Protocol {
 
   /**
    * One thread plays every party, in the clear: never private. It uses the fixed point of {@link
-   * #DEALER} and counts its cost, and throws {@link OverflowException} at the first overflow.
+   * #DEALER} and counts its cost, and its {@link OverflowException} names the place of an overflow
+   * or of lost precision.
    */
   SIMULATE;
 

@@ -83,14 +83,15 @@ public interface Session extends AutoCloseable {
 
   /**
    * Makes one party's tensor secret. The supplier runs at the owner only, and the others wait to
-   * learn the shape and the type. If it throws, or gives a value that is not finite or out of
+   * learn the shape, the type, and which of four classes its reals are in, by how many are small
+   * enough to need a second word. If it throws, or gives a value that is not finite or out of
    * range, the owner gets that error and the others a {@link PeerException} without its text.
    */
   ArithmeticSharedTensor share(Party owner, Supplier<PlainTensor> values);
 
   /**
-   * Like {@link #share(Party, Supplier)} for a shape and type that all know, so that nobody waits:
-   * the form for loops. A failure at the owner ends the session.
+   * Like {@link #share(Party, Supplier)} for a shape and type that all know. Nobody waits for
+   * integers or booleans. A failure at the owner ends the session.
    */
   ArithmeticSharedTensor share(Party owner, Shape shape, DType dtype, Supplier<PlainTensor> values);
 

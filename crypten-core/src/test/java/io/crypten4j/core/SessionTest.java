@@ -164,11 +164,12 @@ class SessionTest {
           mpc.sync();
           Cost before = mpc.cost();
           x.mul(y);
-          x.mul(x);
-          y.mul(y);
+          y.mul(x);
+          x.mul(y);
           Cost cost = mpc.cost().since(before);
           assertThat(cost.rounds()).isEqualTo(2);
-          assertThat(cost.bytes()).isEqualTo(2 * (2 * 6400 * 8 + 3 * 6400 / 8));
+          // Each product sends one bit to be rounded, and three for its alarm.
+          assertThat(cost.bytes()).isEqualTo(2 * (2 * 6400 * 8 + 3 * 4 * 6400 / 8));
         });
   }
 

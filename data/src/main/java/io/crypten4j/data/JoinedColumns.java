@@ -24,7 +24,7 @@ final class JoinedColumns {
           Outline.decode(mpc.revealFrom(party, () -> holdings.of(party).outline().encode()));
       outputs = Math.max(outputs, outline.outputs());
       if (outline.inputs() > 0) {
-        blocks.add(Tensor.secret(party, holdings.supply(party, Holding::features)));
+        blocks.add(EncodedRows.secret(party, holdings.supply(party, Holding::features)));
       }
     }
     if (blocks.isEmpty()) {
@@ -32,7 +32,7 @@ final class JoinedColumns {
     }
     return new Examples(
         Tensor.cat(1, blocks),
-        Tensor.secret(labelOwner, holdings.supply(labelOwner, Holding::labels)),
+        EncodedRows.secret(labelOwner, holdings.supply(labelOwner, Holding::labels)),
         Split.of(tables.of(mpc.self()), options),
         outputs,
         labelOwner,

@@ -167,7 +167,7 @@ public final class JointPrediction {
       Outline outline =
           Outline.decode(mpc.revealFrom(party, () -> Outline.of(rows(party).fitted()).encode()));
       if (outline.inputs() > 0) {
-        blocks.add(Tensor.secret(party, () -> rows(party).features()));
+        blocks.add(EncodedRows.secret(party, () -> rows(party).features()));
       }
       if (outline.outputs() > 0) {
         labelOwner = party;

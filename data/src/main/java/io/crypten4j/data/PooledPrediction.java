@@ -45,7 +45,7 @@ final class PooledPrediction {
                       .formatted(recipient.name(), party.name()));
               return Optional.empty();
             });
-    Tensor x = Tensor.secret(recipient, () -> rows.of(recipient).orElseThrow().features());
+    Tensor x = EncodedRows.secret(recipient, () -> rows.of(recipient).orElseThrow().features());
     Preprocessing common = fitted.of(mpc.self());
     Decoding decoding = new Decoding(common.label().scale(), common.classes());
     return JointPrediction.answers(

@@ -69,12 +69,12 @@ final class PooledRows {
         Tensor.cat(
             0,
             parties.stream()
-                .map(p -> Tensor.secret(p, holdings.supply(p, Holding::features)))
+                .map(p -> EncodedRows.secret(p, holdings.supply(p, Holding::features)))
                 .toList()),
         Tensor.cat(
             0,
             parties.stream()
-                .map(p -> Tensor.secret(p, holdings.supply(p, Holding::labels)))
+                .map(p -> EncodedRows.secret(p, holdings.supply(p, Holding::labels)))
                 .toList()),
         split,
         label.width(),

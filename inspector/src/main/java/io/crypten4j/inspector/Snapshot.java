@@ -32,7 +32,7 @@ final class Snapshot {
     OverflowException overflow = result.overflow();
     IntPredicate counts = i -> overflow != null || Math.abs(exact[i]) < AS_INFINITE;
     DoubleSummaryStatistics range = new DoubleSummaryStatistics();
-    double peak = result.range().largestSquare();
+    double peak = 0;
     double error = 0;
     double ownError = 0;
     int worstSoFar = 0;

@@ -133,8 +133,8 @@ class FailedRunTest {
 
   @Test
   void aRefusedOperationIsSelected() throws IOException {
-    Saved saved = failing(FINEST, mpc -> secret(mpc, 1).square().add(1e15));
-    assertThat(saved.selectedOperation()).startsWith("add");
+    Saved saved = failing(FINEST, mpc -> secret(mpc, 1).square().dot(Tensor.of(1e15)));
+    assertThat(saved.selectedOperation()).startsWith("matmul");
     assertThat(saved.reason()).contains("the public operand is out of range");
     assertThat(saved.advice().get("bits").isJsonNull()).isTrue();
   }

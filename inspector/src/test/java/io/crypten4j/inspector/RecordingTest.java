@@ -142,7 +142,7 @@ class RecordingTest {
     Node product =
         Recorded.of(
                 SIMULATE,
-                mpc -> secret(mpc, 1, 2, 1e-6, 4).reshape(2, 2).t().mul(Tensor.scalar(1000)))
+                mpc -> secret(mpc, 1, 2, 0.25 + 1e-6, 4).reshape(2, 2).t().mul(Tensor.scalar(1000)))
             .first("mul");
     assertThat(product.stats().error()).isCloseTo(1e-3, within(1e-4));
     assertThat(product.stats().ownError()).isLessThan(1e-4);
@@ -207,7 +207,7 @@ class RecordingTest {
                   x.mul(1e-7).sum().backward();
                   x.sub(1).log();
                   x.add(5000);
-                  secret(mpc, 1e-6).div(1e-6);
+                  secret(mpc, 1 + 1e-6).sub(1).div(1e-6);
                   x.mul(2e8).reveal();
                 })
             .nodes();
@@ -231,7 +231,7 @@ class RecordingTest {
                 mpc -> {
                   double[] ones = DoubleStream.generate(() -> 1).limit(100).toArray();
                   Tensor weights = secret(mpc, ones).withGrad();
-                  weights.mul(secret(mpc, ones)).mul(1e-9).sum().backward();
+                  weights.mul(secret(mpc, ones)).mul(1e-14).sum().backward();
                 })
             .nodes();
     Watchpoint watchpoint = Watchpoint.of(1, Watchpoint.Kind.ZERO_GRADIENT, null);

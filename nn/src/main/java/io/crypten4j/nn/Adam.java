@@ -8,8 +8,8 @@ import java.util.List;
 
 /**
  * Adam and AdamW, with PyTorch's defaults. Secret averages keep enough bits for any gradient from
- * the last place up to 2^17 in size (2^16 at 17 fractional bits, 2^15 above), where it saturates.
- * What a step moves below a parameter's last place is carried over to the next.
+ * 1e-8 up to 2^17 in size, where it saturates. What a step moves below a parameter's last place is
+ * carried over to the next.
  */
 public final class Adam extends Optimizer {
   private static final String MEAN = "mean";
@@ -83,7 +83,7 @@ public final class Adam extends Optimizer {
     if (decays && decoupled) {
       change = change.add(finely(value, learningRate() * weightDecay));
     }
-    Tensor applied = Scales.atSession(change);
+    Tensor applied = Scales.rounded(Scales.atSession(change));
     slots.set(MEAN, Tensor.of(next.mean()));
     slots.set(SQUARES, Tensor.of(next.squares()));
     slots.set(LARGE_SQUARES, Tensor.of(next.largeSquares()));

@@ -2,6 +2,9 @@ package io.crypten4j.nn;
 
 import io.crypten4j.autograd.Parameter;
 import io.crypten4j.autograd.Tensor;
+import io.crypten4j.core.internal.ops.Statistics;
+import io.crypten4j.core.internal.simulation.Faults;
+import io.crypten4j.core.internal.value.Value;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -88,12 +91,18 @@ public final class BatchNorm extends AbstractLayer {
     Tensor output = input.batchNorm(valueOf(weight), valueOf(bias), epsilon);
     int[] others = IntStream.range(0, input.dim()).filter(dim -> dim != 1).toArray();
     track(runningMean, input.detach().mean(others));
-    track(runningVar, input.detach().var(others));
+    // Raw amounts have a variance beyond the range of a product, and it matters only in evaluation.
+    Value variance =
+        Statistics.meanSquare(
+            Value.of(input), others, true, (double) input.numel() / channels - 1, true);
+    Faults.excuse(variance);
+    track(runningVar, Tensor.of(variance).flatten());
     batches.set(batches.get().add(1));
     return output;
   }
 
   private void track(Parameter average, Tensor latest) {
-    average.set(average.get().add(latest.sub(average.get()).mul(momentum)));
+    Tensor change = Scales.full(latest.sub(average.get())).mul(momentum);
+    average.set(Scales.full(average.get().add(change)));
   }
 }

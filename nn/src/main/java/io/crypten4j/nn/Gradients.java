@@ -23,7 +23,7 @@ public final class Gradients {
 
   /**
    * Scales all gradients by one factor, so that their joint Euclidean norm is at most {@code
-   * maxNorm}. The square of each secret element must be in range.
+   * maxNorm}.
    *
    * @return the norm before, which is secret if any gradient is
    */
@@ -42,7 +42,7 @@ public final class Gradients {
         Tensor.cat(0, reached.stream().map(p -> p.grad().orElseThrow().flatten()).toList()).norm();
     Tensor factor = factor(norm, maxNorm);
     for (Parameter parameter : reached) {
-      parameter.setGrad(Scales.atSession(parameter.grad().orElseThrow().mul(factor)));
+      parameter.setGrad(Scales.full(Scales.atSession(parameter.grad().orElseThrow().mul(factor))));
     }
     return norm;
   }

@@ -1,7 +1,9 @@
 package io.crypten4j.nn;
 
 import io.crypten4j.autograd.Tensor;
+import io.crypten4j.core.Settings;
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.internal.ops.Precision;
 import java.util.random.RandomGenerator;
 
 /** Initial values, from PyTorch's distributions. */
@@ -14,6 +16,10 @@ final class Initial {
   }
 
   static Tensor uniform(Shape shape, double bound, RandomGenerator random) {
-    return Tensor.rand(shape, random).mul(2).sub(1).mul(bound);
+    // On the default grid, so that sharing a new model discloses nothing of its values' sizes.
+    return Tensor.of(
+        Precision.onGrid(
+            Tensor.rand(shape, random).mul(2).sub(1).mul(bound).plain(),
+            Settings.defaults().fractionalBits()));
   }
 }

@@ -7,6 +7,8 @@ import io.crypten4j.core.Shape;
 import io.crypten4j.core.internal.layout.Shapes;
 import io.crypten4j.core.internal.observe.Probe;
 import io.crypten4j.core.internal.observe.Scopes;
+import io.crypten4j.core.internal.ops.Precision;
+import io.crypten4j.core.internal.value.Value;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -135,11 +137,18 @@ public abstract class Optimizer {
       Tensor gradient = parameter.grad().orElse(null);
       if (gradient != null && !parameter.isFrozen()) {
         Slots next = new Slots(slots.get(i).step + 1, slots.get(i).tensors);
-        parameter.set(update(parameter.get().detach(), gradient, next));
+        Tensor value = parameter.get().detach();
+        parameter.set(kept(update(value, gradient, next), value));
+        next.tensors.replaceAll((name, slot) -> kept(slot, slot));
         slots.set(i, next);
       }
     }
     return parameters.stream().map(Parameter::get).toList();
+  }
+
+  /** A parameter does not take on its gradient's digits, which would double every later product. */
+  private static Tensor kept(Tensor next, Tensor like) {
+    return Tensor.of(Precision.kept(Value.of(next), Value.of(like)));
   }
 
   /** The current learning rate, which is public. */

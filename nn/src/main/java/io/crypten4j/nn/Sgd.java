@@ -2,6 +2,8 @@ package io.crypten4j.nn;
 
 import io.crypten4j.autograd.Parameter;
 import io.crypten4j.autograd.Tensor;
+import io.crypten4j.core.internal.ops.Precision;
+import io.crypten4j.core.internal.value.Value;
 import java.util.List;
 
 /**
@@ -51,7 +53,8 @@ public final class Sgd extends Optimizer {
   }
 
   @Override
-  protected Tensor update(Tensor value, Tensor gradient, Slots slots) {
+  protected Tensor update(Tensor value, Tensor given, Slots slots) {
+    Tensor gradient = Precision.isActive(Value.of(value)) ? given : Scales.rounded(given);
     Tensor direction = weightDecay == 0 ? gradient : gradient.add(value.mul(weightDecay));
     if (momentum != 0) {
       Tensor buffer =

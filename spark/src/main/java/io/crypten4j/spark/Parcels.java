@@ -6,6 +6,7 @@ import io.crypten4j.core.DType;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.internal.session.ClientShares;
+import io.crypten4j.core.internal.value.Form;
 import io.crypten4j.core.io.TensorMessages;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -29,7 +30,7 @@ final class Parcels {
   static byte[] pack(Session mpc, String stamp, Map<String, Tensor> tensors) {
     List<ArithmeticSharedTensor> secrets =
         tensors.values().stream().filter(Tensor::isSecret).map(Tensor::shared).toList();
-    Iterator<long[]> shares = ClientShares.revealShares(mpc, secrets).iterator();
+    Iterator<ClientShares.Share> shares = ClientShares.revealShares(mpc, secrets).iterator();
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (DataOutputStream out = new DataOutputStream(bytes)) {
       out.writeUTF(stamp);
@@ -39,7 +40,7 @@ final class Parcels {
         out.writeUTF(entry.getKey());
         out.writeBoolean(tensor.isSecret());
         if (tensor.isSecret()) {
-          writeShare(out, tensor, shares.next());
+          writeShare(out, shares.next());
         } else {
           byte[] plain = TensorMessages.toBytes(tensor.plain());
           out.writeInt(plain.length);
@@ -73,28 +74,38 @@ final class Parcels {
     }
   }
 
-  private static void writeShare(DataOutputStream out, Tensor tensor, long[] share)
+  private static void writeShare(DataOutputStream out, ClientShares.Share share)
       throws IOException {
-    out.writeInt(tensor.shared().fractionalBits());
-    out.writeInt(tensor.dim());
-    for (int size : tensor.shape().toArray()) {
+    Form form = share.form();
+    out.writeInt(form.shape().rank());
+    for (int size : form.shape().toArray()) {
       out.writeInt(size);
     }
-    ByteBuffer words = ByteBuffer.allocate(Math.multiplyExact(share.length, Long.BYTES));
-    words.asLongBuffer().put(share);
+    out.writeInt(form.scale());
+    out.writeInt(form.lowScale());
+    out.writeBoolean(form.small());
+    out.writeDouble(form.infinity());
+    ByteBuffer words = ByteBuffer.allocate(Math.multiplyExact(share.words().length, Long.BYTES));
+    words.asLongBuffer().put(share.words());
     out.write(words.array());
   }
 
   private static ArithmeticSharedTensor readShare(Session mpc, DataInputStream in)
       throws IOException {
-    int scale = in.readInt();
     int[] sizes = new int[in.readInt()];
     for (int i = 0; i < sizes.length; i++) {
       sizes[i] = in.readInt();
     }
-    Shape shape = Shape.of(sizes);
-    long[] share = new long[shape.numel()];
-    ByteBuffer.wrap(in.readNBytes(share.length * Long.BYTES)).asLongBuffer().get(share);
-    return ClientShares.adopt(mpc, share, shape, DType.REAL, scale);
+    Form form =
+        new Form(
+            Shape.of(sizes),
+            DType.REAL,
+            in.readInt(),
+            in.readInt(),
+            in.readBoolean(),
+            in.readDouble());
+    long[] words = new long[Math.toIntExact(form.words())];
+    ByteBuffer.wrap(in.readNBytes(words.length * Long.BYTES)).asLongBuffer().get(words);
+    return ClientShares.adopt(mpc, new ClientShares.Share(form, words));
   }
 }

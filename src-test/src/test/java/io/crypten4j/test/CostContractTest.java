@@ -35,10 +35,12 @@ class CostContractTest {
           new Price("mul by an integer", (x, y) -> x.mul(PlainTensor.ofLongs(3)), 0, 0, 0),
           // One round confirms the program, and one carries the shares.
           new Price("reveal", (x, y) -> x.reveal(), 2, 64, 64),
-          // Two operands are opened; rounding opens one bit between two parties, and else a word.
-          new Price("mul", (x, y) -> x.mul(y), 2, 2 * 64 + 1, 3 * 64),
-          new Price("square", (x, y) -> x.mul(x), 2, 64 + 1, 2 * 64),
-          new Price("matmul", (x, y) -> x.matmul(y), 2, 2 * 64 + 1, 3 * 64),
+          // Two operands are opened. Between two parties, rounding opens one bit and the alarm
+          // three; else both use one word.
+          new Price("mul", (x, y) -> x.mul(y), 2, 2 * 64 + 1 + 3, 3 * 64),
+          // A square's alarm compares the opened operand with two bounds.
+          new Price("square", (x, y) -> x.mul(x), 3, 64 + 1 + 2 * (27 + 6), 2 * 64 + 2 * (27 + 6)),
+          new Price("matmul", (x, y) -> x.matmul(y), 2, 2 * 64 + 1 + 3, 3 * 64),
           // One word is opened, then 27 and 6 bits at the carry tree's levels, then the result.
           new Price("lt", (x, y) -> x.lt(y), 3, 64 + 27 + 6, 64 + 27 + 6),
           new Price("relu", (x, y) -> x.relu(), 4, 64 + 27 + 6 + 1, 64 + 27 + 6 + 1));
@@ -49,14 +51,21 @@ class CostContractTest {
   /** Under two-party: the rounds, and the bits for one element in both directions together. */
   private static final Map<String, List<Integer>> BY_TRANSFERS =
       Map.of(
-          "reveal", List.of(2, 2 * 64),
-          "mul", List.of(4, (2 * 64 + 1) * TRANSFER),
-          "square", List.of(4, (2 * 64 + 1) * TRANSFER),
+          "reveal",
+          List.of(2, 2 * 64),
+          // One transfer rounds, and eight serve the alarm.
+          "mul",
+          List.of(4, (2 * 64 + 1 + 8) * TRANSFER),
+          "square",
+          List.of(14, (2 * 64 + 1 + 2 * 3 * 63) * TRANSFER),
           // Its transfers carry a whole row, and fill more than one round.
-          "matmul", List.of(12, 2 * 64 * (128 + 64 * 64) + TRANSFER),
+          "matmul",
+          List.of(12, 2 * 64 * (128 + 64 * 64) + (1 + 8) * TRANSFER),
           // One transfer for each of 63 leaves, and two for each of 63 nodes.
-          "lt", List.of(14, 3 * 63 * TRANSFER),
-          "relu", List.of(16, (3 * 63 + 2) * TRANSFER));
+          "lt",
+          List.of(14, 3 * 63 * TRANSFER),
+          "relu",
+          List.of(16, (3 * 63 + 2) * TRANSFER));
 
   /** The rounds, and the bits for one element between all parties. */
   private static List<Integer> expected(Setup setup, Price price) {

@@ -34,7 +34,7 @@ import org.junit.jupiter.api.Test;
 class OperationsTableTest {
   private static final Path PAGE = Path.of("..", "docs", "operations.md");
   private static final Pattern NAME = Pattern.compile("`([^`]+)`");
-  private static final Shape SHAPE = Shape.of(32, 32);
+  private static final Shape SHAPE = Shape.of(64, 64);
 
   /** Calls that need more than a name. The others take no argument, or a second secret. */
   private static final Map<String, BinaryOperator<Tensor>> CALLS = new HashMap<>();

@@ -15,7 +15,14 @@ import io.crypten4j.core.OverflowException;
 import io.crypten4j.core.Protocol;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Settings;
+import io.crypten4j.core.Shape;
+import io.crypten4j.nn.Adam;
+import io.crypten4j.nn.Layer;
+import io.crypten4j.nn.Linear;
+import io.crypten4j.nn.Optimizer;
+import io.crypten4j.nn.Sequential;
 import java.util.List;
+import java.util.Random;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
@@ -44,9 +51,55 @@ class SimulateTest {
     assertOverflows("exp", mpc -> secret(mpc, 1, 25).exp());
     assertOverflows("sum", mpc -> secret(mpc, 1e9).expand(100_000).sum());
     assertOverflows("var", mpc -> secret(mpc, 0, 1e6).var());
-    assertOverflows("std", mpc -> secret(mpc, 0, 1e6).std());
-    assertOverflows("layerNorm", mpc -> secret(mpc, 0, 1e6, 3e6).layerNorm(ones, null, 1e-5));
+    assertOverflows("std", mpc -> secret(mpc, -1e9, 1e9).std());
+    assertOverflows("layerNorm", mpc -> secret(mpc, 0, 1, 3).layerNorm(ones.mul(1e9), null, 0));
     assertOverflows("mseLoss", mpc -> secret(mpc, 0, 1e6, 3e6).mseLoss(ones));
+  }
+
+  @Test
+  void lostPrecisionNamesTheFirstLayerAtFault() {
+    Layer model = Sequential.of(Tensor::relu, x -> x.sub(14).exp(), Tensor::abs, x -> x.mul(1e6));
+    assertThatThrownBy(
+            () -> simulate(mpc -> Tensor.noGrad(() -> model.forward(secret(mpc, 0.5, 1))).reveal()))
+        .isInstanceOf(OverflowException.class)
+        .hasMessageStartingWith("exp loses precision in layer '1' at ")
+        .hasMessageContaining("SimulateTest.java:")
+        .hasMessageNotContaining("noGrad");
+  }
+
+  @Test
+  void aDecisionOnLostDigitsIsFoundAndTheirLossAloneIsNoFault() {
+    simulate(mpc -> assertNear(secret(mpc, -13.5, -13).exp(), 0, 0));
+    assertThatThrownBy(() -> simulate(mpc -> secret(mpc, -13.5, -13).exp().gt(0).reveal()))
+        .hasMessageStartingWith("exp loses precision");
+  }
+
+  @Test
+  void aLongTrainingMayDriftFromItsTwin() {
+    simulate(
+        mpc -> {
+          Random random = new Random(1);
+          Layer model =
+              Sequential.of(new Linear(4, 16, random), Tensor::relu, new Linear(16, 3, random))
+                  .secret(mpc.party(0));
+          Tensor x = secret(mpc, Tensor.randn(Shape.of(32, 4), random));
+          Tensor y = secretLongs(mpc, random.longs(32, 0, 3).toArray());
+          Optimizer adam = Adam.of(model.parameters(), 0.05);
+          for (int step = 0; step < 100; step++) {
+            adam.zeroGrad();
+            model.forward(x).crossEntropy(y).backward();
+            adam.step();
+          }
+          assertThat(
+                  model
+                      .reveal()
+                      .forward(Tensor.of(x.reveal()))
+                      .argmax(1)
+                      .eq(Tensor.of(y.reveal()))
+                      .mean()
+                      .item())
+              .isGreaterThan(0.8);
+        });
   }
 
   @Test

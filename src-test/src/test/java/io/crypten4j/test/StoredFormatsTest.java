@@ -53,7 +53,9 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Files that release 0.1.0 wrote still open. If this fails, mend the code and never the files. */
+/**
+ * Files that earlier releases wrote still open. If this fails, mend the code and never the files.
+ */
 class StoredFormatsTest {
   private static final Path SAMPLES = Path.of("src/test/resources/formats/0.1.0");
   private static final List<String> PARTIES = List.of("clinic", "lab");
@@ -84,6 +86,22 @@ class StoredFormatsTest {
           assertThat(loaded.secret("integers").reveal().toLongs()).containsExactly(-7, 1L << 40);
           assertThat(loaded.secret("booleans").reveal().toBooleans()).containsExactly(true, false);
           assertThat(loaded.plain("plain").toDoubles()).containsExactly(Math.PI);
+        });
+  }
+
+  @Test
+  void sharesWithLowLimbsAndMasks() {
+    Session.local(
+        PARTIES,
+        mpc -> {
+          LoadedShares loaded =
+              Shares.load(
+                  mpc, SAMPLES.resolveSibling("0.2.0").resolve(mpc.self().name() + ".shares"));
+          assertThat(loaded.secret("reals").reveal().toDoubles()).containsExactly(1.5, -2.25);
+          assertThat(loaded.secret("small").reveal().toDoubles())
+              .containsExactly(new double[] {3e-6, -7e-8}, within(1e-11));
+          assertThat(loaded.secret("masked").reveal().toDoubles())
+              .containsExactly(1.5, Double.NEGATIVE_INFINITY);
         });
   }
 

@@ -3,6 +3,7 @@ package io.crypten4j.test;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.crypten4j.autograd.Tensor;
+import io.crypten4j.core.OverflowException;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Settings;
@@ -117,22 +118,47 @@ final class Trial {
     checks.add(new Check(name, program, shape, truth, tolerance));
   }
 
+  private double range(Check check) {
+    return check.name.equals("sum") ? Double.POSITIVE_INFINITY : limit;
+  }
+
+  /** Discards the elements that promise nothing, whose overflow would keep the others back. */
+  private Tensor inRange(Check check, Tensor result) {
+    double[] beyond =
+        Arrays.stream(check.truth).map(value -> Math.abs(value) < range(check) ? 0 : 1).toArray();
+    return Arrays.stream(beyond).sum() == 0
+        ? result
+        : result.keep(Tensor.of(beyond, result.shape()).eq(0));
+  }
+
+  private PlainTensor reveal(Check check, Tensor result) {
+    try {
+      return result.reveal();
+    } catch (OverflowException e) {
+      throw new AssertionError(
+          "%s raised an alarm at %d bits, %d parties".formatted(check.name, bits, parties), e);
+    }
+  }
+
   void verify() {
     List<PlainTensor> results =
         Programs.run(
             parties,
             Settings.defaults().withFractionalBits(bits),
-            mpc ->
-                checks.stream().map(check -> check.program.apply(mpc)).toList().stream()
-                    .map(Tensor::reveal)
-                    .toList());
+            mpc -> {
+              List<Tensor> planned =
+                  checks.stream().map(check -> inRange(check, check.program.apply(mpc))).toList();
+              return IntStream.range(0, planned.size())
+                  .mapToObj(c -> reveal(checks.get(c), planned.get(c)))
+                  .toList();
+            });
     List<String> faults = new ArrayList<>();
     for (int c = 0; c < checks.size(); c++) {
       Check check = checks.get(c);
       assertThat(results.get(c).shape()).as(check.name).isEqualTo(check.shape);
       double[] got = results.get(c).toDoubles();
       assertThat(got).as(check.name).hasSameSizeAs(check.truth);
-      double range = check.name.equals("sum") ? Double.POSITIVE_INFINITY : limit;
+      double range = range(check);
       IntStream.range(0, got.length)
           .filter(i -> Math.abs(check.truth[i]) < range)
           .filter(

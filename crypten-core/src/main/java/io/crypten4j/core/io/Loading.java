@@ -3,13 +3,10 @@ package io.crypten4j.core.io;
 import io.crypten4j.core.DType;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
-import io.crypten4j.core.Shape;
 import io.crypten4j.core.TensorValue;
-import io.crypten4j.core.internal.math.Fixed;
-import io.crypten4j.core.internal.protocol.Shared;
 import io.crypten4j.core.internal.value.Context;
+import io.crypten4j.core.internal.value.Form;
 import io.crypten4j.core.internal.value.Plain;
-import io.crypten4j.core.internal.value.Secret;
 import io.crypten4j.core.internal.value.Value;
 import io.crypten4j.core.internal.wire.SavedTensor;
 import java.util.HashMap;
@@ -98,16 +95,12 @@ record Loading(Context context, String name) {
   }
 
   private Value tensor(SavedTensor saved, long[] words, int savedPrecision) {
-    DType type = WireTypes.dtype(name, saved.getType());
-    Shape shape = WireTypes.shape(name, saved.getSizesList());
+    Form form = ShareFile.form(name, saved);
     if (!saved.getSecret()) {
-      return Plain.wrap(type, shape, words);
+      return Plain.wrap(form.dtype(), form.shape(), words);
     }
-    Shared share = context.exchange().adopt(words);
-    Fixed fixed = Fixed.of(context.machine(), share, shape, saved.getScale());
     // Results inherit their operands' scale, so the old one would bring the old session's range.
-    boolean ordinary = type == DType.REAL && saved.getScale() == savedPrecision;
-    return new Secret(
-        context, ordinary ? fixed.withScale(context.machine().fractionalBits()) : fixed, type);
+    boolean ordinary = form.dtype() == DType.REAL && form.scale() == savedPrecision;
+    return form.adopt(context, words, ordinary ? context.machine().fractionalBits() : form.scale());
   }
 }

@@ -4,10 +4,14 @@ import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.TensorValue;
 import io.crypten4j.core.internal.engine.Cell;
+import io.crypten4j.core.internal.math.Fixed;
 import io.crypten4j.core.internal.value.Context;
+import io.crypten4j.core.internal.value.Form;
+import io.crypten4j.core.internal.value.Outgoing;
 import io.crypten4j.core.internal.value.Plain;
 import io.crypten4j.core.internal.value.Secret;
 import io.crypten4j.core.internal.value.Value;
+import io.crypten4j.core.internal.value.Verdict;
 import io.crypten4j.core.internal.wire.SavedTensor;
 import io.crypten4j.core.internal.wire.SharesHeader;
 import java.io.IOException;
@@ -32,6 +36,7 @@ final class Saving {
   private final Context context;
   private final String name;
   private final Map<String, Value> tensors = new LinkedHashMap<>();
+  private final Map<String, Outgoing> secrets = new TreeMap<>();
   private ShareStore.@Nullable Draft draft;
 
   Saving(Session session, Map<String, ? extends TensorValue> given, String name) {
@@ -50,6 +55,14 @@ final class Saving {
 
   String run(Map<String, String> metadata, Target target) {
     Session session = context.session();
+    new TreeMap<>(tensors)
+        .forEach(
+            (key, value) -> {
+              if (value instanceof Secret secret) {
+                secrets.put(key, Outgoing.of(secret));
+              }
+            });
+    Verdict.require(context, secrets.values().stream().map(Outgoing::secret).toList());
     ShareFile.Body body =
         context.transcript().record(() -> "save " + tensors.size() + " tensors", this::plan);
     String id =
@@ -81,16 +94,19 @@ final class Saving {
         .forEach(
             (key, value) -> {
               context.transcript().digest().add(key.hashCode()).add(value.fingerprint());
-              if (value instanceof Secret secret) {
-                Cell share = secret.fixed().operand().base().share();
-                parts.add(
-                    out ->
-                        Words.write(
-                            secret.layout(),
-                            context.exchange().held(share),
-                            Long.BYTES,
-                            rerandomise,
-                            out));
+              Outgoing secret = secrets.get(key);
+              if (secret != null) {
+                for (Fixed limb : secret.limbs()) {
+                  Cell share = limb.operand().base().share();
+                  parts.add(
+                      out ->
+                          Words.write(
+                              limb.layout(),
+                              context.exchange().held(share),
+                              Long.BYTES,
+                              rerandomise,
+                              out));
+                }
               } else {
                 parts.add(out -> Words.write((Plain) value, Long.BYTES, out));
               }
@@ -114,14 +130,20 @@ final class Saving {
             .setFractionalBits(session.settings().fractionalBits())
             .putAllMetadata(metadata);
     tensors.forEach(
-        (key, value) ->
-            header.addTensors(
-                SavedTensor.newBuilder()
-                    .setName(key)
-                    .setType(WireTypes.of(value.dtype()))
-                    .addAllSizes(WireTypes.sizes(value.shape()))
-                    .setSecret(value instanceof Secret)
-                    .setScale(value instanceof Secret secret ? secret.fractionalBits() : 0)));
+        (key, value) -> {
+          Outgoing secret = secrets.get(key);
+          Form form = secret == null ? Form.of(value.shape(), value.dtype(), 0) : secret.form();
+          header.addTensors(
+              SavedTensor.newBuilder()
+                  .setName(key)
+                  .setType(WireTypes.of(value.dtype()))
+                  .addAllSizes(WireTypes.sizes(value.shape()))
+                  .setSecret(value instanceof Secret)
+                  .setScale(form.scale())
+                  .setLowScale(form.lowScale())
+                  .setSmall(form.small())
+                  .setInfinity(form.infinity()));
+        });
     return header.build();
   }
 

@@ -4,6 +4,7 @@ import com.google.protobuf.DiscardUnknownFieldsParser;
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.crypten4j.comm.internal.Sha256;
 import io.crypten4j.core.DType;
+import io.crypten4j.core.internal.value.Form;
 import io.crypten4j.core.internal.wire.SavedTensor;
 import io.crypten4j.core.internal.wire.SharesHeader;
 import io.crypten4j.core.io.internal.MessageParts;
@@ -26,7 +27,7 @@ import java.util.Set;
 /** The bytes of saved shares, as docs/formats.md lays them out. */
 record ShareFile(SharesHeader header, Map<String, long[]> words) {
   private static final byte[] MAGIC = {'C', '4', 'J', 'S', 'H', 'A', 'R', 'E'};
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
   private static final int MAX_HEADER_BYTES = 64 << 20;
   private static final int MAX_HEADER_PARTS = 4_000_000;
   private static final int MAX_SCALE = 62;
@@ -81,7 +82,11 @@ record ShareFile(SharesHeader header, Map<String, long[]> words) {
     SharesHeader header = readHeader(summed, name);
     Map<String, long[]> words = new HashMap<>();
     for (SavedTensor tensor : byName(header)) {
-      int count = WireTypes.shape(name, tensor.getSizesList()).numel();
+      long length = form(name, tensor).words();
+      if (length > Integer.MAX_VALUE) {
+        throw damaged(name, "its entry for '" + tensor.getName() + "' is malformed");
+      }
+      int count = (int) length;
       if (keepWords) {
         words.put(
             tensor.getName(),
@@ -111,12 +116,12 @@ record ShareFile(SharesHeader header, Map<String, long[]> words) {
       throw Failures.refused(name, "is not a file of saved shares");
     }
     int version = Words.bytes(in, 4).getInt();
-    if (version != VERSION) {
+    if (version < 1 || version > VERSION) {
       throw Failures.refused(
           name,
           "has format version "
               + Integer.toUnsignedString(version)
-              + "; this release reads version "
+              + "; this release reads versions 1 to "
               + VERSION);
     }
     int length = Words.bytes(in, 4).getInt();
@@ -140,11 +145,35 @@ record ShareFile(SharesHeader header, Map<String, long[]> words) {
     Set<String> names = new HashSet<>();
     for (SavedTensor tensor : header.getTensorsList()) {
       int maxScale = WireTypes.dtype(name, tensor.getType()) == DType.REAL ? MAX_SCALE : 0;
-      if (!names.add(tensor.getName()) || tensor.getScale() < 0 || tensor.getScale() > maxScale) {
+      if (!names.add(tensor.getName())
+          || tensor.getScale() < 0
+          || tensor.getScale() > maxScale
+          || !hasValidLimbs(tensor, header, maxScale > 0)) {
         throw damaged(name, "its entry for '" + tensor.getName() + "' is malformed");
       }
     }
     return header;
+  }
+
+  private static boolean hasValidLimbs(SavedTensor tensor, SharesHeader header, boolean real) {
+    int precision = header.getFractionalBits();
+    boolean low =
+        tensor.getScale() == precision
+            && tensor.getLowScale() > precision
+            && tensor.getLowScale() <= precision + 24;
+    return (real && tensor.getSecret())
+        ? (low || tensor.getLowScale() == 0) && tensor.getInfinity() >= 0
+        : tensor.getLowScale() == 0 && tensor.getInfinity() == 0;
+  }
+
+  static Form form(String name, SavedTensor tensor) {
+    return new Form(
+        WireTypes.shape(name, tensor.getSizesList()),
+        WireTypes.dtype(name, tensor.getType()),
+        tensor.getScale(),
+        tensor.getLowScale(),
+        tensor.getSmall(),
+        tensor.getInfinity());
   }
 
   private static boolean hasTooManyParts(byte[] header) throws InvalidProtocolBufferException {

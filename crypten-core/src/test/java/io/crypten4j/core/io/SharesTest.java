@@ -163,7 +163,7 @@ class SharesTest {
     save(PAIR, Settings.defaults());
     Files.writeString(folder.resolve("text"), "id,age");
     byte[] newer = Files.readAllBytes(old);
-    newer[8] = 2;
+    newer[8] = 3;
     Files.write(folder.resolve("newer"), newer);
     Map<String, String> faults =
         new TreeMap<>(
@@ -177,7 +177,7 @@ class SharesTest {
                 "text",
                 "not a file of saved shares",
                 "newer",
-                "version 2",
+                "version 3",
                 "missing",
                 "no such file"));
     Session.local(

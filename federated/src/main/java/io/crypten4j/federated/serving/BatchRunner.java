@@ -6,6 +6,7 @@ import io.crypten4j.core.ArithmeticSharedTensor;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.TrafficLimitException;
 import io.crypten4j.core.internal.session.ClientShares;
+import io.crypten4j.core.internal.value.Form;
 import io.crypten4j.federated.internal.WordShares;
 import io.crypten4j.federated.internal.wire.ServingAnswer;
 import io.crypten4j.federated.internal.wire.ServingInput;
@@ -17,6 +18,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Answers a batch. Queries are never stacked into one tensor, since a model may mix its rows or fix
@@ -41,22 +43,26 @@ record BatchRunner(Session mpc, OnnxModel model, Terms terms, QueryQueue queue) 
     if (planned.isEmpty()) {
       return;
     }
-    Iterator<long[]> shares =
-        ClientShares.revealShares(mpc, planned.values().stream().flatMap(List::stream).toList())
-            .iterator();
-    planned.forEach(
-        (query, outputs) -> {
-          ServingAnswer.Builder answer = ServingAnswer.newBuilder();
-          for (ArithmeticSharedTensor output : outputs) {
-            answer.addOutputs(
-                ServingShare.newBuilder()
-                    .setShape(Wire.shape(output.shape()))
-                    .setType(Wire.type(output.dtype()))
-                    .setFractionalBits(output.fractionalBits())
-                    .setWords(WordShares.bytes(shares.next())));
-          }
-          queue.answer(query, answer.build());
-        });
+    Iterator<Optional<List<ClientShares.Share>>> answers =
+        ClientShares.revealSharesApart(mpc, List.copyOf(planned.values())).iterator();
+    for (Query query : planned.keySet()) {
+      Optional<List<ClientShares.Share>> outputs = answers.next();
+      ServingAnswer.Builder answer = ServingAnswer.newBuilder().setOverflowed(outputs.isEmpty());
+      outputs.orElse(List.of()).forEach(output -> answer.addOutputs(message(output)));
+      queue.answer(query, answer.build());
+    }
+  }
+
+  private static ServingShare message(ClientShares.Share share) {
+    Form form = share.form();
+    return ServingShare.newBuilder()
+        .setShape(Wire.shape(form.shape()))
+        .setType(Wire.type(form.dtype()))
+        .setFractionalBits(form.scale())
+        .setLowFractionalBits(form.lowScale())
+        .setInfinity(form.infinity())
+        .setWords(WordShares.bytes(share.words()))
+        .build();
   }
 
   private List<ArithmeticSharedTensor> plan(Query query) {
@@ -71,6 +77,7 @@ record BatchRunner(Session mpc, OnnxModel model, Terms terms, QueryQueue queue) 
                   query.shares.get(i),
                   Wire.shape(query.header.getShapes(i)),
                   Wire.dtype(input.getType()),
+                  input.getFractionalBits(),
                   input.getLow(),
                   input.getHigh())));
     }

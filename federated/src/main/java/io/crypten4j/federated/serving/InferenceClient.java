@@ -2,6 +2,7 @@ package io.crypten4j.federated.serving;
 
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.PeerException;
+import io.crypten4j.core.OverflowException;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.federated.AttestationException;
 import io.crypten4j.federated.Roster;
@@ -55,7 +56,7 @@ public final class InferenceClient implements AutoCloseable {
     Policy policy = new Policy(terms.attestedJob(), options.code());
     List<Line> lines =
         servers.stream()
-            .map(name -> Line.to(roster, key, name, policy, Wire.messageBytes(Wire.MAX_WORDS)))
+            .map(name -> Line.to(roster, key, name, policy, Wire.messageBytes(2 * Wire.MAX_WORDS)))
             .toList();
     try {
       lines.forEach(line -> line.attest(options.timeout()));
@@ -98,7 +99,7 @@ public final class InferenceClient implements AutoCloseable {
   public Map<String, InputRange> ranges() {
     Map<String, InputRange> ranges = new LinkedHashMap<>();
     for (ServingInput input : terms.inputs()) {
-      double unit = Math.scalb(1.0, -terms.scale(input));
+      double unit = Math.scalb(1.0, -input.getFractionalBits());
       ranges.put(
           input.getName(),
           new InputRange((double) input.getLow() * unit, (double) input.getHigh() * unit));
@@ -110,6 +111,7 @@ public final class InferenceClient implements AutoCloseable {
    * The model's outputs by name, for inputs by name. The servers learn the inputs' shapes.
    *
    * @throws IllegalArgumentException if the inputs do not fit the model, or are not finite
+   * @throws OverflowException if the model overflows on these inputs
    * @throws QueueFullException if a server has no room now
    * @throws PeerException if the service has stopped or failed
    */
@@ -129,6 +131,10 @@ public final class InferenceClient implements AutoCloseable {
     } catch (RuntimeException e) {
       withdraw(ticket);
       throw e;
+    }
+    if (answers.stream().anyMatch(ServingAnswer::getOverflowed)) {
+      throw new OverflowException(
+          "the model overflowed on this query, so it has no answer. To find the place, its owner can run it on like inputs with the simulate protocol");
     }
     Map<String, PlainTensor> outputs = new LinkedHashMap<>();
     for (int output = 0; output < terms.message().getOutputsCount(); output++) {

@@ -3,8 +3,8 @@ package io.crypten4j.federated.serving;
 import com.google.protobuf.ByteString;
 import io.crypten4j.core.DType;
 import io.crypten4j.core.PlainTensor;
-import io.crypten4j.core.Shape;
 import io.crypten4j.core.internal.value.Encoding;
+import io.crypten4j.core.internal.value.Form;
 import io.crypten4j.federated.internal.WordShares;
 import io.crypten4j.federated.internal.wire.ServingInput;
 import io.crypten4j.federated.internal.wire.ServingQuery;
@@ -30,7 +30,7 @@ final class Splitting {
     List<ServingQuery.Builder> queries =
         Stream.generate(() -> ServingQuery.newBuilder().setId(id)).limit(servers).toList();
     for (int i = 0; i < ordered.size(); i++) {
-      long[] words = encode(terms, terms.inputs().get(i), ordered.get(i));
+      long[] words = encode(terms.inputs().get(i), ordered.get(i));
       List<ByteString> shares = WordShares.split(words, servers);
       ServingShape shape = Wire.shape(ordered.get(i).shape());
       for (int rank = 0; rank < servers; rank++) {
@@ -56,14 +56,14 @@ final class Splitting {
     return ordered;
   }
 
-  private static long[] encode(Terms terms, ServingInput input, PlainTensor tensor) {
+  private static long[] encode(ServingInput input, PlainTensor tensor) {
     DType dtype = Wire.dtype(input.getType());
     if (tensor.dtype() == DType.REAL && dtype != DType.REAL) {
       throw new IllegalArgumentException(
           "the input '" + input.getName() + "' is REAL, but the model takes " + dtype);
     }
     double[] values = tensor.toDoubles();
-    int scale = terms.scale(input);
+    int scale = input.getFractionalBits();
     long[] words = new long[values.length];
     for (int i = 0; i < words.length; i++) {
       if (!Double.isFinite(values[i])) {
@@ -80,19 +80,24 @@ final class Splitting {
 
   /** The tensor that all servers' shares add up to. */
   static PlainTensor join(List<ServingShare> shares) {
-    ServingShare first = shares.get(0);
-    Shape shape = Wire.shape(first.getShape());
-    long[] sum = new long[first.getWords().size() / Long.BYTES];
+    ServingShare header = shares.get(0).toBuilder().clearWords().build();
+    Form form =
+        new Form(
+            Wire.shape(header.getShape()),
+            Wire.dtype(header.getType()),
+            header.getFractionalBits(),
+            header.getLowFractionalBits(),
+            false,
+            header.getInfinity());
+    long[] sum = new long[shares.get(0).getWords().size() / Long.BYTES];
     for (ServingShare share : shares) {
-      if (!share.getShape().equals(first.getShape())
-          || share.getType() != first.getType()
-          || share.getFractionalBits() != first.getFractionalBits()
-          || share.getWords().size() != (long) shape.numel() * Long.BYTES) {
+      if (!share.toBuilder().clearWords().build().equals(header)
+          || share.getWords().size() != form.words() * Long.BYTES) {
         throw new IllegalArgumentException("the shares of an output do not match");
       }
       WordShares.add(sum, share.getWords());
     }
-    return Encoding.decode(sum, shape, Wire.dtype(first.getType()), first.getFractionalBits());
+    return form.decode(sum);
   }
 
   private static ByteString random(int length) {

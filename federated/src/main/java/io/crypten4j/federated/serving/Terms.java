@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import io.crypten4j.comm.PeerException;
 import io.crypten4j.comm.internal.Sha256;
 import io.crypten4j.core.DType;
+import io.crypten4j.core.internal.session.ClientShares;
 import io.crypten4j.federated.internal.wire.ServingInput;
 import io.crypten4j.federated.internal.wire.ServingShape;
 import io.crypten4j.federated.internal.wire.ServingTerms;
@@ -15,7 +16,7 @@ import java.util.stream.IntStream;
 
 /** All that is public about a service. Its hash is the job that the servers attest. */
 record Terms(ByteString bytes, ServingTerms message) {
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
   private static final int MAX_RANK = 16;
 
   static Terms parse(byte[] bytes, String sender) {
@@ -73,7 +74,10 @@ record Terms(ByteString bytes, ServingTerms message) {
       throw new IllegalArgumentException(
           "the range of " + what + " is " + range + "; expected ends below 2^" + rangeBits);
     }
-    int scale = input.dtype() == DType.REAL ? bits : 0;
+    int scale =
+        input.dtype() == DType.REAL
+            ? ClientShares.scaleFor(Math.max(-range.low(), range.high()), bits)
+            : 0;
     long low = (long) Math.ceil(Math.scalb(range.low(), scale));
     long high = (long) Math.floor(Math.scalb(range.high(), scale));
     if (low > high) {
@@ -85,6 +89,7 @@ record Terms(ByteString bytes, ServingTerms message) {
         .addAllSizes(input.sizes())
         .setLow(low)
         .setHigh(high)
+        .setFractionalBits(scale)
         .build();
   }
 
@@ -98,10 +103,6 @@ record Terms(ByteString bytes, ServingTerms message) {
 
   List<ServingInput> inputs() {
     return message.getInputsList();
-  }
-
-  int scale(ServingInput input) {
-    return Wire.dtype(input.getType()) == DType.REAL ? message.getFractionalBits() : 0;
   }
 
   /** Refuses shapes that are not on offer. */

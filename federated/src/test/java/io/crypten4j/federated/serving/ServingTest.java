@@ -8,6 +8,7 @@ import com.google.protobuf.ByteString;
 import io.crypten4j.comm.NetworkOptions;
 import io.crypten4j.comm.PeerException;
 import io.crypten4j.core.Dealer;
+import io.crypten4j.core.OverflowException;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Protocol;
 import io.crypten4j.core.Settings;
@@ -76,6 +77,31 @@ class ServingTest {
       bytes = owner.cost().bytes() - before;
     }
     assertThat(bytes).isLessThan(Models.WIDTH * 200L * Long.BYTES);
+  }
+
+  @Test
+  void oneClientsOverflowFailsNoOtherQueryAndSmallInputsKeepTheirDigits() {
+    Path squares = Models.operator(folder, "Mul", 2, Models.FLOAT, List.of(-1, 2));
+    start(ServedModel.of(squares).withRange(new InputRange(-1e6, 1e6)), OPTIONS);
+    List<InferenceClient> clients = List.of(client("ann"), client("bob"));
+    List<CompletableFuture<double[]>> answers =
+        IntStream.range(0, 12)
+            .mapToObj(
+                i ->
+                    CompletableFuture.supplyAsync(
+                        () ->
+                            ask(clients.get(i % 2), new double[][] {{3e-4, i % 2 == 0 ? i : 9e5}}),
+                        NEW_THREAD))
+            .toList();
+    for (int i = 0; i < answers.size(); i++) {
+      if (i % 2 == 0) {
+        assertThat(answers.get(i).join()).containsExactly(new double[] {9e-8, i * i}, within(1e-9));
+      } else {
+        assertThatThrownBy(answers.get(i)::join)
+            .hasCauseInstanceOf(OverflowException.class)
+            .hasMessageContaining("simulate");
+      }
+    }
   }
 
   @Test
@@ -266,8 +292,11 @@ class ServingTest {
   }
 
   private LocalService start(Path model, ServerOptions options) {
-    LocalService service =
-        LocalService.start(local, ServedModel.of(model).withRange(RANGE), options);
+    return start(ServedModel.of(model).withRange(RANGE), options);
+  }
+
+  private LocalService start(ServedModel model, ServerOptions options) {
+    LocalService service = LocalService.start(local, model, options);
     open.add(service);
     job = "serving " + service.servers().get(0).fingerprint();
     return service;

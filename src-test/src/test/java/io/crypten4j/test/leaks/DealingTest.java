@@ -41,7 +41,9 @@ class DealingTest {
               random.shuffle(picked.mul(row).mul(factor).clampMin(factor)).sort(1).values();
           usePublicValues(x, factor, Tensor.ofLongs(indices));
           random.randomizedResponse(sorted.argmax(1), 4, factor);
-          random.addLaplace(random.addNormal(sorted, factor), factor).revealTo(mpc.party(1));
+          random.addLaplace(random.addNormal(sorted, factor), factor);
+          // Extreme squares overflow, and a reveal that depended on them would be told so.
+          row.revealTo(mpc.party(1));
         });
   }
 

@@ -19,6 +19,8 @@ enum Primitive {
   MATMUL(in -> in.integers(0).matmul(in.integers(1))),
   CONVOLUTION(in -> in.image(0).conv2d(in.image(1), null, ConvOptions.defaults().withPadding(1))),
   TRUNCATION(in -> in.reals(0).withFractionalBits(8)),
+  RESIDUE_ALARM(in -> in.reals(0).mul(in.reals(1))),
+  TOP_BITS_ALARM(in -> in.reals(0).select(0, 0).select(0, 0).expand(1100).mul(in.reals(1).sum())),
   PUBLIC_FACTOR(in -> in.reals(0).mul(0.3)),
   COMPARISON(in -> in.reals(0).lt(in.reals(1))),
   MAXIMUM(in -> in.reals(0).max(1)),

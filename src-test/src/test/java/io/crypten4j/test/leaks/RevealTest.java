@@ -5,13 +5,19 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.comm.PeerException;
+import io.crypten4j.core.ArithmeticSharedTensor;
 import io.crypten4j.core.BinarySharedTensor;
 import io.crypten4j.core.Party;
+import io.crypten4j.core.PlainTensor;
+import io.crypten4j.core.Protocol;
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.internal.session.ClientShares;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.stream.LongStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -65,6 +71,37 @@ class RevealTest {
                   .filter(message -> message.isWords() && message.phase().equals(recipient))
                   .map(Message::to))
           .containsOnly(recipient);
+    }
+  }
+
+  /** All that the parties can put together of a verdict is uniform, but for its one bit. */
+  @ParameterizedTest
+  @MethodSource(Cast.ALL)
+  void aVerdictOpensOneBit(Cast cast) {
+    Recording recording =
+        cast.record(
+            (mpc, tape) -> {
+              List<List<ArithmeticSharedTensor>> queries = new ArrayList<>();
+              for (int query = 0; query < 64; query++) {
+                double value = query % 2 == 0 ? 3 : 1e6;
+                queries.add(
+                    List.of(
+                        Tensor.secret(mpc.party(0), () -> PlainTensor.of(value))
+                            .square()
+                            .shared()));
+              }
+              tape.begin(mpc, REVEAL);
+              ClientShares.revealSharesApart(mpc, queries);
+            });
+    Inspection inspection = new Inspection(cast, recording);
+    List<long[]> opened = inspection.reconstructed("party0", REVEAL, (a, b) -> a ^ b);
+    assertThat(inspection.received("party0", List.of(REVEAL))).isEmpty();
+    if (cast.protocol() != Protocol.TWO_PARTY) {
+      assertThat(opened.get(opened.size() - 1))
+          .isEqualTo(LongStream.range(0, 64).map(query -> 1 - query % 2).toArray());
+      assertThat(opened.subList(0, opened.size() - 1))
+          .isNotEmpty()
+          .allMatch(words -> Uniformity.bias(words).isEmpty());
     }
   }
 

@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 public final class Transcript {
   /** Hears of the operations that do not report themselves. */
   public interface Listener {
-    void requireNoOverflow();
 
     void recorded(String description, @Nullable Object result);
 
@@ -88,7 +87,7 @@ public final class Transcript {
     if (listening == null || inOperation()) {
       return recordQuietly(description, operation);
     }
-    listening.requireNoOverflow();
+
     T result = recordQuietly(description, operation);
     listening.recorded(description.get(), result);
     return result;

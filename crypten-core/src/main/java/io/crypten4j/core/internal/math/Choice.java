@@ -3,7 +3,7 @@ package io.crypten4j.core.internal.math;
 /** A secret choice of elements along one dimension, such as the largest or all in order. */
 public interface Choice {
   /** The chosen elements. The dimension stays. */
-  Fixed values();
+  Limbs values();
 
   /** Where each came from, as integers. */
   Fixed indices();

@@ -40,6 +40,10 @@ public enum Curve {
     return function.applyAsDouble(x);
   }
 
+  public boolean isBounded() {
+    return rightSlope == 0;
+  }
+
   private static double sigmoid(double x) {
     return 1 / (1 + StrictMath.exp(-x));
   }

@@ -19,6 +19,15 @@ public final class Exponential {
     return Math.min(machine.rangeBits(), machine.rawBits() - scale);
   }
 
+  /** Where the saturated result is too low by more than a function may be. */
+  public static Bits isBeyondRange(Fixed x, int scale) {
+    Machine machine = x.machine();
+    double margin = Math.scalb(8.0, -Math.min(20, machine.fractionalBits()));
+    return machine
+        .linear()
+        .not(x.below(x.raw(saturationBits(machine, scale) * LN_2 + margin)).get(0));
+  }
+
   public static Fixed exp(Fixed x, int scale) {
     Machine machine = x.machine();
     int limit = saturationBits(machine, scale);
@@ -31,6 +40,7 @@ public final class Exponential {
             .affine(1, -half)
             .withScale(scale)
             .affine(1, half >> (range.resultScale() - scale));
+
     Pieces ceiling = Pieces.offsets((1L << (limit + scale)) - 1);
     Shared saturated =
         machine

@@ -11,6 +11,7 @@ import io.crypten4j.core.internal.protocol.Operand;
 import io.crypten4j.core.internal.protocol.Pieces;
 import io.crypten4j.core.internal.protocol.Shared;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,7 @@ public final class Fixed {
   private final int scale;
   private @Nullable Shared flat;
   private @Nullable Bits bits;
+  private long @Nullable [] known;
 
   private Fixed(Machine machine, Shared base, Layout layout, int scale) {
     this.machine = machine;
@@ -45,6 +47,21 @@ public final class Fixed {
         Shared.of(machine.schedule(), machine.linear().constant(shape.numel(), words)),
         shape,
         scale);
+  }
+
+  /** Public raw values in a layout, which a product can use without communication. */
+  public static Fixed known(Machine machine, long[] storage, Layout layout, int scale) {
+    Supplier<Cell> share = () -> machine.linear().constant(storage.length, () -> storage);
+    Fixed fixed =
+        new Fixed(
+            machine, Shared.deferred(machine.schedule(), storage.length, share), layout, scale);
+    fixed.known = storage;
+    return fixed;
+  }
+
+  /** The storage of public raw values, and null for secret ones. */
+  public long @Nullable [] known() {
+    return known;
   }
 
   public static Fixed ofBits(Machine machine, Bits bits, Shape shape) {
@@ -73,7 +90,9 @@ public final class Fixed {
 
   /** Another view of all the same words. */
   public Fixed view(Layout other) {
-    return new Fixed(machine, base, other, scale);
+    Fixed view = new Fixed(machine, base, other, scale);
+    view.known = known;
+    return view;
   }
 
   public Fixed expand(Shape target) {
@@ -138,7 +157,7 @@ public final class Fixed {
   /** The same numbers with another scale. Fewer bits cost a round. */
   public Fixed withScale(int newScale) {
     if (newScale >= scale) {
-      return newScale == scale ? this : affine(1L << (newScale - scale), 0).relabelled(newScale);
+      return newScale == scale ? this : affine(power(newScale - scale), 0).relabelled(newScale);
     }
     Shared shorter = machine.primitives().truncate(base, Math.min(62, scale - newScale));
     return new Fixed(machine, shorter, layout, newScale);
@@ -165,9 +184,9 @@ public final class Fixed {
             .linear()
             .combine(
                 expand(shape).operand(),
-                1L << (common - scale),
+                power(common - scale),
                 other.expand(shape).operand(),
-                sign << (common - other.scale));
+                sign * power(common - other.scale));
     return of(machine, sum, shape, common);
   }
 
@@ -177,6 +196,26 @@ public final class Fixed {
     Shared product =
         machine.primitives().multiply(expand(shape).operand(), other.expand(shape).operand());
     return of(machine, product, shape, scale + other.scale);
+  }
+
+  /** The exact product with {@link #known} values, which takes no communication. */
+  public Fixed timesKnown(Fixed factor) {
+    long[] storage = Objects.requireNonNull(factor.known);
+    Shape shape = Shapes.broadcast("mul", shape(), factor.shape());
+    Fixed x = expand(shape).relabelled(scale + factor.scale);
+    if (storage.length == 1) {
+      return x.affine(storage[0], 0);
+    }
+    Layout view = factor.layout.expand(shape);
+    return x.map(
+        shape,
+        words -> {
+          long[] out = view.reader(storage).take(words.length);
+          for (int i = 0; i < out.length; i++) {
+            out[i] *= words[i];
+          }
+          return out;
+        });
   }
 
   /** This times a public real, rounded once, at a scale where the raw result is in range. */
@@ -212,6 +251,23 @@ public final class Fixed {
         .below(flat(), Math.min(Long.SIZE, (magnitudeBits + 16) / 16 * 16), thresholds);
   }
 
+  /** Where the raw value is not from {@code -bound} up to the bound. */
+  public Bits outside(long bound) {
+    List<Bits> below = below(-bound, bound);
+    return machine.linear().not(machine.linear().xor(below.get(0), below.get(1)));
+  }
+
+  /** Where the raw value is larger in size than the bound's, which broadcasts. */
+  public Bits exceeds(Fixed bound) {
+    Fixed raw = bound.relabelled(scale);
+    return machine.linear().xor(raw.minus(this).below(0).get(0), raw.plus(this).below(0).get(0));
+  }
+
+  /** The same numbers, with their words in row-major order. */
+  public Fixed dense() {
+    return layout.isWhole(base.length()) ? this : with(flat(), scale);
+  }
+
   /** This where the bit is set, and exactly zero elsewhere. */
   public Fixed keptWhere(Bits keep) {
     return with(
@@ -227,6 +283,11 @@ public final class Fixed {
   /** A real as a raw value at this scale. */
   public long raw(double value) {
     return Math.round(Math.scalb(value, scale));
+  }
+
+  /** {@code 2^exponent} in the ring, and zero if that is a fraction. */
+  public static long power(int exponent) {
+    return exponent < 0 || exponent >= Long.SIZE ? 0 : 1L << exponent;
   }
 
   public static int ceilLog2(long value) {

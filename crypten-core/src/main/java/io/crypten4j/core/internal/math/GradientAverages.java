@@ -3,72 +3,69 @@ package io.crypten4j.core.internal.math;
 import io.crypten4j.core.internal.protocol.Bits;
 import io.crypten4j.core.internal.protocol.Linear;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * Adam's running averages of a gradient and of its square. The squares span more bits than a word
  * has, so small and large gradients are averaged apart, each at its own scale, and the two add up.
- * Every raw square stays within 2^46, and the mean within 2^47.
+ * Every raw average stays within 2^60.
  */
 public record GradientAverages(Fixed mean, Fixed smallSquares, Fixed largeSquares) {
+  /** Gradients saturate at this size. */
+  public static final double LIMIT = 0x1p17;
+
+  /** Gradients are small below this size. */
+  public static final double SMALL_LIMIT = 0.5;
+
+  public static final int MEAN_SCALE = 43;
+  public static final int SMALL_SCALE = 62;
+  public static final int LARGE_SCALE = 26;
+
+  /** A large gradient has so many fractional bits fewer than a small one. */
+  private static final int GAP_BITS = (SMALL_SCALE - LARGE_SCALE) / 2;
+
   /** The fractional bits of {@link #direction}. */
   private static final int DIRECTION_BITS = 20;
 
-  /** Raw gradients are small below 2^SMALL_BITS, and saturate at 2^LIMIT_BITS. */
-  private static final int SMALL_BITS = 17;
-
-  private static final int LIMIT_BITS = 33;
-
-  /** What the squares keep below a small square's last place. */
-  private static final int GUARD_BITS = 12;
-
-  /** What the mean keeps below a gradient's last place: all that fits beside a weight. */
-  private static final int MEAN_GUARD_BITS = 14;
-
-  /** A large gradient's square has twice so many bits fewer than a small one's. */
-  private static final int GAP_BITS = LIMIT_BITS - SMALL_BITS;
-
   private static final int WEIGHT_BITS = 14;
 
-  /** The scale at which gradients are read. */
-  private static int scale(Machine machine) {
-    return Math.max(16, Math.min(18, machine.fractionalBits()));
-  }
+  /** More last places than rounding takes from the squares, so that no mean is divided by zero. */
+  private static final int LEAST_SQUARES = 16;
 
-  public static int meanScale(Machine machine) {
-    return scale(machine) + MEAN_GUARD_BITS;
-  }
-
-  public static int smallScale(Machine machine) {
-    return 2 * scale(machine) + GUARD_BITS;
-  }
-
-  public static int largeScale(Machine machine) {
-    return smallScale(machine) - 2 * GAP_BITS;
-  }
-
-  public static double smallLimit(Machine machine) {
-    return Math.scalb(1.0, SMALL_BITS - scale(machine));
-  }
-
-  public static double limit(Machine machine) {
-    return Math.scalb(1.0, LIMIT_BITS - scale(machine));
+  /** From averages at any scales, as a checkpoint may hold them. */
+  public static GradientAverages of(Fixed mean, Fixed smallSquares, Fixed largeSquares) {
+    Fixed large = largeSquares.withScale(LARGE_SCALE);
+    if (smallSquares.scale() == SMALL_SCALE) {
+      return new GradientAverages(mean.withScale(MEAN_SCALE), smallSquares, large);
+    }
+    Fixed upper = smallSquares.withScale(LARGE_SCALE);
+    return new GradientAverages(
+        mean.withScale(MEAN_SCALE),
+        smallSquares.minus(upper).withScale(SMALL_SCALE),
+        large.plus(upper));
   }
 
   /** The averages after one more gradient, which has these weights in them. */
-  public GradientAverages with(Fixed gradient, double meanWeight, double squareWeight) {
+  public GradientAverages with(Limbs gradient, double meanWeight, double squareWeight) {
     Machine machine = gradient.machine();
     Linear linear = machine.linear();
-    Fixed g = gradient.withScale(scale(machine));
-    long limit = 1L << LIMIT_BITS;
-    List<Bits> below = g.below(-limit, -(1L << SMALL_BITS), 1L << SMALL_BITS, limit);
+    Fixed coarse = gradient.rounded();
+    List<Bits> below =
+        coarse.below(
+            coarse.raw(-LIMIT),
+            coarse.raw(-SMALL_LIMIT),
+            coarse.raw(SMALL_LIMIT),
+            coarse.raw(LIMIT));
+    // This wraps around only where it is about to be replaced.
+    Fixed g = gradient.rounded(SMALL_SCALE / 2);
     Fixed side =
         Fixed.ofBits(machine, linear.not(below.get(3)), g.shape())
             .minus(Fixed.ofBits(machine, below.get(0), g.shape()));
     Fixed saturated =
         g.keptWhere(linear.xor(below.get(0), below.get(3)))
-            .plus(side.affine(limit, 0).relabelled(g.scale()));
+            .plus(side.affine(g.raw(LIMIT), 0).relabelled(g.scale()));
     Fixed small = g.keptWhere(linear.xor(below.get(1), below.get(2)));
-    Fixed large = saturated.minus(small).withScale(g.scale() - (LIMIT_BITS - 30));
+    Fixed large = saturated.minus(small).withScale(LARGE_SCALE / 2);
     return new GradientAverages(
         moved(mean, saturated, meanWeight),
         moved(smallSquares, small.times(small), squareWeight),
@@ -76,16 +73,19 @@ public record GradientAverages(Fixed mean, Fixed smallSquares, Fixed largeSquare
   }
 
   /**
-   * The weight is a whole number over a power of two. Then the only rounding is a truncation, which
-   * leaves a zero exactly zero and takes no average of squares below it.
+   * The weight is a whole number over a power of two. Then the only rounding is by truncation,
+   * which leaves a zero exactly zero.
    */
   private static Fixed moved(Fixed average, Fixed latest, double weight) {
     int shift = WEIGHT_BITS - 1 - Math.getExponent(weight);
-    // From one limit to the other the mean changes by 2^48, and the product must stay below 2^62.
     long whole = Math.min(Math.round(Math.scalb(weight, shift)), (1L << WEIGHT_BITS) - 1);
-    Fixed change = latest.withScale(average.scale()).minus(average);
-    return average.plus(
-        change.affine(whole, 0).relabelled(average.scale() + shift).withScale(average.scale()));
+    int scale = average.scale();
+    // The change times the weight would not fit a word, so it comes in two pieces.
+    Fixed change = latest.minus(average);
+    Fixed upper = change.withScale(scale - WEIGHT_BITS);
+    UnaryOperator<Fixed> weighted =
+        piece -> piece.affine(whole, 0).relabelled(piece.scale() + shift).withScale(scale);
+    return average.plus(weighted.apply(upper)).plus(weighted.apply(change.minus(upper)));
   }
 
   /**
@@ -94,18 +94,19 @@ public record GradientAverages(Fixed mean, Fixed smallSquares, Fixed largeSquare
    */
   public Fixed direction(double epsilon) {
     Bits fits = largeSquares.below(1L << (60 - 2 * GAP_BITS)).get(0);
-    // One more in the last place keeps a mean from being divided by squares that rounded to zero.
-    Fixed fine = smallSquares.plus(largeSquares).affine(1, 1);
-    Fixed squares = either(fits, fine, largeSquares.relabelled(fine.scale()));
+    Fixed fine = smallSquares.plus(largeSquares).affine(1, LEAST_SQUARES);
+    Fixed shrunk = largeSquares.plus(smallSquares.withScale(LARGE_SCALE)).relabelled(SMALL_SCALE);
     Fixed numerator =
-        either(fits, mean, mean.withScale(mean.scale() - GAP_BITS).relabelled(mean.scale()));
-    Fixed root = Powers.sqrt(squares, 1, fine.scale() / 2 + GUARD_BITS);
+        either(fits, mean, mean.withScale(MEAN_SCALE - GAP_BITS).relabelled(MEAN_SCALE));
+    Fixed root = Powers.sqrt(either(fits, fine, shrunk), 1, MEAN_SCALE);
     long added = root.raw(epsilon);
     Fixed offset =
         Fixed.ofBits(root.machine(), fits, root.shape())
             .affine(added - (added >> GAP_BITS), added >> GAP_BITS)
             .relabelled(root.scale());
-    return Division.divide(numerator, root.plus(offset), DIRECTION_BITS);
+    return Division.divide(
+            Limbs.of(numerator), Limbs.of(root.plus(offset)), DIRECTION_BITS, Digits.NONE)
+        .high();
   }
 
   private static Fixed either(Bits first, Fixed a, Fixed b) {

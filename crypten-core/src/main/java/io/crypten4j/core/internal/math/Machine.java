@@ -1,5 +1,6 @@
 package io.crypten4j.core.internal.math;
 
+import io.crypten4j.core.internal.alarm.Alarms;
 import io.crypten4j.core.internal.engine.Schedule;
 import io.crypten4j.core.internal.protocol.Linear;
 import io.crypten4j.core.internal.protocol.Primitives;
@@ -11,7 +12,23 @@ public record Machine(
     Linear linear,
     Primitives primitives,
     RingKernel kernel,
+    Alarms alarms,
     int fractionalBits) {
+  /** Tensors of up to this many elements get the dearer tests, and keep more digits. */
+  public static final int FEW_ELEMENTS = 1024;
+
+  /**
+   * The scale of an input's low limb. Its product with the whole part of a real in range leaves
+   * eight bits for sums.
+   */
+  public int finestBits() {
+    return finestBits(fractionalBits);
+  }
+
+  public static int finestBits(int fractionalBits) {
+    return fractionalBits + Math.min(24, 2 * fractionalBits - 8);
+  }
+
   /**
    * Reals below {@code 2^rangeBits} can be multiplied, as long as the product is below that too.
    */

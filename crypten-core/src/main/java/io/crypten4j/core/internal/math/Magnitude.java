@@ -1,7 +1,6 @@
 package io.crypten4j.core.internal.math;
 
 import io.crypten4j.core.internal.protocol.Bits;
-import io.crypten4j.core.internal.protocol.Linear;
 import io.crypten4j.core.internal.protocol.Pieces;
 import io.crypten4j.core.internal.protocol.Series;
 import io.crypten4j.core.internal.protocol.Shared;
@@ -14,6 +13,7 @@ import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,18 +47,20 @@ final class Magnitude {
   private static final int MANTISSA_SCALE = 60;
   private static final int PERIOD = 8;
 
-  private final Fixed x;
-  private final int lowestExponent;
+  /** The most bits by which each word of a ladder may be finer than the last. */
+  static final int LADDER_STEP = 40;
 
-  /** For each exponent from the lowest, where it is that of x. Empty if there is only one. */
-  private final List<Bits> hot;
+  /** Each band's exponents, with the word that holds its numbers. The lowest comes first. */
+  private final List<SecretExponents> bands;
 
   private @Nullable Shared mantissa;
 
+  private Magnitude(List<SecretExponents> bands) {
+    this.bands = bands;
+  }
+
   private Magnitude(Fixed x, int lowestExponent, List<Bits> hot) {
-    this.x = x;
-    this.lowestExponent = lowestExponent;
-    this.hot = hot;
+    this(List.of(new SecretExponents(x, lowestExponent, hot)));
   }
 
   /**
@@ -74,11 +76,57 @@ final class Magnitude {
         IntStream.range(0, end / 2 + (bounded ? 1 : 0)).mapToLong(j -> 1L << (2 * j)).toArray();
     List<Bits> below = even.below(thresholds);
     return new Magnitude(
-        even, -even.scale(), between(x.machine().linear(), below, false, !bounded));
+        even, -even.scale(), SecretExponents.between(x.machine().linear(), below, false, !bounded));
   }
 
   static Magnitude of(Fixed x) {
     return of(x, Long.SIZE * 2);
+  }
+
+  static Magnitude of(Limbs x) {
+    if (!x.hasLow()) {
+      return of(x.high());
+    }
+    Limbs carried = x.carried();
+    return ofLadder(List.of(carried.high(), carried.fine()));
+  }
+
+  /**
+   * For numbers that no one word can hold. Each word has them at a finer scale than the last, where
+   * large ones wrap around, and counts only where all before it are small.
+   */
+  static Magnitude ofLadder(List<Fixed> words) {
+    Machine machine = words.get(0).machine();
+    List<SecretExponents> bands = new ArrayList<>();
+    List<Bits> small = new ArrayList<>();
+    int end = 61 - words.get(0).scale();
+    for (int rung = 0; rung < words.size(); rung++) {
+      Fixed word = words.get(rung);
+      boolean last = rung == words.size() - 1;
+      int lowest = (last ? 1 - word.scale() : 60 - words.get(rung + 1).scale()) & -2;
+      LongStream powers =
+          IntStream.iterate(lowest, e -> e + 2)
+              .limit((end - lowest + 1) / 2)
+              .mapToLong(e -> 1L << (word.scale() + e));
+      List<Bits> below =
+          word.below(
+              LongStream.concat(
+                      powers,
+                      last ? LongStream.empty() : LongStream.of(-(1L << (word.scale() + lowest))))
+                  .toArray());
+      List<Bits> hot = new ArrayList<>();
+      for (Bits bit :
+          SecretExponents.between(
+              machine.linear(), below.subList(0, below.size() - (last ? 0 : 1)), false, true)) {
+        hot.add(machine.primitives().and(Stream.concat(Stream.of(bit), small.stream()).toList()));
+      }
+      bands.add(0, new SecretExponents(word, lowest, hot));
+      if (!last) {
+        small.add(machine.linear().xor(below.get(0), below.get(below.size() - 1)));
+      }
+      end = lowest;
+    }
+    return new Magnitude(bands);
   }
 
   /** For x that is known to lie between about 1 and {@code limit}, which takes few thresholds. */
@@ -90,30 +138,23 @@ final class Magnitude {
       return new Magnitude(x, 0, List.of());
     }
     List<Bits> below = x.belowWithin(x.scale() + bits + 1, thresholds);
-    return new Magnitude(x, 0, between(x.machine().linear(), below, true, true));
+    return new Magnitude(x, 0, SecretExponents.between(x.machine().linear(), below, true, true));
   }
 
-  private static List<Bits> between(
-      Linear linear, List<Bits> below, boolean openBelow, boolean openAbove) {
-    List<Bits> hot = new ArrayList<>();
-    if (openBelow) {
-      hot.add(below.get(0));
-    }
-    for (int j = 1; j < below.size(); j++) {
-      hot.add(linear.xor(below.get(j), below.get(j - 1)));
-    }
-    if (openAbove) {
-      hot.add(linear.not(below.get(below.size() - 1)));
-    }
-    return hot;
+  /** Empty if there is only one exponent. */
+  SecretExponents exponents() {
+    return new SecretExponents(
+        bands.get(0).like(),
+        lowestExponent(),
+        bands.stream().flatMap(band -> band.hot().stream()).toList());
   }
 
   int lowestExponent() {
-    return lowestExponent;
+    return bands.get(0).lowest();
   }
 
   int highestExponent() {
-    return lowestExponent + 2 * Math.max(0, hot.size() - 1);
+    return Math.max(lowestExponent(), bands.get(bands.size() - 1).highest());
   }
 
   /**
@@ -123,6 +164,7 @@ final class Magnitude {
     if (mantissa == null) {
       ofExponent(0, List.of());
     }
+    Fixed x = bands.get(0).like();
     long multiplier = (1L << (Long.SIZE - MANTISSA_SCALE)) / PERIOD;
     return x.with(
         x.machine()
@@ -137,35 +179,42 @@ final class Magnitude {
   }
 
   List<Fixed> ofExponent(int scale, List<IntToLongFunction> functions) {
-    IntToLongFunction shift = e -> 1L << (MANTISSA_SCALE - x.scale() - e);
-    if (hot.isEmpty()) {
-      mantissa =
-          mantissa != null ? mantissa : x.affine(shift.applyAsLong(lowestExponent), 0).flat();
-      return functions.stream()
-          .map(raw -> x.affine(0, raw.applyAsLong(lowestExponent)).relabelled(scale))
-          .toList();
-    }
     // The mantissa comes with the first functions of the exponent, since both need the same dealt
     // bits.
-    boolean first = mantissa == null;
-    List<Pieces> tables =
-        new ArrayList<>(functions.stream().map(raw -> Pieces.offsets(table(raw))).toList());
-    if (first) {
-      tables.add(Pieces.slopes(table(shift)));
+    List<Fixed> sums = lookUp(bands.get(0), functions);
+    for (SecretExponents band : bands.subList(1, bands.size())) {
+      List<Fixed> earlier = sums;
+      List<Fixed> terms = lookUp(band, functions);
+      sums =
+          IntStream.range(0, terms.size())
+              .mapToObj(i -> earlier.get(i).plus(terms.get(i)))
+              .toList();
     }
-    List<Shared> results = x.machine().primitives().piecewise(hot, first ? x.flat() : null, tables);
-    mantissa = first ? results.get(functions.size()) : mantissa;
-    return results.stream().limit(functions.size()).map(words -> x.with(words, scale)).toList();
+    mantissa = mantissa == null ? sums.get(functions.size()).flat() : mantissa;
+    return sums.stream().limit(functions.size()).map(sum -> sum.relabelled(scale)).toList();
   }
 
-  private long[] table(IntToLongFunction raw) {
-    return IntStream.range(0, hot.size())
-        .mapToLong(j -> raw.applyAsLong(lowestExponent + 2 * j))
-        .toArray();
-  }
-
-  /** 2^exponent, or zero if that is not a whole word. */
-  static long power(int exponent) {
-    return exponent < 0 || exponent > 62 ? 0 : 1L << exponent;
+  /** The functions' values in one band, and then its part of the mantissa if that is still due. */
+  private List<Fixed> lookUp(SecretExponents band, List<IntToLongFunction> functions) {
+    Fixed x = band.like();
+    IntToLongFunction shift = e -> 1L << (MANTISSA_SCALE - x.scale() - e);
+    if (band.hot().isEmpty()) {
+      return Stream.concat(
+              functions.stream().map(raw -> x.affine(0, raw.applyAsLong(band.lowest()))),
+              Stream.of(x.affine(shift.applyAsLong(band.lowest()), 0)))
+          .toList();
+    }
+    List<Pieces> tables =
+        new ArrayList<>(functions.stream().map(raw -> Pieces.offsets(band.table(raw))).toList());
+    if (mantissa == null) {
+      tables.add(Pieces.slopes(band.table(shift)));
+    }
+    return x
+        .machine()
+        .primitives()
+        .piecewise(band.hot(), mantissa == null ? x.flat() : null, tables)
+        .stream()
+        .map(words -> x.with(words, 0))
+        .toList();
   }
 }

@@ -33,6 +33,26 @@ public final class Powers {
     return rounded(Magnitude.of(x), Of.RSQRT, 1, scale, factor -> factor);
   }
 
+  /** Zero gives zero. This and the next two keep the digits of small results too. */
+  public static Limbs reciprocal(Limbs x, Digits digits) {
+    Bits negative = x.below(0).get(0);
+    return Floating.power(Magnitude.of(x.negatedWhere(negative)), Of.RECIPROCAL, 1)
+        .value(x.high().scale(), digits)
+        .negatedWhere(negative);
+  }
+
+  public static Limbs sqrt(Limbs x, Digits digits) {
+    return Floating.power(Magnitude.of(x), Of.SQRT, 1).value(x.high().scale(), digits);
+  }
+
+  public static Limbs rsqrt(Limbs x, Digits digits) {
+    return Floating.power(Magnitude.of(x), Of.RSQRT, 1).value(x.high().scale(), digits);
+  }
+
+  public static Fixed log(Limbs x, int scale) {
+    return log(Magnitude.of(x), scale);
+  }
+
   public static Fixed log(Fixed x, int scale) {
     return log(Magnitude.of(x), scale);
   }
@@ -55,7 +75,7 @@ public final class Powers {
     int factorScale = -exponent(function, magnitude.highestExponent()) - gainExponent;
     Fixed factor =
         magnitude.ofExponent(
-            factorScale, e -> Magnitude.power(exponent(function, e) + gainExponent + factorScale));
+            factorScale, e -> Fixed.power(exponent(function, e) + gainExponent + factorScale));
     return magnitude
         .ofMantissa(function, Math.scalb(gain, -gainExponent))
         .withScale(bits)
@@ -72,9 +92,13 @@ public final class Powers {
     int factorScale = Math.min(scale + 2, -Math.min(one, other));
     Fixed factor =
         magnitude.ofExponent(
-            factorScale, e -> Magnitude.power(exponent(function, e) + gainExponent + factorScale));
+            factorScale, e -> Fixed.power(exponent(function, e) + gainExponent + factorScale));
     int resultBits =
         Math.min(Math.max(one, other) + 1, Math.min(46 - scale, factor.machine().rangeBits()));
+    magnitude
+        .exponents()
+        .among(e -> exponent(function, e) + gainExponent > resultBits)
+        .ifPresent(beyond -> factor.machine().alarms().raise(beyond, Floating.CAUSE));
     int bits = Math.min(MANTISSA_BITS, 61 - factorScale - resultBits);
     Fixed mantissa =
         magnitude.ofMantissa(function, Math.scalb(gain, -gainExponent)).withScale(bits);
@@ -82,7 +106,7 @@ public final class Powers {
   }
 
   /** The exponent of the function's value at {@code 2^e}. */
-  private static int exponent(Of function, int e) {
+  static int exponent(Of function, int e) {
     return function == Of.RECIPROCAL ? -e : function == Of.SQRT ? e / 2 : -e / 2;
   }
 }

@@ -18,25 +18,30 @@ public final class SortingNetwork implements Choice {
   private final int dim;
   private final List<MergeLayer> layers;
   private final List<Bits> swaps = new ArrayList<>();
-  private Fixed values;
+  private Limbs values;
   private Fixed indices;
 
-  public SortingNetwork(Fixed x, int dim) {
+  public SortingNetwork(Limbs x, int dim) {
     this.dim = dim;
     int size = x.shape().size(dim);
     layers = MergeLayer.network(size);
-    values = x;
+    values = x.active();
     indices = Tournament.positions(x.machine(), x.shape(), dim);
     Linear linear = x.machine().linear();
     for (MergeLayer layer : layers) {
-      Fixed gap = gap(values, layer, dim);
+      Limbs gap = values.mapped(limb -> gap(limb, layer, dim), 2);
       Fixed indexGap = gap(indices, layer, dim);
       List<Bits> below = gap.below(0, 1);
       Bits tied = linear.xor(below.get(0), below.get(1));
       Bits crossed = indexGap.belowWithin(Fixed.ceilLog2(size), 0).get(0);
       Bits swap = linear.xor(below.get(0), x.machine().primitives().and(List.of(tied, crossed)));
       swaps.add(swap);
-      values = exchange(values, gap.keptWhere(swap), layer, dim);
+      values =
+          Limbs.joined(
+              List.of(values, gap.keptWhere(swap)),
+              values.digits(),
+              false,
+              both -> exchange(both.get(0), both.get(1), layer, dim));
       indices = exchange(indices, indexGap.keptWhere(swap), layer, dim);
     }
   }
@@ -62,7 +67,7 @@ public final class SortingNetwork implements Choice {
   }
 
   @Override
-  public Fixed values() {
+  public Limbs values() {
     return values;
   }
 

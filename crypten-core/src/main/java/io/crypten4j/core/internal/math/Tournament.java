@@ -40,12 +40,12 @@ public final class Tournament implements Choice {
   private final Machine machine;
   private final int dim;
   private final List<Level> levels = new ArrayList<>();
-  private final Fixed values;
+  private final Limbs values;
 
-  public Tournament(Fixed x, int dim) {
+  public Tournament(Limbs x, int dim) {
     this.machine = x.machine();
     this.dim = dim;
-    Fixed left = x;
+    Limbs left = x.active();
     while (left.shape().size(dim) > 1) {
       left = play(left, arity(left.shape().size(dim), left.shape().numel()));
     }
@@ -74,7 +74,7 @@ public final class Tournament implements Choice {
     return levels;
   }
 
-  private Fixed play(Fixed x, int arity) {
+  private Limbs play(Limbs x, int arity) {
     int size = x.shape().size(dim);
     int[][] seats = new int[arity][(size + arity - 1) / arity];
     for (int seat = 0; seat < arity; seat++) {
@@ -82,19 +82,16 @@ public final class Tournament implements Choice {
       // A short last group repeats its last element, whose copies lose the tie.
       Arrays.setAll(seats[seat], group -> Math.min(size - 1, group * arity + offset));
     }
-    List<Fixed> players = seat(x, seats);
+    List<Limbs> players = seat(x, seats);
     Primitives primitives = machine.primitives();
-    Fixed[] leadOverFirst = new Fixed[arity];
+    Limbs[] leadOverFirst = new Limbs[arity];
     List<List<Bits>> conditions =
         IntStream.range(0, arity).<List<Bits>>mapToObj(seat -> new ArrayList<>()).toList();
     for (int late = 1; late < arity; late++) {
       for (int early = 0; early < late; early++) {
-        Fixed a = players.get(late);
-        Fixed b = players.get(early);
-        Fixed lead =
-            arity == 2
-                ? a.minus(b)
-                : a.with(primitives.differenceOfReused(a.flat(), b.flat()), x.scale());
+        Limbs a = players.get(late);
+        Limbs b = players.get(early);
+        Limbs lead = arity == 2 || x.hasLow() ? a.minus(b) : differenceOfReused(a.high(), b.high());
         Bits loses = lead.below(1).get(0);
         conditions.get(late).add(machine.linear().not(loses));
         conditions.get(early).add(loses);
@@ -103,30 +100,39 @@ public final class Tournament implements Choice {
     }
     List<Bits> wins = conditions.subList(1, arity).stream().map(primitives::and).toList();
     levels.add(new Level(x.shape(), seats, wins));
-    Fixed best = players.get(0);
+    Limbs best = players.get(0);
     for (int seat = 1; seat < arity; seat++) {
       best = best.plus(leadOverFirst[seat].keptWhere(wins.get(seat - 1)));
     }
     return best;
   }
 
-  private List<Fixed> seat(Fixed x, int[][] seats) {
+  private Limbs differenceOfReused(Fixed a, Fixed b) {
+    return Limbs.of(a.with(machine.primitives().differenceOfReused(a.flat(), b.flat()), a.scale()));
+  }
+
+  private List<Limbs> seat(Limbs x, int[][] seats) {
     Rows rows = Shapes.rows(x.shape(), dim);
-    Fixed dense = x.with(x.flat(), x.scale());
+    Limbs dense = x.moved(Fixed::dense);
     return Arrays.stream(seats)
-        .map(seat -> dense.map(x.shape().with(dim, seat.length), words -> rows.take(words, seat)))
+        .map(
+            seat ->
+                dense.moved(
+                    limb ->
+                        limb.map(
+                            limb.shape().with(dim, seat.length), words -> rows.take(words, seat))))
         .toList();
   }
 
   @Override
-  public Fixed values() {
+  public Limbs values() {
     return values;
   }
 
   @Override
   public Fixed indices() {
     if (levels.isEmpty()) {
-      return values.affine(0, 0).relabelled(0);
+      return values.high().affine(0, 0).relabelled(0);
     }
     // At the first level the positions are public, and differ by the seat's number.
     Level first = levels.get(0);
@@ -139,7 +145,7 @@ public final class Tournament implements Choice {
             .affine(first.seats().length, 0)
             .plus(Fixed.of(machine, winningSeat, shape, 0));
     for (Level level : levels.subList(1, levels.size())) {
-      List<Fixed> players = seat(index, level.seats());
+      List<Fixed> players = seat(Limbs.of(index), level.seats()).stream().map(Limbs::high).toList();
       index = players.get(0);
       for (int seat = 1; seat < players.size(); seat++) {
         index =

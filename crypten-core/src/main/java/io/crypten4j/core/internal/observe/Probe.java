@@ -28,7 +28,6 @@ public final class Probe implements Transcript.Listener {
   private long rounds;
   private long bytes;
   private long dealerBytes;
-  private @Nullable OverflowException overflow;
 
   private Probe(Context context, Observer observer) {
     this.context = context;
@@ -45,7 +44,6 @@ public final class Probe implements Transcript.Listener {
       throw new IllegalStateException("this session already has an inspector");
     }
     context.transcript().listen(new Probe(context, observer));
-    Scopes.countObserver(1);
   }
 
   /** The session's probe, if it is observed and the caller is not inside another operation. */
@@ -76,7 +74,7 @@ public final class Probe implements Transcript.Listener {
   /** Tells the observer, if there is one, that the step that gave these values is over. */
   public static void stepped(List<? extends TensorValue> updated) {
     for (Probe probe : observing(updated)) {
-      probe.requireNoOverflow();
+
       probe.observer.stepped();
     }
   }
@@ -102,7 +100,7 @@ public final class Probe implements Transcript.Listener {
     if (probe == null) {
       return context.transcript().recordQuietly(description, operation);
     }
-    probe.requireNoOverflow();
+
     T result = context.transcript().recordQuietly(description, operation);
     probe.recorded(description.get(), operands, result);
     return result;
@@ -123,9 +121,7 @@ public final class Probe implements Transcript.Listener {
       Supplier<List<Simulated>> simulated) {
     List<Simulated> known = context.isSimulated() ? simulated.get() : List.of();
     Simulated shown = known.isEmpty() ? null : known.get(0);
-    if (overflow == null && shown != null) {
-      overflow = shown.overflow();
-    }
+
     Observation observation =
         new Observation(
             name,
@@ -165,7 +161,7 @@ public final class Probe implements Transcript.Listener {
         null,
         () -> {
           Plain exact = unrounded.get();
-          Simulated.Range range = new Simulated.Range(context.machine().rangeBits(), true, 0);
+          Simulated.Range range = new Simulated.Range(context.machine().rangeBits(), true);
           return List.of(new Simulated(input.simulated(), exact, exact, range, 0, null));
         });
   }
@@ -176,17 +172,6 @@ public final class Probe implements Transcript.Listener {
     dealerBytes = schedule.dealerBytes();
     time = new Stopwatch();
     schedule.timeSteps(time);
-  }
-
-  /**
-   * An observed simulation goes on after an overflow, to show what follows from it, but lets no
-   * result out.
-   */
-  @Override
-  public void requireNoOverflow() {
-    if (overflow != null) {
-      throw overflow;
-    }
   }
 
   @Override
@@ -222,7 +207,7 @@ public final class Probe implements Transcript.Listener {
       return;
     }
     String why = describe(cause);
-    Simulated.Range range = new Simulated.Range(bits, true, 0);
+    Simulated.Range range = new Simulated.Range(bits, true);
     refused(
         name,
         new Observation.Output(values.shape(), values.dtype(), context.machine().fractionalBits()),
@@ -257,7 +242,7 @@ public final class Probe implements Transcript.Listener {
 
   @Override
   public void ended(boolean failed) {
-    Scopes.countObserver(-1);
+
     observer.ended(failed);
   }
 }

@@ -3,11 +3,10 @@ package io.crypten4j.core.internal.observe;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Tells observers what the current thread is in the middle of. With none, it does nothing. */
+/** What the current thread is in the middle of, for observers and for a simulation's errors. */
 public final class Scopes {
   /** A part of a program. */
   public sealed interface Scope {}
@@ -21,16 +20,13 @@ public final class Scopes {
   /** An optimiser's step. */
   public record Update() implements Scope {}
 
-  private static final AtomicInteger OBSERVERS = new AtomicInteger();
   private static final ThreadLocal<Deque<Scope>> OPEN = ThreadLocal.withInitial(ArrayDeque::new);
 
   private Scopes() {}
 
   /** Runs code in a scope. */
   public static <T> T within(Supplier<Scope> scope, Supplier<T> code) {
-    if (OBSERVERS.get() == 0) {
-      return code.get();
-    }
+
     return enter(scope.get(), code);
   }
 
@@ -51,9 +47,5 @@ public final class Scopes {
   /** The open scopes, the outermost first. */
   public static List<Scope> open() {
     return List.copyOf(OPEN.get());
-  }
-
-  static void countObserver(int change) {
-    OBSERVERS.addAndGet(change);
   }
 }

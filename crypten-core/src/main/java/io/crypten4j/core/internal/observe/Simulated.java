@@ -23,7 +23,6 @@ public record Simulated(
    *
    * @param limitBits results must stay below this power of two
    * @param rescaled whether each further fractional bit costs two bits of range, and not one
-   * @param largestSquare the largest square on the way to the result, which has the same limit
    */
-  public record Range(int limitBits, boolean rescaled, double largestSquare) {}
+  public record Range(int limitBits, boolean rescaled) {}
 }

@@ -16,20 +16,29 @@ import org.jspecify.annotations.Nullable;
  */
 public record Trace(Object tag, long @Nullable [] exact) {
   static Trace of(Object tag, Secret secret, @Nullable Plain exact) {
-    if (exact == null) {
-      return new Trace(tag, null);
-    }
-    long[] words = exact.as(secret.dtype()).words();
-    int length = secret.fixed().operand().base().length();
+    return new Trace(tag, exact == null ? null : stored(secret, exact));
+  }
+
+  /** Plain values in the places of a secret's words, so that its views fit them too. */
+  public static long[] stored(Secret secret, Plain values) {
+    long[] words = values.as(secret.dtype()).words();
+    int length = secret.limbs().high().operand().base().length();
     if (secret.layout().isWhole(length)) {
-      return new Trace(tag, words);
+      return words;
     }
     long[] places = secret.layout().read(LongStream.range(0, length).toArray());
     long[] storage = new long[length];
     for (int i = 0; i < places.length; i++) {
       storage[(int) places[i]] = words[i];
     }
-    return new Trace(tag, storage);
+    return storage;
+  }
+
+  /** The inverse of {@link #stored}. Without storage, it gives the simulation's own values. */
+  public static Plain viewed(Secret secret, long @Nullable [] storage) {
+    return storage == null
+        ? secret.simulated()
+        : Plain.wrap(secret.dtype(), Shape.of(storage.length), storage).view(secret.layout());
   }
 
   /** The tag of the operation that made a tensor, if that was observed. */
@@ -44,9 +53,6 @@ public record Trace(Object tag, long @Nullable [] exact) {
       return (Plain) value;
     }
     Trace trace = secret.trace();
-    long[] storage = trace == null ? null : trace.exact();
-    return storage == null
-        ? secret.simulated()
-        : Plain.wrap(secret.dtype(), Shape.of(storage.length), storage).view(secret.layout());
+    return viewed(secret, trace == null ? null : trace.exact());
   }
 }

@@ -2,7 +2,6 @@ package io.crypten4j.core.internal.ops;
 
 import io.crypten4j.core.internal.engine.Digest;
 import io.crypten4j.core.internal.math.GradientAverages;
-import io.crypten4j.core.internal.math.Machine;
 import io.crypten4j.core.internal.value.Plain;
 import io.crypten4j.core.internal.value.Secret;
 import io.crypten4j.core.internal.value.Value;
@@ -51,7 +50,7 @@ public record AdamStep(Value mean, Value squares, Value largeSquares, Value dire
               GradientAverages next =
                   averages(call, mean, squares, largeSquares)
                       .with(
-                          call.fixed(
+                          call.limbs(
                               gradient,
                               gradient instanceof Secret secret
                                   ? secret.fractionalBits()
@@ -80,9 +79,8 @@ public record AdamStep(Value mean, Value squares, Value largeSquares, Value dire
 
   /** Averages from plain steps are split and limited as secret ones would have been. */
   private static GradientAverages averages(Operation call, Value mean, Value squares, Value large) {
-    Machine machine = call.machine();
-    double limit = GradientAverages.limit(machine);
-    double small = GradientAverages.smallLimit(machine);
+    double limit = GradientAverages.LIMIT;
+    double small = GradientAverages.SMALL_LIMIT;
     if (mean instanceof Plain plain) {
       mean = plain.mapReals(m -> Math.max(-limit, Math.min(limit, m)));
     }
@@ -91,9 +89,11 @@ public record AdamStep(Value mean, Value squares, Value largeSquares, Value dire
       squares = total.mapReals(v -> v < small * small ? v : 0);
       large = total.mapReals(v -> v < small * small ? 0 : Math.min(v, limit * limit));
     }
-    return new GradientAverages(
-        call.fixed(mean, GradientAverages.meanScale(machine)),
-        call.fixed(squares, GradientAverages.smallScale(machine)),
-        call.fixed(large, GradientAverages.largeScale(machine)));
+    return GradientAverages.of(
+        call.fixed(mean, GradientAverages.MEAN_SCALE),
+        squares instanceof Secret secret
+            ? secret.fixed()
+            : call.fixed(squares, GradientAverages.SMALL_SCALE),
+        call.fixed(large, GradientAverages.LARGE_SCALE));
   }
 }

@@ -2,135 +2,146 @@ package io.crypten4j.core.internal.ops;
 
 import io.crypten4j.core.DType;
 import io.crypten4j.core.Shape;
-import io.crypten4j.core.internal.layout.Layout;
 import io.crypten4j.core.internal.layout.Shapes;
+import io.crypten4j.core.internal.math.Digits;
 import io.crypten4j.core.internal.math.Division;
-import io.crypten4j.core.internal.math.Fixed;
-import io.crypten4j.core.internal.protocol.Factors;
-import io.crypten4j.core.internal.value.Encoding;
+import io.crypten4j.core.internal.math.LimbProduct;
+import io.crypten4j.core.internal.math.Limbs;
+import io.crypten4j.core.internal.math.Multiplication;
+import io.crypten4j.core.internal.ops.Operation.Masks;
+import io.crypten4j.core.internal.value.Infinity;
 import io.crypten4j.core.internal.value.Plain;
 import io.crypten4j.core.internal.value.Secret;
 import io.crypten4j.core.internal.value.Types;
 import io.crypten4j.core.internal.value.Value;
-import java.util.Arrays;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.LongBinaryOperator;
 
 /**
- * Elementwise arithmetic, with broadcasting. What is planned depends on types, never on public
- * values.
+ * Elementwise arithmetic, with broadcasting. A public number changes the plan only if it is huge,
+ * or a whole factor of at most 1.
  */
 public final class Arithmetic {
   private Arithmetic() {}
 
   public static Value add(Value a, Value b) {
-    Shape shape = Shapes.broadcast("add", a.shape(), b.shape());
-    DType type = Types.widest(DType.INT, a.dtype(), b.dtype());
-    return Operation.of("add", a, b)
-        .run(
-            in -> zip(in, shape, type, Long::sum, Double::sum),
-            call -> call.result(addend(call, a, type).plus(addend(call, b, type)), type));
+    return sum("add", a, b, false);
   }
 
   public static Value sub(Value a, Value b) {
-    Shape shape = Shapes.broadcast("sub", a.shape(), b.shape());
-    DType type = Types.widest(DType.INT, a.dtype(), b.dtype());
-    return Operation.of("sub", a, b)
-        .run(
-            in -> zip(in, shape, type, (x, y) -> x - y, (x, y) -> x - y),
-            call -> call.result(addend(call, a, type).minus(addend(call, b, type)), type));
+    return sum("sub", a, b, true);
   }
 
-  private static Fixed addend(Operation call, Value operand, DType type) {
-    return call.fixed(operand, call.scale(type));
+  private static Value sum(String name, Value first, Value second, boolean minus) {
+    Shape shape = Shapes.broadcast(name, first.shape(), second.shape());
+    DType type = Types.widest(DType.INT, first.dtype(), second.dtype());
+    // Opposite stand-ins would cancel, and leave what they were added to.
+    boolean meet = Infinities.mayBeMasked(first) && Infinities.mayBeMasked(second);
+    Value a = meet ? Infinities.oneLayer(first) : Infinities.withRoom(first);
+    Value b = meet ? Infinities.oneLayer(second) : Infinities.withRoom(second);
+    Operation operation = Operation.of(name, a, b);
+    return (a.isSecret() && b.isSecret() ? operation : operation.scaling())
+        .elementwise()
+        .masks(Masks.ADDED)
+        .run(
+            in ->
+                minus
+                    ? zip(in, shape, type, (x, y) -> x - y, (x, y) -> x - y)
+                    : zip(in, shape, type, Long::sum, Double::sum),
+            call -> {
+              Limbs x = call.limbs(a, call.scale(type));
+              Limbs y = call.limbs(b, call.scale(type));
+              Digits digits = ResultDigits.ofSum(a, b, shape);
+              return call.result(minus ? x.minus(y, digits) : x.plus(y, digits), type);
+            });
   }
 
   public static Value mul(Value a, Value b) {
     Shape shape = Shapes.broadcast("mul", a.shape(), b.shape());
     DType type = Types.widest(a.dtype(), b.dtype());
-    Operation operation = Operation.of("mul", a, b);
-    if (a.dtype() == DType.REAL && b.dtype() == DType.REAL) {
+    Operation operation =
+        Operation.of("mul", a, b)
+            .scaling()
+            .elementwise()
+            .masks(keepsMasks(a, b) || keepsMasks(b, a) ? Masks.MOVED : Masks.HANDLED);
+    if (a.dtype() == DType.REAL
+        && b.dtype() == DType.REAL
+        && !hasRangeOfSums(a, b)
+        && !hasRangeOfSums(b, a)) {
       operation.rescaling();
     }
     return operation.run(
         in -> zip(in, shape, type, (x, y) -> x * y, (x, y) -> x * y),
         call -> {
+          if (!keepsMasks(a, b) && !keepsMasks(b, a) && Infinities.isAmong(call.machine(), a, b)) {
+            return Infinities.product(call, a, b);
+          }
           if (a instanceof Secret x && b instanceof Secret y) {
             return call.result(bothSecret(call, x, y, shape, type), type);
           }
           Secret x = (Secret) (a instanceof Secret ? a : b);
-          return call.result(byPublic(call, x, (Plain) (a instanceof Secret ? b : a), shape), type);
+          return call.result(
+              PublicFactors.times(call, x, (Plain) (a instanceof Secret ? b : a), shape), type);
         });
   }
 
-  private static Fixed bothSecret(Operation call, Secret x, Secret y, Shape shape, DType type) {
+  /** A public factor rounds two limbs in two steps, which is right as far as sums are. */
+  private static boolean hasRangeOfSums(Value x, Value factor) {
+    return Precision.isActive(x) && !factor.isSecret();
+  }
+
+  /** Booleans only choose, and negation only turns an infinity round. */
+  private static boolean keepsMasks(Value x, Value factor) {
+    return factor.dtype() == DType.BOOL
+        || (x.isSecret()
+            && factor instanceof Plain plain
+            && factor.dtype() == DType.INT
+            && plain.storage().length == 1
+            && plain.storage()[0] == -1);
+  }
+
+  private static Limbs bothSecret(Operation call, Secret x, Secret y, Shape shape, DType type) {
     if (type == DType.BOOL) {
-      return ((Secret) Logic.and(x, y)).fixed();
+      return ((Secret) Logic.and(x, y)).limbs();
     }
     if (x.dtype() == DType.BOOL || y.dtype() == DType.BOOL) {
-      return ((Secret) (x.dtype() == DType.BOOL ? Logic.keep(x, y) : Logic.keep(y, x))).fixed();
+      return ((Secret) (x.dtype() == DType.BOOL ? Choices.keep(x, y) : Choices.keep(y, x))).limbs();
     }
-    return x.fixed().expand(shape).times(y.fixed()).withScale(call.scale(type));
-  }
-
-  private static Fixed byPublic(Operation call, Secret x, Plain factor, Shape shape) {
-    if (factor.dtype() == DType.REAL && x.dtype() != DType.BOOL) {
-      double[] factors = Encoding.reals("mul", factor, 62 - call.scale(DType.REAL), call.machine());
-      return byReals(call, x, factors, factor.layout(), shape);
+    if (type == DType.INT) {
+      return Limbs.of(x.fixed().times(y.fixed()));
     }
-    int scale = factor.dtype() == DType.REAL ? call.scale(DType.REAL) : 0;
-    long[] storage = Encoding.operand("mul", factor, scale, call.machine());
-    Fixed fixed = x.fixed().expand(shape).relabelled(x.fractionalBits() + scale);
-    if (storage.length == 1) {
-      return fixed.affine(storage[0], 0);
+    LimbProduct product = new LimbProduct(Multiplication.ELEMENTWISE, Backpropagation.isRunning());
+    if (x.dtype() != y.dtype()) {
+      boolean realsFirst = x.dtype() == DType.REAL;
+      return product.ofWhole(
+          (realsFirst ? x : y).limbs(), (realsFirst ? y : x).fixed(), realsFirst, true);
     }
-    Layout view = factor.layout().expand(shape);
-    return fixed.map(
-        shape,
-        words -> {
-          long[] out = view.reader(storage).take(words.length);
-          for (int i = 0; i < out.length; i++) {
-            out[i] *= words[i];
-          }
-          return out;
-        });
-  }
-
-  /** The factors are not rounded to fixed point, so even tiny ones keep their digits. */
-  private static Fixed byReals(
-      Operation call, Secret x, double[] factors, Layout layout, Shape shape) {
-    int scale = call.scale(DType.REAL);
-    Fixed fixed = x.fixed().expand(shape);
-    Factors given =
-        Factors.of(Arrays.stream(factors).map(f -> Math.scalb(f, scale - fixed.scale())).toArray());
-    // With fewer guard bits, three or more holders would now and then miss by just over one unit.
-    Factors stored =
-        scale == call.machine().fractionalBits()
-            ? given.exactTo(scale)
-            : given.reaching(call.machine().rawBits());
-    if (factors.length == 1 && layout.numel() == 1) {
-      return fixed.times(stored, scale);
-    }
-    Layout view = layout.expand(shape);
-    Factors each =
-        new Factors(view.read(stored.whole()), view.read(stored.fraction()), stored.resultBits());
-    return fixed.with(call.machine().primitives().scale(fixed.flat(), each), scale);
+    return product.of(x.limbs(), y.limbs(), call.scale(type), ResultDigits.ofProduct(x, y, shape));
   }
 
   public static Value div(Value a, Value b) {
     Shape shape = Shapes.broadcast("div", a.shape(), b.shape());
-    return Operation.of("div", a, b)
-        .rescaling()
+    Operation operation = Operation.of("div", a, b).scaling().elementwise().masks(Masks.HANDLED);
+    return (hasRangeOfSums(a, b) ? operation : operation.rescaling())
         .run(
             in -> in[0].zipReals(in[1], shape, (x, y) -> x / y),
             call -> {
-              if (b instanceof Secret divisor) {
-                int scale = call.scale(DType.REAL);
-                Fixed numerator =
-                    a instanceof Secret secret ? secret.fixed() : call.fixed(a, scale);
-                return call.real(Division.divide(numerator, divisor.fixed(), scale));
+              if (Infinity.of(a, call.machine()) != null || Infinities.mayBeMasked(b)) {
+                return Infinities.quotient(call, a, b);
               }
-              return call.real(byReals(call, (Secret) a, inverses((Plain) b), b.layout(), shape));
+              if (!(b instanceof Secret divisor)) {
+                return call.real(
+                    PublicFactors.timesReals(
+                        call, (Secret) a, inverses((Plain) b), (Plain) b, shape));
+              }
+              int scale = call.scale(DType.REAL);
+              Limbs numerator = a instanceof Secret secret ? secret.limbs() : call.limbs(a, scale);
+              Digits digits =
+                  ResultDigits.ofScaleFactor(a, shape)
+                      .atLeast(ResultDigits.ofSummedProducts(a, Plain.integer(1)));
+              return call.real(
+                  Division.divide(
+                      numerator.sensitive(), divisor.limbs().sensitive(), scale, digits));
             });
   }
 

@@ -1,8 +1,11 @@
 package io.crypten4j.core.internal.ops;
 
 import io.crypten4j.core.DType;
+import io.crypten4j.core.internal.math.Digits;
 import io.crypten4j.core.internal.math.Fixed;
+import io.crypten4j.core.internal.math.Limbs;
 import io.crypten4j.core.internal.protocol.Bits;
+import io.crypten4j.core.internal.simulation.Twin;
 import io.crypten4j.core.internal.value.Context;
 import io.crypten4j.core.internal.value.Plain;
 import io.crypten4j.core.internal.value.Secret;
@@ -18,6 +21,8 @@ public final class Casts {
       return x;
     }
     return Operation.of("to " + type, x)
+        .elementwise()
+        .masks(type == DType.BOOL ? Operation.Masks.HANDLED : Operation.Masks.REFUSED)
         .run(
             in -> in[0].as(type),
             call -> {
@@ -40,9 +45,23 @@ public final class Casts {
       return x;
     }
     return Operation.of("floor", x)
+        .elementwise()
         .run(
             in -> in[0].mapReals(Math::floor),
-            call -> call.real(floor(((Secret) x).fixed()).withScale(call.scale(DType.REAL))));
+            call -> call.real(floor(((Secret) x).limbs()).withScale(call.scale(DType.REAL))));
+  }
+
+  /**
+   * A low limb tells the side of zero. Near other whole numbers it may be only a function's error.
+   */
+  private static Fixed floor(Limbs x) {
+    Fixed rounded = x.rounded();
+    Fixed floor = floor(rounded);
+    return x.digits().isActive()
+        ? floor
+            .plus(Fixed.ofBits(x.machine(), rounded.below(0).get(0), x.shape()))
+            .minus(Fixed.ofBits(x.machine(), x.below(0).get(0), x.shape()))
+        : floor;
   }
 
   /** Truncation is at most one too high, and the sign of the remainder says where. */
@@ -56,16 +75,35 @@ public final class Casts {
    * Secret reals with this many fractional bits. Plain values become reals and stay as they are.
    */
   public static Value withFractionalBits(Value x, int bits) {
-    return Operation.of("withFractionalBits", x)
-        .withArguments(() -> (long) bits)
-        .run(in -> in[0].as(DType.REAL), call -> call.real(call.fixed(x, bits)));
+    Value result =
+        Operation.of("withFractionalBits", x)
+            .elementwise()
+            .masks(Operation.Masks.MOVED)
+            .withArguments(() -> (long) bits)
+            .run(
+                in -> in[0].as(DType.REAL),
+                call -> {
+                  Secret secret = (Secret) x;
+                  return bits < secret.fractionalBits() && secret.infinity() == null
+                      ? call.real(Limbs.split(secret.fixed(), bits, Digits.LATENT))
+                      : call.real(call.fixed(x, bits));
+                });
+    if (result instanceof Secret secret && bits < secret.context().machine().fractionalBits()) {
+      // The program asked for this rounding.
+      Twin.restart(secret);
+    }
+    return result;
   }
 
   /** Public values as a secret tensor of a session. Nothing is hidden by it. */
   public static Secret constant(Context context, Plain values) {
     return Operation.in(context, "constant", values)
+        .masks(Operation.Masks.MOVED)
         .plan(
-            call -> call.result(call.fixed(values, call.scale(values.dtype())), values.dtype()),
+            call ->
+                call.result(
+                    call.limbs(values, call.scale(values.dtype())).moved(limb -> limb.affine(1, 0)),
+                    values.dtype()),
             in -> values);
   }
 }

@@ -40,15 +40,21 @@ public abstract class Distribution {
 
   private static Distribution secret(Secret logits, int dim) {
     Intermediate terms = new Intermediate(logits.shape());
+    Softmax.MaskedRows masked =
+        Infinities.mayBeInfinite(logits)
+            ? Softmax.MaskedRows.ZERO
+            : Infinities.mayBeMasked(logits) ? Softmax.MaskedRows.EVEN : Softmax.MaskedRows.ABSENT;
     Softmax softmax =
         Operation.of("softmax", logits)
             .giving(terms)
+            .masks(Operation.Masks.HANDLED)
             .withArguments(() -> (long) dim)
-            .plan(call -> new Softmax(call.real(), dim));
+            .plan(call -> new Softmax(call.real(), dim, masked));
     return new Distribution() {
       @Override
       Value normalise() {
         return Operation.of("probabilities", logits)
+            .masks(Operation.Masks.HANDLED)
             .using(terms)
             .plan(
                 call -> call.real(softmax.probabilities()),
@@ -58,6 +64,7 @@ public abstract class Distribution {
       @Override
       public Value logProbabilities() {
         return Operation.of("logSoftmax", logits)
+            .masks(Operation.Masks.ADDED)
             .using(terms)
             .plan(
                 call -> call.real(softmax.logProbabilities()),
@@ -67,6 +74,7 @@ public abstract class Distribution {
       @Override
       public Value logSumExp() {
         return Operation.of("logsumexp", logits)
+            .masks(Operation.Masks.MOVED)
             .using(terms)
             .plan(call -> call.real(softmax.logSumExp()), in -> plain(in[0], dim).logSumExp());
       }

@@ -1,13 +1,24 @@
 package io.crypten4j.core.internal.ops;
 
+import io.crypten4j.core.DType;
+import io.crypten4j.core.Shape;
+import io.crypten4j.core.internal.layout.Shapes;
 import io.crypten4j.core.internal.math.Curve;
+import io.crypten4j.core.internal.math.Digits;
 import io.crypten4j.core.internal.math.Exponential;
 import io.crypten4j.core.internal.math.Fixed;
+import io.crypten4j.core.internal.math.Floating;
+import io.crypten4j.core.internal.math.Limbs;
+import io.crypten4j.core.internal.math.Machine;
 import io.crypten4j.core.internal.math.Powers;
 import io.crypten4j.core.internal.math.Smooth;
+import io.crypten4j.core.internal.protocol.Bits;
+import io.crypten4j.core.internal.value.Plain;
 import io.crypten4j.core.internal.value.Secret;
 import io.crypten4j.core.internal.value.Value;
+import java.util.List;
 import java.util.Locale;
+import java.util.function.BiFunction;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.UnaryOperator;
 
@@ -22,30 +33,93 @@ public final class Functions {
 
   public static Value exp(Value x) {
     return apply(
-        Operation.of("exp", x).rescaling(), StrictMath::exp, v -> Exponential.exp(v, v.scale()));
+        Operation.of("exp", x).rescaling().masks(Operation.Masks.HANDLED),
+        StrictMath::exp,
+        v -> Exponential.exp(v, v.scale()));
+  }
+
+  /**
+   * {@code x * exp(logarithm)}, whose factor may be far out of range.
+   *
+   * @param zeroAbove whether a factor above 2^64 is one over zero, which gives zero
+   */
+  public static Value timesExp(Value x, Value logarithm, boolean zeroAbove) {
+    Shape shape = Shapes.broadcast("mul", x.shape(), logarithm.shape());
+    Value finite = Infinities.refused(x);
+    return Operation.of("timesExp", finite, logarithm)
+        .elementwise()
+        .rescaling()
+        .masks(Operation.Masks.HANDLED)
+        .withArguments(() -> zeroAbove ? 1L : 0L)
+        .run(
+            in ->
+                in[0].zipReals(
+                    in[1],
+                    shape,
+                    (v, log) ->
+                        zeroAbove && log >= Floating.LARGEST_LOGARITHM
+                            ? 0
+                            : v * StrictMath.exp(log)),
+            call -> {
+              int scale = call.scale(DType.REAL);
+              Digits digits =
+                  ResultDigits.ofScaleFactor(x, shape)
+                      .atLeast(ResultDigits.ofSummedProducts(x, Plain.integer(1)));
+              Floating factor = Floating.exp(call.fixed(logarithm, scale), zeroAbove);
+              return call.real(
+                  x instanceof Plain plain && plain.equals(Plain.integer(1))
+                      ? factor.value(scale, digits)
+                      : factor.times(
+                          call.limbs(finite, scale).sensitive().expand(shape), scale, digits));
+            });
   }
 
   public static Value log(Value x) {
-    return apply(Operation.of("log", x), StrictMath::log, v -> Powers.log(v, v.scale()));
+    return Operation.of("log", x)
+        .elementwise()
+        .run(
+            in -> in[0].mapReals(StrictMath::log),
+            call -> {
+              Limbs v = call.reals().sensitive();
+              return call.real(Powers.log(v, v.high().scale()));
+            });
   }
 
   public static Value reciprocal(Value x) {
-    return apply(
-        Operation.of("reciprocal", x).rescaling(),
-        v -> 1 / v,
-        v -> Powers.reciprocal(v, v.scale()));
+    return Infinities.mayBeMasked(x)
+        ? Arithmetic.div(Plain.integer(1), x)
+        : power(
+            "reciprocal", x, v -> 1 / v, v -> Powers.reciprocal(v, v.scale()), Powers::reciprocal);
   }
 
   public static Value sqrt(Value x) {
-    return apply(
-        Operation.of("sqrt", x).rescaling(), Math::sqrt, v -> Powers.sqrt(v, 1, v.scale()));
+    return power("sqrt", x, Math::sqrt, v -> Powers.sqrt(v, 1, v.scale()), Powers::sqrt);
   }
 
   public static Value rsqrt(Value x) {
-    return apply(
-        Operation.of("rsqrt", x).rescaling(),
-        v -> 1 / Math.sqrt(v),
-        v -> Powers.rsqrt(v, v.scale()));
+    return power("rsqrt", x, v -> 1 / Math.sqrt(v), v -> Powers.rsqrt(v, v.scale()), Powers::rsqrt);
+  }
+
+  /** Many values without small ones take the quicker form, which has one limb on either side. */
+  private static Value power(
+      String name,
+      Value x,
+      DoubleUnaryOperator plain,
+      UnaryOperator<Fixed> quick,
+      BiFunction<Limbs, Digits, Limbs> fine) {
+    return Operation.of(name, x)
+        .elementwise()
+        .rescaling()
+        .run(
+            in -> in[0].mapReals(plain),
+            call -> {
+              Limbs v = call.reals().sensitive();
+              Digits digits = ResultDigits.ofScaleFactor(x, x.shape());
+              return v.high().scale() == call.machine().fractionalBits()
+                      && (v.hasLow() || digits.isActive())
+                  ? call.real(fine.apply(v, digits))
+                  : call.real(quick.apply(v.high()));
+            });
   }
 
   public static Value sin(Value x) {
@@ -58,7 +132,8 @@ public final class Functions {
 
   public static Value curve(Value x, Curve curve) {
     return apply(
-        Operation.of(curve.name().toLowerCase(Locale.ROOT), x),
+        Operation.of(curve.name().toLowerCase(Locale.ROOT), x)
+            .masks(curve.isBounded() ? Operation.Masks.HANDLED : Operation.Masks.MOVED),
         curve::at,
         v -> Smooth.curve(v, curve));
   }
@@ -68,12 +143,26 @@ public final class Functions {
     if (x instanceof Secret) {
       requireExponent(exponent);
     }
-    return apply(
-        Operation.of("pow", x).rescaling().withArguments(() -> Double.doubleToLongBits(exponent)),
-        v -> StrictMath.pow(v, exponent),
-        v ->
-            Exponential.exp(Powers.log(v, LOG_BITS).times(exponent, LOG_BITS), v.scale())
-                .keptWhere(v.machine().linear().not(v.below(1).get(0))));
+    return Operation.of("pow", x)
+        .elementwise()
+        .rescaling()
+        .withArguments(() -> Double.doubleToLongBits(exponent))
+        .run(
+            in -> in[0].mapReals(v -> StrictMath.pow(v, exponent)),
+            call -> {
+              Machine machine = call.machine();
+              Limbs v = call.reals().sensitive();
+              Bits positive = machine.linear().not(v.below(1).get(0));
+              int scale = v.high().scale();
+              Fixed logarithm = Powers.log(v, LOG_BITS).times(exponent, LOG_BITS);
+              Bits beyond = Exponential.isBeyondRange(logarithm, scale);
+              machine
+                  .alarms()
+                  .raise(
+                      machine.primitives().and(List.of(beyond, positive)),
+                      "a power is out of range");
+              return call.real(Exponential.exp(logarithm, scale).keptWhere(positive));
+            });
   }
 
   public static void requireExponent(double exponent) {
@@ -88,6 +177,8 @@ public final class Functions {
 
   private static Value apply(
       Operation operation, DoubleUnaryOperator plain, UnaryOperator<Fixed> secret) {
-    return operation.run(in -> in[0].mapReals(plain), call -> call.real(secret.apply(call.real())));
+    return operation
+        .elementwise()
+        .run(in -> in[0].mapReals(plain), call -> call.real(secret.apply(call.real())));
   }
 }

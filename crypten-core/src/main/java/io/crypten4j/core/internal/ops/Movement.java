@@ -7,12 +7,15 @@ import io.crypten4j.core.internal.layout.Layout;
 import io.crypten4j.core.internal.layout.Rows;
 import io.crypten4j.core.internal.layout.Shapes;
 import io.crypten4j.core.internal.math.Fixed;
+import io.crypten4j.core.internal.math.Limbs;
+import io.crypten4j.core.internal.math.Machine;
 import io.crypten4j.core.internal.protocol.Shared;
 import io.crypten4j.core.internal.value.Plain;
 import io.crypten4j.core.internal.value.Types;
 import io.crypten4j.core.internal.value.Value;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * Moving and adding up elements, which needs no communication. Reshaping, permuting and expanding
@@ -32,7 +35,7 @@ public final class Movement {
     Layout view = x.layout().reshape(shape);
     return view != null
         ? x.view(view)
-        : map("reshape", x, shape.hashCode(), shape, x.dtype(), (words, addition) -> words);
+        : map("reshape", x, shape.hashCode(), shape, x.dtype(), false, (words, addition) -> words);
   }
 
   public static Value permute(Value x, int[] dims) {
@@ -56,6 +59,7 @@ public final class Movement {
         part.fingerprint(),
         part.shape(),
         x.dtype(),
+        false,
         (words, addition) -> part.read(words));
   }
 
@@ -67,6 +71,7 @@ public final class Movement {
         part.fingerprint() + shape.hashCode(),
         shape,
         type,
+        Backpropagation.isRunning(),
         (words, addition) -> part.scatter(words, shape.numel(), addition));
   }
 
@@ -84,7 +89,9 @@ public final class Movement {
     }
     return Operation.of("index", x)
         .withArguments(() -> new Digest().add(index).add(dim).value())
-        .run(in -> in[0].map(shape, x.dtype(), (words, addition) -> rows.take(words, index)));
+        .masks(Operation.Masks.MOVED)
+        .run(
+            in -> in[0].map(shape, x.dtype(), false, (words, addition) -> rows.take(words, index)));
   }
 
   /** The transpose of {@link #take}, into a dimension of the given size. */
@@ -98,6 +105,7 @@ public final class Movement {
                 in[0].map(
                     shape,
                     summed(x),
+                    true,
                     (words, addition) ->
                         rows.spread(words, index, addition, new long[shape.numel()])));
   }
@@ -112,11 +120,13 @@ public final class Movement {
         Arrays.hashCode(dims),
         shape,
         summed(x),
+        true,
         (words, addition) -> places.scatter(words, shape.numel(), addition));
   }
 
   public static Value cumsum(Value x, int dim) {
-    return map("cumsum", x, dim, x.shape(), summed(x), Shapes.rows(x.shape(), dim)::runningSums);
+    return map(
+        "cumsum", x, dim, x.shape(), summed(x), true, Shapes.rows(x.shape(), dim)::runningSums);
   }
 
   public static Value cat(List<Value> parts, int dim) {
@@ -133,6 +143,7 @@ public final class Movement {
     int[] sizes = parts.stream().mapToInt(part -> part.shape().size(dim)).toArray();
     DType type = Types.widest(parts.stream().map(Value::dtype).toArray(DType[]::new));
     return Operation.of("cat", parts.toArray(Value[]::new))
+        .masks(Operation.Masks.MOVED)
         .withArguments(() -> (long) dim)
         .run(
             in ->
@@ -146,13 +157,21 @@ public final class Movement {
                         dim)),
             call -> {
               int scale = call.scale(type);
-              List<Shared> shares =
-                  parts.stream().map(part -> call.fixed(part, scale).flat()).toList();
-              Shared joined =
-                  call.machine()
-                      .linear()
-                      .mapAll(shares, shape.numel(), words -> join(words, sizes, shape, dim));
-              return call.result(Fixed.of(call.machine(), joined, shape, scale), type);
+              Machine machine = call.machine();
+              Function<List<Fixed>, Fixed> joined =
+                  limbs -> {
+                    List<Shared> shares = limbs.stream().map(Fixed::flat).toList();
+                    Shared words =
+                        machine
+                            .linear()
+                            .mapAll(shares, shape.numel(), all -> join(all, sizes, shape, dim));
+                    return Fixed.of(machine, words, shape, limbs.get(0).scale());
+                  };
+              List<Limbs> limbs = parts.stream().map(part -> call.limbs(part, scale)).toList();
+              return call.result(
+                  Limbs.joined(
+                      limbs, ResultDigits.ofParts(parts.toArray(Value[]::new)), false, joined),
+                  type);
             });
   }
 
@@ -174,9 +193,16 @@ public final class Movement {
   }
 
   private static Value map(
-      String name, Value x, long arguments, Shape shape, DType type, Value.LinearMap map) {
+      String name,
+      Value x,
+      long arguments,
+      Shape shape,
+      DType type,
+      boolean adds,
+      Value.LinearMap map) {
     return Operation.of(name, x)
+        .masks(adds ? Operation.Masks.REFUSED : Operation.Masks.MOVED)
         .withArguments(() -> arguments)
-        .run(in -> in[0].map(shape, type, map));
+        .run(in -> in[0].map(shape, type, adds, map));
   }
 }

@@ -2,12 +2,15 @@ package io.crypten4j.core.internal.ops;
 
 import io.crypten4j.core.DType;
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.internal.engine.Cell;
 import io.crypten4j.core.internal.layout.Layout;
 import io.crypten4j.core.internal.math.Fixed;
+import io.crypten4j.core.internal.protocol.Bits;
 import io.crypten4j.core.internal.value.Plain;
 import io.crypten4j.core.internal.value.Secret;
 import io.crypten4j.core.internal.value.Types;
 import io.crypten4j.core.internal.value.Value;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Whole numbers as booleans along a new last dimension. */
@@ -55,5 +58,35 @@ public final class OneHot {
             Movement.reshape(compared(low, 1 << bits), Shape.of(count, 1, 1 << bits)));
     return Movement.pick(
         both, Layout.dense(Shape.of(count, highs << bits)).slice(1, 0, classes, 1));
+  }
+
+  /** The same booleans, which raise the alarm for a number that named no class. */
+  public static Value required(Value hot) {
+    return Operation.of("check classes", hot)
+        .run(
+            in -> in[0],
+            call -> {
+              Fixed bits = ((Secret) hot).fixed();
+              int classes = hot.shape().size(-1);
+              int lines = hot.shape().numel() / classes;
+              Cell share = bits.bits().share();
+              Supplier<long[]> parity =
+                  () -> {
+                    long[] odd = new long[Bits.wordsFor(lines)];
+                    for (int i = 0; i < lines * classes; i++) {
+                      int line = i / classes;
+                      odd[line >>> 6] ^= ((share.words()[i >>> 6] >>> i) & 1) << line;
+                    }
+                    return odd;
+                  };
+              Bits named =
+                  new Bits(
+                      lines,
+                      call.machine().schedule().compute(Bits.wordsFor(lines), parity, share));
+              call.machine()
+                  .alarms()
+                  .raise(call.machine().linear().not(named), "a class number is out of range");
+              return (Secret) hot;
+            });
   }
 }

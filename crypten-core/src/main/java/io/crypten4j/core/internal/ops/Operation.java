@@ -2,14 +2,22 @@ package io.crypten4j.core.internal.ops;
 
 import io.crypten4j.core.DType;
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.internal.alarm.Suspicion;
 import io.crypten4j.core.internal.engine.Transcript;
+import io.crypten4j.core.internal.layout.Layout;
+import io.crypten4j.core.internal.math.Digits;
 import io.crypten4j.core.internal.math.Fixed;
+import io.crypten4j.core.internal.math.Limbs;
 import io.crypten4j.core.internal.math.Machine;
+import io.crypten4j.core.internal.math.StandIns;
 import io.crypten4j.core.internal.observe.Intermediate;
 import io.crypten4j.core.internal.observe.Probe;
+import io.crypten4j.core.internal.observe.Simulated;
 import io.crypten4j.core.internal.observe.Source;
+import io.crypten4j.core.internal.simulation.Twins;
 import io.crypten4j.core.internal.value.Context;
 import io.crypten4j.core.internal.value.Encoding;
+import io.crypten4j.core.internal.value.Infinity;
 import io.crypten4j.core.internal.value.Plain;
 import io.crypten4j.core.internal.value.Secret;
 import io.crypten4j.core.internal.value.Value;
@@ -18,7 +26,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,12 +33,30 @@ import org.jspecify.annotations.Nullable;
  * planned, entered in the transcript, and in a simulation checked against the plain form.
  */
 final class Operation {
+  /** What an operation does with infinite elements. */
+  enum Masks {
+    /** They raise the alarm. */
+    REFUSED,
+
+    /** They may reach the result. */
+    MOVED,
+
+    /** They may reach the result, and meet there. */
+    ADDED,
+
+    /** It gives them their right results, and says itself if those may be infinite. */
+    HANDLED
+  }
+
   private final String name;
   private final Value[] operands;
   private final @Nullable Context context;
   private Supplier<Long> arguments = () -> 0L;
   private boolean rescales;
-  private @Nullable UnaryOperator<Plain> roots;
+  private boolean elementwise;
+  private boolean scales;
+  private Masks masks = Masks.REFUSED;
+  private @Nullable Supplier<List<Suspicion>> chosen;
   private Source[] shown;
   private @Nullable Intermediate intermediate;
 
@@ -72,9 +97,26 @@ final class Operation {
     return this;
   }
 
-  /** Says that the operation squares these numbers, which must leave the squares in range. */
-  Operation squaring(UnaryOperator<Plain> roots) {
-    this.roots = roots;
+  /** Says that each element of the result depends only on the operands' in the same place. */
+  Operation elementwise() {
+    elementwise = true;
+    return this;
+  }
+
+  /** Says that the result only scales or shifts an operand, and so is noise if that is. */
+  Operation scaling() {
+    scales = true;
+    return this;
+  }
+
+  Operation masks(Masks treatment) {
+    masks = treatment;
+    return this;
+  }
+
+  /** Gives the alarms that the result inherits, in place of all its operands'. */
+  Operation choosing(Function<Operation, List<Suspicion>> inherited) {
+    chosen = () -> inherited.apply(this);
     return this;
   }
 
@@ -91,15 +133,9 @@ final class Operation {
   }
 
   Value run(Function<Plain[], Plain> plain, Function<Operation, Secret> secret) {
-    if (context == null) {
-      return plain.apply(Arrays.copyOf(operands, operands.length, Plain[].class));
-    }
-    if (!context.isSimulated() || context.transcript().inOperation()) {
-      return plan(secret, plain);
-    }
-    Secret result = record(secret);
-    twins().check(result, plain);
-    return result;
+    return context == null
+        ? plain.apply(Arrays.copyOf(operands, operands.length, Plain[].class))
+        : plan(secret, plain);
   }
 
   /** Runs a function that treats plain and secret operands alike. */
@@ -112,40 +148,100 @@ final class Operation {
     return plan(secret, made -> made instanceof Secret y ? List.of(y) : List.of(), null);
   }
 
-  /** Plans an operation with a secret operand. The plain form serves an observer only. */
+  /** Plans an operation with a secret operand. The plain form serves a simulation only. */
   Secret plan(Function<Operation, Secret> secret, Function<Plain[], ? extends Value> plain) {
-    return plan(secret, List::of, in -> List.of(plain.apply(in)));
+    return plan(call -> marked(secret.apply(call)), List::of, in -> List.of(plain.apply(in)));
   }
 
-  /** The same for one that makes an object with several results. */
+  /** The same for one that makes an object with several results, all of them new. */
   <T> T plan(
       Function<Operation, T> secret,
       Function<T, List<? extends Value>> results,
       @Nullable Function<Plain[], List<? extends Value>> plain) {
-    T made = record(secret);
-    Probe probe = Probe.of(context());
-    if (probe != null) {
-      List<Secret> secrets = results.apply(made).stream().map(Secret.class::cast).toList();
-      probe.report(name, List.of(shown), secrets, intermediate, () -> twins().of(secrets, plain));
+    Transcript transcript = context().transcript();
+    boolean outermost = !transcript.inOperation();
+    Function<T, List<Secret>> secrets =
+        made -> results.apply(made).stream().map(Secret.class::cast).toList();
+    T made =
+        transcript.recordQuietly(
+            this::describe,
+            () -> {
+              transcript.digest().add(arguments.get());
+              for (Value operand : operands) {
+                transcript.digest().add(operand.fingerprint());
+              }
+              if (outermost) {
+                machine().alarms().begin();
+              }
+              T result = secret.apply(this);
+              boolean tested = refuseMasks();
+              if (outermost) {
+                inheritAlarms(secrets.apply(result), elementwise || !tested);
+              }
+              return result;
+            });
+    if (outermost) {
+      Probe probe = Probe.of(context());
+      List<Simulated> simulated =
+          context().isSimulated()
+              ? new Twins(name, operands, rescales).check(secrets.apply(made), plain, probe != null)
+              : List.of();
+      if (probe != null) {
+        probe.report(name, List.of(shown), secrets.apply(made), intermediate, () -> simulated);
+      }
     }
     return made;
   }
 
-  private Twins twins() {
-    return new Twins(name, operands, rescales, roots);
+  /** A new tensor, which says whether it may be infinite. */
+  Secret marked(Secret result) {
+    Infinity found = masks == Masks.HANDLED ? result.infinity() : null;
+    for (int i = 0; i < operands.length && (masks == Masks.MOVED || masks == Masks.ADDED); i++) {
+      Infinity own = Infinity.of(operands[i], machine());
+      found = own == null ? found : found == null ? own : found.and(own, masks == Masks.ADDED);
+    }
+    boolean noise =
+        (scales || masks == Masks.MOVED) && Arrays.stream(operands).anyMatch(ResultDigits::isNoise);
+    return result.withInfinity(result.dtype() == DType.REAL ? found : null).asNoise(noise);
   }
 
-  private <T> T record(Function<Operation, T> secret) {
-    Transcript transcript = context().transcript();
-    return transcript.recordQuietly(
-        this::describe,
-        () -> {
-          transcript.digest().add(arguments.get());
-          for (Value operand : operands) {
-            transcript.digest().add(operand.fingerprint());
-          }
-          return secret.apply(this);
-        });
+  /** Returns whether any operand had to be tested. */
+  private boolean refuseMasks() {
+    boolean tested = false;
+    for (Value operand : operands) {
+      if (masks == Masks.REFUSED && operand instanceof Secret secret && secret.infinity() != null) {
+        machine()
+            .alarms()
+            .raise(secret.limbs().high().outside(StandIns.THRESHOLD), "an operand is infinite");
+        tested = true;
+      }
+    }
+    return tested;
+  }
+
+  /**
+   * This operation's own tests are aligned if each of their bits is about one element of the
+   * result.
+   */
+  private void inheritAlarms(List<Secret> results, boolean aligned) {
+    Shape shape = results.isEmpty() ? Shape.of() : results.get(0).shape();
+    List<Suspicion> inherited =
+        chosen != null
+            ? chosen.get()
+            : Arrays.stream(operands)
+                .map(operand -> suspicion(operand, elementwise ? shape : null))
+                .toList();
+    Suspicion all =
+        machine().alarms().settle(aligned && results.size() == 1 ? shape.numel() : -1, inherited);
+    results.forEach(result -> result.suspect(all));
+  }
+
+  /** An operand's alarms. They stay with their elements only if it has this shape. */
+  static Suspicion suspicion(Value operand, @Nullable Shape aligned) {
+    if (!(operand instanceof Secret secret)) {
+      return Suspicion.NONE;
+    }
+    return operand.shape().equals(aligned) ? secret.suspicion() : secret.suspicion().moved();
   }
 
   private String describe() {
@@ -181,27 +277,64 @@ final class Operation {
     return scale < 0 || publicReal ? Math.max(scale, machine().fractionalBits()) : scale;
   }
 
-  /** An operand as shares at a scale. */
+  /** An operand as shares at a scale, in one word each. */
   Fixed fixed(Value operand, int scale) {
-    if (operand instanceof Secret secret) {
-      return secret.fixed().withScale(scale);
-    }
-    Plain plain = (Plain) operand;
-    return constant(plain, scale, Encoding.operand(name, plain, scale, machine()));
+    return limbs(operand, scale).rounded();
   }
 
-  Fixed constant(Plain plain, int scale, long[] storage) {
-    return Fixed.constant(machine(), Shape.of(storage.length), scale, () -> storage)
+  /** An operand as shares at a scale. A public one's limbs are {@link Fixed#known}. */
+  Limbs limbs(Value operand, int scale) {
+    if (operand instanceof Secret secret) {
+      Limbs own = secret.limbs();
+      return scale == secret.fractionalBits()
+          ? own
+          : secret.infinity() != null
+              ? StandIns.rescaled(own, scale)
+              : Limbs.of(own.rounded(scale));
+    }
+    Plain plain = (Plain) operand;
+    return known(
+        plain, scale, Encoding.operand(name, plain, scale, machine(), masks != Masks.REFUSED));
+  }
+
+  /** A public operand whose storage has been encoded at a scale. */
+  Limbs known(Plain plain, int scale, long[] storage) {
+    Machine machine = machine();
+    Layout vector = Layout.dense(Shape.of(storage.length));
+    Supplier<Fixed> low =
+        () ->
+            Fixed.known(
+                machine,
+                Encoding.low(Encoding.remainders(plain.storage(), machine), machine),
+                vector,
+                machine.finestBits());
+    return Limbs.of(
+            Fixed.known(machine, storage, vector, scale),
+            low,
+            plain.dtype() == DType.REAL ? Digits.LATENT : Digits.NONE)
         .view(plain.layout());
   }
 
   /** The first operand as secret reals, with at least the session's fractional bits. */
+  Limbs reals() {
+    return limbs(operands[0], Math.max(scale(DType.REAL), machine().fractionalBits()));
+  }
+
+  /** The same in one word each. */
   Fixed real() {
-    return fixed(operands[0], Math.max(scale(DType.REAL), machine().fractionalBits()));
+    return reals().rounded();
+  }
+
+  Secret result(Limbs limbs, DType type) {
+    return new Secret(context(), limbs, type);
   }
 
   Secret result(Fixed fixed, DType type) {
-    return new Secret(context(), fixed, type);
+    return result(Limbs.of(fixed), type);
+  }
+
+  Secret real(Limbs limbs) {
+    return result(limbs, DType.REAL);
   }
 
   Secret real(Fixed fixed) {

@@ -3,19 +3,19 @@ package io.crypten4j.core.internal.ops;
 import io.crypten4j.core.DType;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.internal.engine.Digest;
-import io.crypten4j.core.internal.layout.Layout;
 import io.crypten4j.core.internal.layout.Shapes;
-import io.crypten4j.core.internal.math.Fixed;
+import io.crypten4j.core.internal.math.Digits;
+import io.crypten4j.core.internal.math.LimbProduct;
+import io.crypten4j.core.internal.math.Limbs;
+import io.crypten4j.core.internal.math.Machine;
+import io.crypten4j.core.internal.math.Multiplication;
 import io.crypten4j.core.internal.protocol.Bilinear;
-import io.crypten4j.core.internal.protocol.Operand;
-import io.crypten4j.core.internal.protocol.Shared;
 import io.crypten4j.core.internal.ring.ConvGeometry;
 import io.crypten4j.core.internal.ring.RealKernel;
-import io.crypten4j.core.internal.ring.RingKernel;
 import io.crypten4j.core.internal.ring.RingKernels;
-import io.crypten4j.core.internal.value.Encoding;
 import io.crypten4j.core.internal.value.Plain;
 import io.crypten4j.core.internal.value.Secret;
+import io.crypten4j.core.internal.value.SmallValues;
 import io.crypten4j.core.internal.value.Types;
 import io.crypten4j.core.internal.value.Value;
 import java.util.Arrays;
@@ -40,7 +40,7 @@ public final class Products {
     }
     Value x = Movement.expand(a, batch.with(-2, left.size(-2)).with(-1, left.size(-1)));
     Value y = Movement.expand(b, batch.with(-2, right.size(-2)).with(-1, right.size(-1)));
-    return apply(Operation.of("matmul", x, y), "matmul", new Bilinear.MatrixProduct(), x, y);
+    return apply(Operation.of("matmul", x, y), new Bilinear.MatrixProduct(), x, y);
   }
 
   /** The caller has checked that the operands' shapes are those of the geometry. */
@@ -59,10 +59,10 @@ public final class Products {
                                   g.input(), g.output(), g.stride(), g.padding(), g.dilation()
                                 }))
                         .value());
-    return apply(operation, "convolution", convolution, a, b);
+    return apply(operation, convolution, a, b);
   }
 
-  private static Value apply(Operation operation, String name, Bilinear product, Value a, Value b) {
+  private static Value apply(Operation operation, Bilinear product, Value a, Value b) {
     Shape shape = product.resultShape(a.shape(), b.shape());
     DType type = Types.widest(DType.INT, a.dtype(), b.dtype());
     if (a.dtype() == DType.REAL && b.dtype() == DType.REAL) {
@@ -80,49 +80,50 @@ public final class Products {
               in[1].layout());
           return Plain.wrap(type, shape, out);
         },
-        call -> {
-          Fixed exact;
-          if (a instanceof Secret x && b instanceof Secret y) {
-            Shared words =
-                call.machine()
-                    .primitives()
-                    .product(product, x.fixed().operand(), y.fixed().operand());
-            exact = Fixed.of(call.machine(), words, shape, x.fractionalBits() + y.fractionalBits());
-          } else {
-            exact = withPublic(call, name, product, a, b, shape);
-          }
-          return call.result(exact.withScale(call.scale(type)), type);
-        });
+        call -> call.result(secret(call, new Multiplication.Summed(product), a, b, type), type));
   }
 
-  private static Fixed withPublic(
-      Operation call, String name, Bilinear product, Value a, Value b, Shape shape) {
-    boolean secretFirst = a instanceof Secret;
-    Fixed secret = ((Secret) (secretFirst ? a : b)).fixed();
-    Plain plain = (Plain) (secretFirst ? b : a);
-    int scale = plain.dtype() == DType.REAL ? call.machine().fractionalBits() : 0;
-    long[] encoded = Encoding.operand(name, plain, scale, call.machine());
-    RingKernel kernel = call.machine().kernel();
-    Layout left = a.layout();
-    Layout right = b.layout();
-    Operand operand = secret.operand();
-    Shared words =
-        call.machine()
-            .linear()
-            .map(
-                operand.base(),
-                shape.numel(),
-                share -> {
-                  long[] out = new long[shape.numel()];
-                  product.addTo(
-                      out,
-                      kernel,
-                      secretFirst ? share : encoded,
-                      left,
-                      secretFirst ? encoded : share,
-                      right);
-                  return out;
-                });
-    return Fixed.of(call.machine(), words, shape, secret.scale() + scale);
+  private static Limbs secret(
+      Operation call, Multiplication multiplication, Value a, Value b, DType type) {
+    Limbs x = operand(call, a);
+    Limbs y = operand(call, b);
+    if (type == DType.INT) {
+      return Limbs.of(multiplication.exact(x.high(), y.high()));
+    }
+    LimbProduct product = new LimbProduct(multiplication, Backpropagation.isRunning());
+    if (a.dtype() == b.dtype()) {
+      Digits digits = ResultDigits.ofSummedProducts(a, b);
+      boolean small = x.digits() == Digits.SMALL || y.digits() == Digits.SMALL;
+      return product.of(x, y, call.scale(type), small ? Digits.SMALL : digits);
+    }
+    boolean realsFirst = a.dtype() == DType.REAL;
+    Value whole = realsFirst ? b : a;
+    Limbs result =
+        product.ofWhole(
+            realsFirst ? x : y,
+            (realsFirst ? y : x).high(),
+            realsFirst,
+            whole.dtype() == DType.INT);
+    int scale = call.scale(type);
+    return scale == result.high().scale() ? result : Limbs.of(result.rounded(scale));
+  }
+
+  /**
+   * A handful of public reals always keep their digits, so that the dealer learns nothing of them.
+   */
+  private static Limbs operand(Operation call, Value x) {
+    if (x instanceof Secret secret) {
+      return secret.limbs();
+    }
+    Machine machine = call.machine();
+    Plain plain = (Plain) x;
+    if (plain.dtype() != DType.REAL) {
+      return call.limbs(plain, 0);
+    }
+    Digits digits =
+        plain.storage().length <= SmallValues.HANDFUL || Backpropagation.isRunning()
+            ? Digits.ACTIVE
+            : SmallValues.of(plain, machine.fractionalBits(), machine.finestBits());
+    return call.limbs(plain, machine.fractionalBits()).with(digits);
   }
 }

@@ -51,14 +51,17 @@ public final class Sampling {
 
   public static Secret uniform(Context context, Shape shape) {
     return Operation.in(context, "uniform " + shape)
-        .plan(call -> call.real(fraction(context, shape, call.machine().fractionalBits())));
+        .plan(
+            call ->
+                call.real(fraction(context, shape, call.machine().fractionalBits())).asNoise(true));
   }
 
   public static Secret standard(Context context, Law law, Shape shape) {
     return Operation.in(context, law + " " + shape)
         .plan(
             call ->
-                call.real(sample(context, law, shape).withScale(call.machine().fractionalBits())));
+                call.real(sample(context, law, shape).withScale(call.machine().fractionalBits()))
+                    .asNoise(true));
   }
 
   /** The largest scale of noise that has this many fractional bits. */
@@ -81,7 +84,7 @@ public final class Sampling {
             call -> {
               Fixed scaled = sample(context, law, shape).withScale(FINE_BITS).times(scale, bits);
               Fixed filling = weightedBits(context, shape, weights).relabelled(bits);
-              return call.real(scaled.plus(filling).affine(1, -((1L << filled) / 2)));
+              return call.real(scaled.plus(filling).affine(1, -((1L << filled) / 2))).asNoise(true);
             });
   }
 
@@ -164,8 +167,9 @@ public final class Sampling {
         .plan(
             call -> {
               int bits = call.machine().fractionalBits();
-              Secret sums = (Secret) Movement.cumsum(weights, dim);
-              Fixed total = ((Secret) weights).fixed().sum(dim).relabelled(0);
+              Secret rounded = call.result(((Secret) weights).fixed(), weights.dtype());
+              Secret sums = (Secret) Movement.cumsum(rounded, dim);
+              Fixed total = rounded.fixed().sum(dim).relabelled(0);
               Fixed coarse = fraction(call.context(), shape, bits).times(total);
               Fixed point =
                   coarse.plus(
@@ -206,8 +210,9 @@ public final class Sampling {
           .plan(
               call ->
                   call.result(
-                      rows.fixed()
-                          .with(permutation.apply(rows.fixed().flat()), rows.fractionalBits()),
+                      rows.limbs()
+                          .active()
+                          .moved(limb -> limb.with(permutation.apply(limb.flat()), limb.scale())),
                       rows.dtype()));
     }
   }

@@ -2,7 +2,7 @@ package io.crypten4j.core.internal.ops;
 
 import io.crypten4j.core.DType;
 import io.crypten4j.core.internal.math.Choice;
-import io.crypten4j.core.internal.math.Fixed;
+import io.crypten4j.core.internal.math.Limbs;
 import io.crypten4j.core.internal.math.SortingNetwork;
 import io.crypten4j.core.internal.math.Tournament;
 import io.crypten4j.core.internal.observe.Trace;
@@ -30,29 +30,36 @@ public interface Selection {
     }
     return x instanceof Plain plain
         ? PlainSelection.largest(plain, dim)
-        : secret("max", (Secret) x, dim, Tournament::new, PlainSelection::largest);
+        : secret(
+            "max", (Secret) Infinities.oneLayer(x), dim, Tournament::new, PlainSelection::largest);
   }
 
   static Selection ascending(Value x, int dim) {
     return x instanceof Plain plain
         ? PlainSelection.ascending(plain, dim)
-        : secret("sort", (Secret) x, dim, SortingNetwork::new, PlainSelection::ascending);
+        : secret(
+            "sort",
+            (Secret) Infinities.oneLayer(x),
+            dim,
+            SortingNetwork::new,
+            PlainSelection::ascending);
   }
 
   private static Selection secret(
       String name,
       Secret x,
       int dim,
-      BiFunction<Fixed, Integer, Choice> choose,
+      BiFunction<Limbs, Integer, Choice> choose,
       BiFunction<Plain, Integer, Selection> twin) {
     record Chosen(Choice choice, Secret values) {}
     Chosen made =
         Operation.of(name, x)
+            .masks(Operation.Masks.MOVED)
             .withArguments(() -> (long) dim)
             .plan(
                 call -> {
-                  Choice choice = choose.apply(x.fixed(), dim);
-                  return new Chosen(choice, x.with(choice.values(), x.dtype()));
+                  Choice choice = choose.apply(x.limbs(), dim);
+                  return new Chosen(choice, call.marked(call.result(choice.values(), x.dtype())));
                 },
                 chosen -> List.of(chosen.values()),
                 in -> List.of(twin.apply(in[0], dim).values()));
@@ -67,6 +74,7 @@ public interface Selection {
       @Override
       public Value indices() {
         return Operation.of(name + " indices", values)
+            .masks(Operation.Masks.HANDLED)
             .plan(
                 call -> call.result(choice.indices(), DType.INT),
                 in -> twin.apply(Trace.exact(x), dim).indices());
@@ -76,8 +84,10 @@ public interface Selection {
       public Value putBack(Value chosen) {
         DType type = Types.widest(DType.INT, chosen.dtype());
         return Operation.of(name + " gradient", values, chosen)
+            .masks(Operation.Masks.HANDLED)
             .plan(
-                call -> call.result(choice.putBack(call.fixed(chosen, call.scale(type))), type),
+                call ->
+                    call.result(call.limbs(chosen, call.scale(type)).moved(choice::putBack), type),
                 in -> twin.apply(Trace.exact(x), dim).putBack(in[1]));
       }
     };

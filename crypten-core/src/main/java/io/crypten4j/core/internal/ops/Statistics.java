@@ -3,8 +3,13 @@ package io.crypten4j.core.internal.ops;
 import io.crypten4j.core.DType;
 import io.crypten4j.core.internal.engine.Digest;
 import io.crypten4j.core.internal.layout.Shapes;
+import io.crypten4j.core.internal.math.Digits;
 import io.crypten4j.core.internal.math.Fixed;
+import io.crypten4j.core.internal.math.Floating;
+import io.crypten4j.core.internal.math.LimbProduct;
+import io.crypten4j.core.internal.math.Limbs;
 import io.crypten4j.core.internal.math.Moments;
+import io.crypten4j.core.internal.math.Multiplication;
 import io.crypten4j.core.internal.observe.Trace;
 import io.crypten4j.core.internal.value.Plain;
 import io.crypten4j.core.internal.value.Secret;
@@ -13,27 +18,70 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 
-/** Reductions of squares over dimensions, which stay with size 1. Each square must be in range. */
+/** Means, and reductions of squares, over dimensions that stay with size 1. */
 public final class Statistics {
-  /** How many more fractional bits one over a deviation keeps in a gradient. */
-  private static final int EXTRA_INVERSE_BITS = 8;
-
   private Statistics() {}
 
-  /** The sum of squares, about the mean or about zero, over a divisor. */
-  public static Value meanSquare(Value x, int[] dims, boolean centred, double divisor) {
-    return operation("var", x, dims, centred, divisor)
+  /** Whether so many secret values in range can have a sum that is too large for a word. */
+  public static boolean sumMayWrap(Value x, int count) {
+    return x instanceof Secret secret
+        && x.dtype() == DType.REAL
+        && Fixed.ceilLog2(count) + secret.context().machine().rawBits() > 62;
+  }
+
+  /** The mean, for sums that may wrap. */
+  public static Value mean(Value x, int[] dims) {
+    return operation("mean", x, dims, false, 0)
+        .run(
+            in ->
+                (Plain)
+                    Arithmetic.div(
+                        Movement.sum(in[0], dims), Plain.integer(Shapes.count(x.shape(), dims))),
+            call ->
+                call.real(
+                    Moments.mean(
+                        call.reals().active(), dims, ResultDigits.of(x).atLeast(Digits.LATENT))));
+  }
+
+  /**
+   * The sum of squares, about the mean or about zero, over a divisor.
+   *
+   * @param asSum whether the result has the wider range of a sum
+   */
+  public static Value meanSquare(
+      Value x, int[] dims, boolean centred, double divisor, boolean asSum) {
+    Operation operation = operation("var", x, dims, centred, asSum ? -divisor : divisor);
+    return (asSum ? operation : operation.rescaling())
         .run(
             in -> plainMeanSquare(in[0], dims, centred, divisor),
-            call -> call.real(moments(call, dims, centred).meanSquare(divisor)));
+            call -> {
+              int scale = call.reals().high().scale();
+              int limitBits = asSum ? 61 - scale : Math.min(61 - scale, call.machine().rangeBits());
+              return call.real(
+                  moments(call, dims, centred).meanSquare(divisor, limitBits, digits(x, dims)));
+            });
   }
 
   /** The root of {@link #meanSquare}, which may itself be out of range. */
   public static Value rootMeanSquare(Value x, int[] dims, boolean centred, double divisor) {
     return operation(centred ? "std" : "norm", x, dims, centred, divisor)
+        .rescaling()
         .run(
             in -> plainMeanSquare(in[0], dims, centred, divisor).mapReals(Math::sqrt),
-            call -> call.real(moments(call, dims, centred).rootMeanSquare(divisor)));
+            call ->
+                call.real(moments(call, dims, centred).rootMeanSquare(divisor, digits(x, dims))));
+  }
+
+  /** The logarithm of the sum of squares. */
+  public static Value logSumOfSquares(Value x, int[] dims, boolean centred) {
+    return operation("logSumOfSquares", x, dims, centred, 0)
+        .run(
+            in -> plainMeanSquare(in[0], dims, centred, 1).mapReals(StrictMath::log),
+            call -> call.real(moments(call, dims, centred).logarithm()));
+  }
+
+  private static Digits digits(Value x, int[] dims) {
+    return ResultDigits.ofScaleFactor(x, Shapes.collapsed(x.shape(), dims));
   }
 
   /**
@@ -49,41 +97,42 @@ public final class Statistics {
           "normalise: epsilon is " + epsilon + "; expected 0 to 1024");
     }
     int count = Math.max(1, Shapes.count(x.shape(), dims));
+    double added = x.isSecret() ? Math.max(epsilon, Moments.LEAST_EPSILON) : epsilon;
     AtomicReference<UnaryOperator<Value>> divide = new AtomicReference<>();
     Value values =
         operation("normalise", x, dims, centred, epsilon)
+            .rescaling()
             .run(
                 in -> {
                   Plain root =
                       plainMeanSquare(in[0], dims, centred, count)
-                          .mapReals(square -> Math.sqrt(square + epsilon));
+                          .mapReals(square -> Math.sqrt(square + added));
                   divide.compareAndSet(null, other -> Arithmetic.div(other, root));
                   return (Plain) Arithmetic.div(deviations(in[0], dims, centred), root);
                 },
                 call -> {
                   Moments.Standardised result = moments(call, dims, centred).standardised(epsilon);
-                  Secret normalised = call.real(result.values());
                   UnaryOperator<Value> twin =
                       other ->
-                          standardise(Trace.exact(x), dims, centred, epsilon).divide().apply(other);
-                  divide.set(other -> timesInverse(other, normalised, result, twin));
-                  return normalised;
+                          standardise(Trace.exact(x), dims, centred, added).divide().apply(other);
+                  divide.set(other -> timesInverse(other, (Secret) x, result.inverse(), twin));
+                  return call.real(result.values());
                 });
     return new Standardised(values, Objects.requireNonNull(divide.get()));
   }
 
   private static Value timesInverse(
-      Value other, Secret normalised, Moments.Standardised result, UnaryOperator<Value> twin) {
-    return Operation.of("normalise gradient", other, normalised)
+      Value other, Secret x, Floating inverse, UnaryOperator<Value> twin) {
+    return Operation.of("normalise gradient", other, x)
+        .rescaling()
+        .masks(Operation.Masks.HANDLED)
         .plan(
             call -> {
-              Fixed x = call.real();
-              int bits = call.machine().fractionalBits();
-              Fixed inverse =
-                  result
-                      .inverse()
-                      .times(result.inverseGain(), bits + Math.min(EXTRA_INVERSE_BITS, 26 - bits));
-              return call.real(x.times(inverse).withScale(x.scale()));
+              Limbs gradient = call.reals();
+              Limbs factor = inverse.value(call.machine().fractionalBits(), Digits.ACTIVE);
+              return call.real(
+                  new LimbProduct(Multiplication.ELEMENTWISE, true)
+                      .of(gradient, factor, gradient.high().scale(), Digits.SMALL));
             },
             in -> twin.apply(in[0]));
   }
@@ -95,8 +144,6 @@ public final class Statistics {
           name + ": shape " + x.shape() + " has no elements to reduce");
     }
     return Operation.of(name, x)
-        .rescaling()
-        .squaring(plain -> (Plain) deviations(plain, dims, centred))
         .withArguments(
             () ->
                 new Digest()
@@ -107,7 +154,7 @@ public final class Statistics {
   }
 
   private static Moments moments(Operation call, int[] dims, boolean centred) {
-    return centred ? Moments.aboutMean(call.real(), dims) : Moments.aboutZero(call.real(), dims);
+    return centred ? Moments.aboutMean(call.reals(), dims) : Moments.aboutZero(call.reals(), dims);
   }
 
   private static Value deviations(Plain x, int[] dims, boolean centred) {

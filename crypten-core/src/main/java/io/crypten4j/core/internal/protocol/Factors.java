@@ -24,6 +24,14 @@ public record Factors(long[] whole, long[] fraction, int resultBits) {
     return new Factors(whole, fraction, 62 - bits);
   }
 
+  /**
+   * The same factors, for results of any size, which wrap around as the ring does. Among three or
+   * more holders they may then be a few last places off.
+   */
+  public Factors unbounded() {
+    return new Factors(whole, fraction, 61);
+  }
+
   public static Factors of(double... factors) {
     long[] whole = new long[factors.length];
     long[] fraction = new long[factors.length];

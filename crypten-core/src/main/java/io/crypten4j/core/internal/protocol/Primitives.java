@@ -23,6 +23,12 @@ public interface Primitives {
   Shared scale(Shared x, Factors factors);
 
   /**
+   * Where the top three bits show that {@code x} is too large to truncate. It is never set for
+   * {@code |x| < 2^62}, always from 1.5 to 2.5 times that, and for 3 in 8 of all words.
+   */
+  Bits outOfRange(Shared x);
+
+  /**
    * For each public threshold, where {@code x} is below it.
    *
    * @param width 16, 32, 48 or 64: {@code x - threshold} must fit a signed integer of this width

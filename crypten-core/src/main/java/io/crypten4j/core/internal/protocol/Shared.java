@@ -15,6 +15,12 @@ public final class Shared {
    */
   public record Owner(int rank, Shared values) {}
 
+  /**
+   * The vector as the sum of its whole and its fractional part, with this many bits after the
+   * point.
+   */
+  public record Cut(int point, Shared whole, Shared fraction) {}
+
   private final long id;
   private final int length;
   private final @Nullable Bits bits;
@@ -22,6 +28,7 @@ public final class Shared {
   private @Nullable Cell share;
   private @Nullable Masked masked;
   private @Nullable Owner owner;
+  private @Nullable Cut cut;
 
   private Shared(long id, int length, Supplier<Cell> plan, @Nullable Bits bits) {
     this.id = id;
@@ -81,5 +88,13 @@ public final class Shared {
 
   public void remember(Masked masked) {
     this.masked = masked;
+  }
+
+  /** A weight that is cut again keeps its parts, and so their openings. */
+  public Cut cutAt(int point, Supplier<Cut> fresh) {
+    if (cut == null || cut.point() != point) {
+      cut = fresh.get();
+    }
+    return cut;
   }
 }

@@ -7,13 +7,17 @@ import io.crypten4j.core.DType;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.internal.math.Digits;
 import io.crypten4j.core.internal.math.Fixed;
+import io.crypten4j.core.internal.math.Limbs;
 import io.crypten4j.core.internal.math.Machine;
 import io.crypten4j.core.internal.observe.Probe;
+import io.crypten4j.core.internal.simulation.Twin;
 import io.crypten4j.core.internal.value.Context;
 import io.crypten4j.core.internal.value.Encoding;
 import io.crypten4j.core.internal.value.Plain;
 import io.crypten4j.core.internal.value.Secret;
+import io.crypten4j.core.internal.value.SmallValues;
 import io.crypten4j.core.internal.value.Value;
 import io.crypten4j.core.internal.wire.Announcement;
 import io.crypten4j.core.internal.wire.InputHeader;
@@ -27,40 +31,43 @@ import org.jspecify.annotations.Nullable;
 record Inputs(Context context) {
   private static final int MAX_MESSAGE_BYTES = (64 << 20) - 16;
 
-  private record Own(Plain values, long[] encoded) {}
+  /** The remainders are those of reals. */
+  private record Own(Plain values, long[] encoded, float @Nullable [] remainders, Digits digits) {}
 
   Secret share(Party owner, Supplier<PlainTensor> supplier) {
     AtomicReference<@Nullable Own> own = new AtomicReference<>();
-    byte[] message =
-        announce(
-            "input of",
+    InputHeader header =
+        header(
             owner,
             () -> {
-              Plain values = (Plain) Value.of(supplier.get());
-              own.set(encode(values, owner));
-              return InputHeader.newBuilder()
-                  .setType(values.dtype().name())
-                  .addAllSizes(Arrays.stream(values.shape().toArray()).boxed().toList())
-                  .build()
-                  .toByteArray();
+              Own encoded = encode((Plain) Value.of(supplier.get()), owner);
+              own.set(encoded);
+              return encoded;
             });
     Shape shape;
     DType dtype;
     try {
-      InputHeader header = InputHeader.parseFrom(message);
       shape = Shape.of(header.getSizesList().stream().mapToInt(Integer::intValue).toArray());
       dtype = DType.valueOf(header.getType());
-    } catch (InvalidProtocolBufferException | IllegalArgumentException e) {
+    } catch (IllegalArgumentException e) {
       throw malformed(owner);
     }
-    return plan(owner, shape, dtype, own.get());
+    return plan(owner, shape, dtype, digits(owner, header), own.get());
   }
 
   Secret share(Party owner, Shape shape, DType dtype, Supplier<PlainTensor> supplier) {
-    if (!context.exchange().plays(context.rankOf(owner))) {
-      return plan(owner, shape, dtype, null);
-    }
-    Own own;
+    Own own =
+        context.exchange().plays(context.rankOf(owner))
+            ? declared(owner, shape, dtype, supplier)
+            : null;
+    Digits digits =
+        dtype == DType.REAL
+            ? digits(owner, header(owner, () -> Objects.requireNonNull(own)))
+            : Digits.NONE;
+    return plan(owner, shape, dtype, digits, own);
+  }
+
+  private Own declared(Party owner, Shape shape, DType dtype, Supplier<PlainTensor> supplier) {
     try {
       Plain values = (Plain) Value.of(context.transcript().alone(owner.name(), supplier));
       if (!values.shape().equals(shape) || values.dtype().compareTo(dtype) > 0) {
@@ -76,18 +83,45 @@ record Inputs(Context context) {
                 + " "
                 + shape);
       }
-      own = encode(values.as(dtype), owner);
+      return encode(values.as(dtype), owner);
     } catch (RuntimeException e) {
-      // The others have gone on without waiting, so the session cannot be saved.
+      // For integers and booleans the others have gone on, so the session cannot be saved.
       context.session().abort();
       throw e;
     }
-    return plan(owner, shape, dtype, own);
+  }
+
+  private InputHeader header(Party owner, Supplier<Own> input) {
+    Supplier<byte[]> message =
+        () -> {
+          Own own = input.get();
+          return InputHeader.newBuilder()
+              .setType(own.values().dtype().name())
+              .addAllSizes(Arrays.stream(own.values().shape().toArray()).boxed().toList())
+              .setDigits(own.digits().name())
+              .build()
+              .toByteArray();
+        };
+    try {
+      return InputHeader.parseFrom(announce("input of", owner, message));
+    } catch (InvalidProtocolBufferException e) {
+      throw malformed(owner);
+    }
+  }
+
+  private static Digits digits(Party owner, InputHeader header) {
+    try {
+      return Digits.valueOf(header.getDigits());
+    } catch (IllegalArgumentException e) {
+      throw malformed(owner);
+    }
   }
 
   private Own encode(Plain values, Party owner) {
+    Machine machine = context.machine();
+    long[] encoded;
     try {
-      return new Own(values, Encoding.input(values, context.machine(), owner.name()));
+      encoded = Encoding.input(values, machine, owner.name());
     } catch (IllegalArgumentException e) {
       Probe probe = Probe.of(context);
       if (probe != null) {
@@ -95,12 +129,27 @@ record Inputs(Context context) {
       }
       throw e;
     }
+    return values.dtype() == DType.REAL
+        ? new Own(
+            values,
+            encoded,
+            Encoding.remainders(values.words(), machine),
+            SmallValues.of(values, machine.fractionalBits(), machine.finestBits()))
+        : new Own(values, encoded, null, Digits.NONE);
   }
 
-  private Secret plan(Party owner, Shape shape, DType dtype, @Nullable Own own) {
+  private Secret plan(Party owner, Shape shape, DType dtype, Digits digits, @Nullable Own own) {
     long[] encoded = own == null ? null : own.encoded();
+    float[] remainders = own == null ? null : own.remainders();
     Machine machine = context.machine();
     int scale = dtype == DType.REAL ? machine.fractionalBits() : 0;
+    Supplier<Fixed> low =
+        () ->
+            limb(
+                owner,
+                shape,
+                machine.finestBits(),
+                remainders == null ? null : Encoding.low(remainders, machine));
     Secret input =
         context
             .transcript()
@@ -108,18 +157,23 @@ record Inputs(Context context) {
                 () -> "input of " + owner + ", " + dtype + " " + shape,
                 () ->
                     new Secret(
-                        context,
-                        Fixed.of(
-                            machine,
-                            context.exchange().input(owner.rank(), shape.numel(), encoded),
-                            shape,
-                            scale),
-                        dtype));
+                        context, Limbs.of(limb(owner, shape, scale, encoded), low, digits), dtype));
+    if (own != null && context.isSimulated()) {
+      Twin.start(input, own.values());
+    }
     Probe probe = Probe.of(context);
     if (probe != null) {
       probe.input("input of " + owner, input, () -> Objects.requireNonNull(own).values());
     }
     return input;
+  }
+
+  private Fixed limb(Party owner, Shape shape, int scale, long @Nullable [] words) {
+    return Fixed.of(
+        context.machine(),
+        context.exchange().input(owner.rank(), shape.numel(), words),
+        shape,
+        scale);
   }
 
   /** If the supplier fails, all parties throw at this point, and the session stays usable. */

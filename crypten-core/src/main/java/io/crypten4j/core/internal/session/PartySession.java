@@ -9,6 +9,7 @@ import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Settings;
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.internal.alarm.Alarms;
 import io.crypten4j.core.internal.engine.Schedule;
 import io.crypten4j.core.internal.engine.Transcript;
 import io.crypten4j.core.internal.layout.WordSource;
@@ -18,6 +19,7 @@ import io.crypten4j.core.internal.protocol.Linear;
 import io.crypten4j.core.internal.protocol.Primitives;
 import io.crypten4j.core.internal.random.PartyKeys;
 import io.crypten4j.core.internal.ring.RingKernel;
+import io.crypten4j.core.internal.simulation.Faults;
 import io.crypten4j.core.internal.value.Context;
 import java.time.Duration;
 import java.util.List;
@@ -106,9 +108,16 @@ final class PartySession implements Session, Context.Holder {
     this.seeds = keys.seeds();
     this.connections = connections;
     Machine machine =
-        new Machine(schedule, new Linear(schedule), primitives, kernel, settings.fractionalBits());
+        new Machine(
+            schedule,
+            new Linear(schedule),
+            primitives,
+            kernel,
+            new Alarms(schedule, primitives, keys.common().stream(schedule.freshId())),
+            settings.fractionalBits());
     this.context =
-        new Context(this, machine, new Transcript(schedule), new Exchange(schedule, keys));
+        new Context(
+            this, machine, new Transcript(schedule), new Exchange(schedule, keys), new Faults());
     this.inputs = new Inputs(context);
     this.placement = new Placement(context, inputs);
   }
@@ -182,7 +191,14 @@ final class PartySession implements Session, Context.Holder {
   @Override
   public void sync() {
     placement.requireOutside();
-    context.transcript().record(() -> "sync", () -> true);
+    context
+        .transcript()
+        .record(
+            () -> "sync",
+            () -> {
+              context.machine().alarms().plan();
+              return true;
+            });
     schedule.finish();
   }
 
@@ -220,6 +236,7 @@ final class PartySession implements Session, Context.Holder {
       // A failure that the program has already been given is not thrown at it again.
       if (!schedule.runner().hasReportedFailure()
           && schedule.bytes() <= settings.trafficLimitBytes()) {
+        context.faults().requireAllReported();
         context.transcript().record(() -> "close", () -> context.exchange().confirm());
         schedule.finish();
         connections.finish();

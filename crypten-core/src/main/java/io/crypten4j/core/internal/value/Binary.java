@@ -6,6 +6,7 @@ import io.crypten4j.core.DType;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.internal.alarm.Suspicion;
 import io.crypten4j.core.internal.layout.Addition;
 import io.crypten4j.core.internal.layout.Layout;
 import io.crypten4j.core.internal.layout.Shapes;
@@ -13,6 +14,7 @@ import io.crypten4j.core.internal.math.Fixed;
 import io.crypten4j.core.internal.math.WordCircuits;
 import io.crypten4j.core.internal.observe.Intermediate;
 import io.crypten4j.core.internal.observe.Probe;
+import io.crypten4j.core.internal.ops.Infinities;
 import io.crypten4j.core.internal.protocol.Bits;
 import java.util.Arrays;
 import java.util.List;
@@ -33,6 +35,7 @@ final class Binary extends Intermediate implements BinarySharedTensor {
   private final DType dtype;
   private final int scale;
   private final long id;
+  private Suspicion suspicion = Suspicion.NONE;
 
   private Binary(Context context, Shape shape, Bits words, DType dtype, int scale) {
     super(shape);
@@ -45,8 +48,10 @@ final class Binary extends Intermediate implements BinarySharedTensor {
     this.id = context.machine().schedule().freshId();
   }
 
-  static Binary of(Secret x) {
+  static Binary of(Secret given) {
+    Secret x = (Secret) Infinities.refused(given);
     Context context = x.context();
+    context.faults().requireNone(x);
     return Probe.record(
         context,
         () -> "toBinary " + x.shape(),
@@ -55,7 +60,9 @@ final class Binary extends Intermediate implements BinarySharedTensor {
           context.transcript().digest().add(x.fingerprint());
           List<Bits> addends = context.machine().primitives().binaryAddends(x.fixed().flat());
           Bits sum = new WordCircuits(context.machine()).add(addends.get(0), addends.get(1));
-          return new Binary(context, x.shape(), sum, x.dtype(), x.fractionalBits());
+          Binary binary = new Binary(context, x.shape(), sum, x.dtype(), x.fractionalBits());
+          binary.suspicion = x.suspicion().moved();
+          return binary;
         });
   }
 
@@ -71,7 +78,18 @@ final class Binary extends Intermediate implements BinarySharedTensor {
         operands,
         () -> {
           context.transcript().digest().add(id).add(arguments);
-          return operation.get();
+          T result = operation.get();
+          Suspicion inherited =
+              context
+                  .machine()
+                  .alarms()
+                  .settle(-1, operands.stream().map(operand -> operand.suspicion).toList());
+          if (result instanceof Binary binary) {
+            binary.suspicion = inherited;
+          } else if (result instanceof Secret secret) {
+            secret.suspect(inherited);
+          }
+          return result;
         });
   }
 
@@ -145,7 +163,7 @@ final class Binary extends Intermediate implements BinarySharedTensor {
       throw new IllegalArgumentException(
           "a binary tensor of " + dtype + " takes public integers, not reals");
     }
-    return Encoding.operand("binary operation", plain, scale, context.machine());
+    return Encoding.operand("binary operation", plain, scale, context.machine(), false);
   }
 
   @Override
@@ -355,9 +373,10 @@ final class Binary extends Intermediate implements BinarySharedTensor {
   }
 
   private Optional<PlainTensor> disclose(@Nullable Party recipient) {
+    Verdict.requireSilent(context, List.of(suspicion));
     return context
         .reveal(List.of(this), shape, id, words::share, Addition.XOR, recipient)
-        .map(sum -> Encoding.decode(sum, shape, dtype, scale));
+        .map(sum -> Form.of(shape, dtype, scale).decode(sum));
   }
 
   @Override

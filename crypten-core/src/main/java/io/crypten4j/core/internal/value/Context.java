@@ -11,13 +11,15 @@ import io.crypten4j.core.internal.math.Machine;
 import io.crypten4j.core.internal.observe.Probe;
 import io.crypten4j.core.internal.observe.Source;
 import io.crypten4j.core.internal.protocol.Exchange;
+import io.crypten4j.core.internal.simulation.Faults;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** All that a secret value needs of its session. */
-public record Context(Session session, Machine machine, Transcript transcript, Exchange exchange) {
+public record Context(
+    Session session, Machine machine, Transcript transcript, Exchange exchange, Faults faults) {
   /** Whatever belongs to a context: a session or a secret value. */
   public interface Holder {
     Context context();
@@ -52,9 +54,7 @@ public record Context(Session session, Machine machine, Transcript transcript, E
       @Nullable Party recipient) {
     int rank = recipient == null ? Exchange.EVERYONE : rankOf(recipient);
     Probe probe = Probe.of(this);
-    if (probe != null) {
-      probe.requireNoOverflow();
-    }
+
     Cell sum =
         transcript.recordQuietly(
             () -> "reveal " + shape + (recipient == null ? "" : " to " + recipient.name()),

@@ -3,12 +3,11 @@ package io.crypten4j.core.internal.value;
 import io.crypten4j.core.DType;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.internal.math.Machine;
+import io.crypten4j.core.internal.math.StandIns;
 import java.util.Arrays;
 
 /** Between plain numbers and ring elements. Errors give an index, and never a value. */
 public final class Encoding {
-  /** A public number of at least this size can only be meant as a mask or an open bound. */
-  private static final double AS_INFINITE = 1e18;
 
   private Encoding() {}
 
@@ -31,38 +30,67 @@ public final class Encoding {
     return encoded;
   }
 
-  /** A public operand's storage at a scale. Its layout still applies. */
-  public static long[] operand(String operation, Plain values, int scale, Machine machine) {
+  /** What rounding to the session's precision takes from each real, in last places. */
+  public static float[] remainders(long[] reals, Machine machine) {
+    double unit = Math.scalb(1.0, machine.fractionalBits());
+    float[] remainders = new float[reals.length];
+    for (int i = 0; i < reals.length; i++) {
+      double value = Double.longBitsToDouble(reals[i]) * unit;
+      remainders[i] = Double.isFinite(value) ? (float) (value - Math.rint(value)) : 0;
+    }
+    return remainders;
+  }
+
+  /** Those remainders as a low limb. */
+  public static long[] low(float[] remainders, Machine machine) {
+    double unit = Math.scalb(1.0, machine.finestBits() - machine.fractionalBits());
+    long[] words = new long[remainders.length];
+    Arrays.setAll(words, i -> (long) Math.rint(remainders[i] * unit));
+    return words;
+  }
+
+  /**
+   * A public operand's storage at a scale. Its layout still applies.
+   *
+   * @param masks whether reals beyond the ring become stand-ins, and are not refused
+   */
+  public static long[] operand(
+      String operation, Plain values, int scale, Machine machine, boolean masks) {
     long[] words = values.storage();
     if (values.dtype() != DType.REAL && scale == 0) {
       return words;
     }
-    double[] reals = reals(operation, values, 62 - scale, machine);
+    long[] reals = values.as(DType.REAL).storage();
+    double mask = masks && values.dtype() == DType.REAL ? Infinity.least(machine) : Double.NaN;
     double unit = Math.scalb(1.0, scale);
     long[] encoded = new long[words.length];
-    Arrays.setAll(encoded, i -> (long) Math.rint(reals[i] * unit));
+    for (int i = 0; i < words.length; i++) {
+      double value = Double.longBitsToDouble(reals[i]);
+      encoded[i] =
+          Math.abs(value) >= mask
+              ? (long) Math.signum(value) * StandIns.SIZE
+              : (long) Math.rint(checked(operation, values, i, value, 62 - scale) * unit);
+    }
     return encoded;
   }
 
-  /**
-   * A public operand's storage as reals below {@code 2^limitBits}, with infinite masks made finite.
-   */
-  public static double[] reals(String operation, Plain values, int limitBits, Machine machine) {
+  /** A public operand's storage as reals below {@code 2^limitBits}. */
+  public static double[] reals(String operation, Plain values, int limitBits) {
     long[] words = values.as(DType.REAL).storage();
-    // A quarter of the range, so that two masks can be added.
-    double mask = Math.scalb(1.0, machine.rangeBits() - 2);
-    double limit = Math.scalb(1.0, limitBits);
     double[] reals = new double[words.length];
-    for (int i = 0; i < words.length; i++) {
-      double value = Double.longBitsToDouble(words[i]);
-      reals[i] = Math.abs(value) >= AS_INFINITE ? Math.copySign(mask, value) : value;
-      if (!(Math.abs(reals[i]) < limit)) {
-        Shape shape =
-            values.layout().isWhole(words.length) ? values.shape() : Shape.of(words.length);
-        throw refusal(operation + ": the public operand", shape, i, value, limitBits);
-      }
-    }
+    Arrays.setAll(
+        reals, i -> checked(operation, values, i, Double.longBitsToDouble(words[i]), limitBits));
     return reals;
+  }
+
+  private static double checked(
+      String operation, Plain values, int index, double value, int limitBits) {
+    if (Math.getExponent(value) >= limitBits) {
+      int length = values.storage().length;
+      Shape shape = values.layout().isWhole(length) ? values.shape() : Shape.of(length);
+      throw refusal(operation + ": the public operand", shape, index, value, limitBits);
+    }
+    return value;
   }
 
   /**
@@ -85,15 +113,6 @@ public final class Encoding {
       encoded[i] = Math.max(-edge, Math.min(edge, (long) Math.rint(Math.scalb(value, scale))));
     }
     return encoded;
-  }
-
-  /** Takes over the array. */
-  public static Plain decode(long[] words, Shape shape, DType dtype, int scale) {
-    if (dtype != DType.REAL) {
-      return Plain.wrap(dtype, shape, words);
-    }
-    double unit = Math.scalb(1.0, -scale);
-    return Plain.reals(shape, words.length, i -> (double) words[i] * unit);
   }
 
   public static String index(Shape shape, int flat) {

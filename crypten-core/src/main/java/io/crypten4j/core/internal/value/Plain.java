@@ -92,7 +92,7 @@ public final class Plain extends Value implements PlainTensor {
   }
 
   @Override
-  public Plain map(Shape shape, DType type, LinearMap map) {
+  public Plain map(Shape shape, DType type, boolean adds, LinearMap map) {
     return wrap(type, shape, map.apply(words(), addition()));
   }
 

@@ -36,8 +36,12 @@ public abstract sealed class Value implements TensorValue, Source permits Plain,
   /** Another view of all the same words. */
   public abstract Value view(Layout layout);
 
-  /** Applies a linear map, whose results are of the given type: BOOL becomes INT where it adds. */
-  public abstract Value map(Shape shape, DType type, LinearMap map);
+  /**
+   * Applies a linear map, whose results are of the given type: BOOL becomes INT where it adds.
+   *
+   * @param adds whether it may add elements up, and does not only move them
+   */
+  public abstract Value map(Shape shape, DType type, boolean adds, LinearMap map);
 
   /** Equal at all parties exactly when they mean the same tensor. */
   public abstract long fingerprint();

@@ -59,9 +59,10 @@ class ClientSharesTest {
                           shares.get(mpc.self().rank()),
                           Shape.of(words.length),
                           dtype,
+                          dtype == DType.REAL ? 16 : 0,
                           low,
                           high);
-                  return ClientShares.revealShares(mpc, List.of(x)).get(0);
+                  return ClientShares.revealShares(mpc, List.of(x)).get(0).words();
                 })
             .values();
     for (int i = 0; i < words.length; i++) {
@@ -82,9 +83,10 @@ class ClientSharesTest {
         List.of("a", "b"),
         mpc -> {
           ArithmeticSharedTensor x = mpc.share(mpc.party(0), () -> PlainTensor.of(1.0));
-          List<long[]> shares = new ArrayList<>(ClientShares.revealShares(mpc, List.of(x, x)));
+          List<ClientShares.Share> shares =
+              new ArrayList<>(ClientShares.revealShares(mpc, List.of(x, x)));
           shares.addAll(ClientShares.revealShares(mpc, List.of(x)));
-          assertThat(shares.stream().map(share -> share[0])).doesNotHaveDuplicates();
+          assertThat(shares.stream().map(share -> share.words()[0])).doesNotHaveDuplicates();
         });
   }
 

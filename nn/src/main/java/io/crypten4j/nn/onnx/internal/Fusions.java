@@ -1,6 +1,8 @@
 package io.crypten4j.nn.onnx.internal;
 
 import io.crypten4j.autograd.Tensor;
+import io.crypten4j.core.internal.ops.Infinities;
+import io.crypten4j.core.internal.value.Value;
 import io.crypten4j.nn.onnx.internal.Program.Instruction;
 import io.crypten4j.nn.onnx.internal.ops.Operators;
 import io.crypten4j.nn.onnx.internal.wire.AttributeProto;
@@ -45,9 +47,10 @@ final class Fusions {
     }
     return switch (node.getOpType()) {
       case "Div" -> layerNorm(node);
-      case "Mul" -> gatedUnit(node);
+      case "Mul" -> gatedUnit(node).or(() -> squaredDifference(node));
       case "Log" -> logSumExp(node);
       case "MaxPool" -> poolFirst(node);
+      case "IsNaN" -> maskedRows(node);
       default -> Optional.empty();
     };
   }
@@ -83,6 +86,14 @@ final class Fusions {
   /** Some exporters subtract the mean twice. */
   private static boolean same(@Nullable NodeProto a, NodeProto b) {
     return a != null && a.getInputList().equals(b.getInputList());
+  }
+
+  /** A squared error whose difference is taken twice. */
+  private Optional<Instruction> squaredDifference(NodeProto product) {
+    NodeProto difference = input(product, 0, "Sub");
+    return difference != null && same(input(product, 1, "Sub"), difference)
+        ? unary(product, name(product, 0), Tensor::square)
+        : Optional.empty();
   }
 
   /** The axes of a mean that keeps them, and none if they are unknown. */
@@ -154,6 +165,37 @@ final class Fusions {
         new Instruction(
             sum.toBuilder().setInput(0, name(exp, 0)).setOutput(0, log.getOutput(0)).build(),
             Operators.find("ReduceLogSumExp").orElseThrow().apply()));
+  }
+
+  /**
+   * PyTorch's guard for a row that is masked everywhere. A secret has no NaN: its softmax is zero
+   * there, and has a sum of 1 in every other row.
+   */
+  private Optional<Instruction> maskedRows(NodeProto test) {
+    NodeProto softmax = input(test, 0, "Softmax");
+    if (softmax == null) {
+      return Optional.empty();
+    }
+    int axis =
+        Graphs.attribute(softmax, "axis")
+            .map(found -> (int) found.getI())
+            .orElse(opset < 13 ? 1 : -1);
+    Function<Call, List<Tensor>> ordinary = Operators.find("IsNaN").orElseThrow().apply();
+    return Optional.of(
+        new Instruction(
+            test.toBuilder().addInput(name(softmax, 0)).build(),
+            call -> {
+              if (!Infinities.mayBeInfinite(Value.of(call.input(1)))) {
+                return ordinary.apply(call);
+              }
+              Tensor p = call.input(0).detach();
+              Tensor rows = opset < 13 ? p.flatten(axis) : p;
+              return List.of(
+                  rows.sum(opset < 13 ? -1 : axis, true)
+                      .lt(0.5)
+                      .expand(rows.shape())
+                      .reshape(p.shape()));
+            }));
   }
 
   /** ReLU and the maximum commute, and there are fewer elements after the pool. */

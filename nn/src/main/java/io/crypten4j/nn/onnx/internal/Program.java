@@ -1,7 +1,6 @@
 package io.crypten4j.nn.onnx.internal;
 
 import io.crypten4j.autograd.Tensor;
-import io.crypten4j.core.OverflowException;
 import io.crypten4j.core.internal.observe.Scopes;
 import io.crypten4j.nn.onnx.internal.ops.Operators;
 import io.crypten4j.nn.onnx.internal.wire.AttributeProto;
@@ -103,11 +102,6 @@ public final class Program {
     try {
       Call call = new Call(node, opset, types, step.subgraphs(), scope);
       return TypedResults.of(node, types, call, step.instruction().apply().apply(call));
-    } catch (OverflowException e) {
-      OverflowException named =
-          new OverflowException(Graphs.describe(node) + ": " + e.getMessage());
-      named.initCause(e);
-      throw named;
     } catch (IllegalArgumentException
         | IndexOutOfBoundsException
         | NegativeArraySizeException

@@ -56,6 +56,11 @@ public final class DealerPrimitives implements Primitives {
     return isPair() ? PairRounding.scale(kit, x, factors) : MaskedRounding.scale(kit, x, factors);
   }
 
+  @Override
+  public Bits outOfRange(Shared x) {
+    return isPair() ? TopBits.ofPair(kit, x) : TopBits.ofOpened(kit, x);
+  }
+
   private boolean isPair() {
     return kit.schedule().parties() == 2;
   }

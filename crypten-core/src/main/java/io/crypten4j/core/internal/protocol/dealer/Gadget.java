@@ -17,7 +17,9 @@ enum Gadget {
   EXPONENTIAL,
   TO_BINARY,
   FROM_BINARY,
-  PERMUTE;
+  PERMUTE,
+  TOP_BITS_OF_PAIR,
+  TOP_BITS_OF_OPENED;
 
   @SuppressWarnings("EnumOrdinal")
   Request request(Arguments arguments, long words) {
@@ -43,6 +45,8 @@ enum Gadget {
       case TO_BINARY -> Conversion.dealToBinary(dealing, in);
       case FROM_BINARY -> Conversion.dealFromBinary(dealing, in);
       case PERMUTE -> HiddenPermutation.deal(dealing, in);
+      case TOP_BITS_OF_PAIR -> TopBits.dealForPair(dealing, in);
+      case TOP_BITS_OF_OPENED -> TopBits.dealForOpened(dealing, in);
     }
   }
 }

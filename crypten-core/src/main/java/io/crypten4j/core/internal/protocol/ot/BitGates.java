@@ -3,6 +3,7 @@ package io.crypten4j.core.internal.protocol.ot;
 import io.crypten4j.core.internal.engine.Cell;
 import io.crypten4j.core.internal.layout.Addition;
 import io.crypten4j.core.internal.protocol.Bits;
+import io.crypten4j.core.internal.protocol.PairRounder;
 import io.crypten4j.core.internal.protocol.Shared;
 import java.util.Arrays;
 import java.util.List;
@@ -34,6 +35,30 @@ final class BitGates {
                 left,
                 right);
     return new Bits(a.length(), product);
+  }
+
+  /**
+   * Where the top three bits of the shares of {@code x + 2^62} add up to 4, 5 or 6, which no carry
+   * from below can bring back into the range. There is a transfer for each value of the first
+   * party's bits, and it chooses the one that it has.
+   */
+  static Bits outOfRange(Pair pair, Shared x) {
+    Cell share = x.share();
+    long offset = pair.isFirst() ? PairRounder.OFFSET : 0;
+    LongUnaryOperator top = j -> (share.words()[(int) (j >>> 3)] + offset) >>> 61;
+    Cell found =
+        pair.transfers()
+            .plan(
+                Bits.wordsFor(x.length()),
+                new Transfers.Size(8L * x.length(), 1, Addition.XOR),
+                Pair.FIRST_CHOOSES,
+                out ->
+                    Pair.batch(
+                        j -> top.applyAsLong(j) == (j & 7) ? 1 : 0,
+                        (j, into) -> into[0] = (0b0111_0000 >> ((top.applyAsLong(j) + j) & 7)) & 1,
+                        (j, shares, from) -> flip(out, j >>> 3, shares[from])),
+                share);
+    return new Bits(x.length(), found);
   }
 
   private static Batch crossAnd(long[] choices, long[] messages, long[] out) {

@@ -52,6 +52,11 @@ public final class TransferPrimitives implements Primitives {
   }
 
   @Override
+  public Bits outOfRange(Shared x) {
+    return BitGates.outOfRange(pair, x);
+  }
+
+  @Override
   public List<Bits> below(Shared x, int width, long... thresholds) {
     return BitGates.below(pair, x, width, thresholds);
   }

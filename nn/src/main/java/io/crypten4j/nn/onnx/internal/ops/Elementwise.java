@@ -4,6 +4,8 @@ import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.DType;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.internal.layout.Shapes;
+import io.crypten4j.core.internal.ops.Infinities;
+import io.crypten4j.core.internal.value.Value;
 import io.crypten4j.nn.onnx.internal.Call;
 import io.crypten4j.nn.onnx.internal.ElementType;
 import java.util.ArrayList;
@@ -92,7 +94,7 @@ final class Elementwise {
     return call.inputs().stream().skip(1).reduce(call.input(0), function);
   }
 
-  /** All false: a secret is always finite. */
+  /** All false. */
   private static Tensor nowhere(Tensor x) {
     return Tensor.scalar(0).to(DType.BOOL).expand(x.shape());
   }
@@ -100,10 +102,11 @@ final class Elementwise {
   private static Tensor isInfinite(Call call) {
     Tensor x = call.input(0);
     Tensor found = nowhere(x);
-    if (!x.isSecret() && Arguments.flag(call, "detect_positive", true)) {
+    boolean possible = !x.isSecret() || Infinities.mayBeInfinite(Value.of(x));
+    if (possible && Arguments.flag(call, "detect_positive", true)) {
       found = x.eq(Double.POSITIVE_INFINITY);
     }
-    if (!x.isSecret() && Arguments.flag(call, "detect_negative", true)) {
+    if (possible && Arguments.flag(call, "detect_negative", true)) {
       found = found.logicalOr(x.eq(Double.NEGATIVE_INFINITY));
     }
     return found;

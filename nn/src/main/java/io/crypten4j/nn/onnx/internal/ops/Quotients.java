@@ -9,8 +9,6 @@ import java.util.Arrays;
 
 /** Whole quotients and remainders. Those of secrets are exact for operands below 2^30. */
 final class Quotients {
-  /** A quotient by a secret has about 12 correct bits, and each pass adds as many. */
-  private static final int PASSES = 3;
 
   private Quotients() {}
 
@@ -31,7 +29,7 @@ final class Quotients {
 
   private static Tensor truncated(Tensor a, Tensor b) {
     if (a.isSecret() || b.isSecret()) {
-      Tensor size = ofSizes(a.abs(), b.abs());
+      Tensor size = a.abs().div(b.abs()).floor().to(DType.INT);
       return size.sub(size.keep(a.lt(0).logicalXor(b.lt(0))).mul(2));
     }
     if (a.dtype() == DType.REAL || b.dtype() == DType.REAL) {
@@ -43,15 +41,5 @@ final class Quotients {
     long[] quotients = new long[dividends.length];
     Arrays.setAll(quotients, i -> dividends[i] / divisors[i]);
     return Tensor.of(PlainTensor.of(quotients, shape));
-  }
-
-  /** Estimates come to within one of the quotient, and the exact remainder settles it. */
-  private static Tensor ofSizes(Tensor a, Tensor b) {
-    Tensor quotient = a.div(b).to(DType.INT);
-    for (int pass = 1; b.isSecret() && pass < PASSES; pass++) {
-      quotient = quotient.add(a.sub(quotient.mul(b)).div(b).to(DType.INT));
-    }
-    Tensor rest = a.sub(quotient.mul(b));
-    return quotient.add(rest.ge(b)).sub(rest.lt(0));
   }
 }

@@ -1,0 +1,17 @@
+package io.crypten4j.autograd;
+
+/**
+ * What is known of how a secret was computed. Programs spell functions out in small steps, such as
+ * squares, their mean and its root, whose parts fixed point cannot hold although it holds the
+ * whole. A formula lets the last step compute the whole from the first one's operand.
+ */
+sealed interface Formula
+    permits Positive, Formula.Negative, Quotient, Gain, DotProduct, WeightedSum {
+  /** Whether it is of sums of products, which hold in any shape. */
+  default boolean isSummed() {
+    return false;
+  }
+
+  /** The negative of a positive tensor, as in {@code p.neg().add(1)}. */
+  record Negative(Positive of) implements Formula {}
+}

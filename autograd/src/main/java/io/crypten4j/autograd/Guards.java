@@ -1,0 +1,34 @@
+package io.crypten4j.autograd;
+
+import io.crypten4j.core.internal.ops.Precision;
+import io.crypten4j.core.internal.value.Value;
+import java.util.stream.DoubleStream;
+
+/**
+ * A bound just off a whole number, such as 1e-7, must be compared with all the digits of a secret.
+ */
+final class Guards {
+  /** A clamp's bound becomes a value, so it needs digits of its own. In last places. */
+  private static final double CLAMPING = 256;
+
+  private Guards() {}
+
+  static Tensor forClamp(Tensor x, double... bounds) {
+    return Tensor.of(beside(x, CLAMPING, bounds));
+  }
+
+  static Value forComparison(Tensor x, Tensor other) {
+    return x.isSecret() ? beside(x, 1, Formulas.constant(other)) : x.data;
+  }
+
+  private static Value beside(Tensor x, double reach, double... bounds) {
+    boolean guarded =
+        x.isSecret()
+            && DoubleStream.of(bounds)
+                .map(
+                    bound ->
+                        Math.scalb(Math.abs(bound - Math.rint(bound)), x.shared().fractionalBits()))
+                .anyMatch(places -> places > 0 && places < reach);
+    return guarded ? Precision.full(x.data) : x.data;
+  }
+}

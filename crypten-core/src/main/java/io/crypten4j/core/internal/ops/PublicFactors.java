@@ -1,0 +1,127 @@
+package io.crypten4j.core.internal.ops;
+
+import io.crypten4j.core.DType;
+import io.crypten4j.core.Shape;
+import io.crypten4j.core.internal.layout.Layout;
+import io.crypten4j.core.internal.math.Digits;
+import io.crypten4j.core.internal.math.Fixed;
+import io.crypten4j.core.internal.math.Limbs;
+import io.crypten4j.core.internal.math.Machine;
+import io.crypten4j.core.internal.protocol.Factors;
+import io.crypten4j.core.internal.value.Encoding;
+import io.crypten4j.core.internal.value.Plain;
+import io.crypten4j.core.internal.value.Secret;
+import io.crypten4j.core.internal.value.SmallValues;
+import java.util.Arrays;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
+
+/** Products of a secret and public numbers, element by element. */
+final class PublicFactors {
+  /** A larger factor would bring rounded-off digits into view. */
+  private static final double MAGNIFYING = 0x1p8;
+
+  private PublicFactors() {}
+
+  static Limbs times(Operation call, Secret x, Plain factor, Shape shape) {
+    if (factor.dtype() == DType.REAL && x.dtype() != DType.BOOL) {
+      return timesReals(
+          call, x, Encoding.reals("mul", factor, 62 - call.scale(DType.REAL)), factor, shape);
+    }
+    if (factor.dtype() == DType.REAL) {
+      Fixed bits = x.fixed();
+      return call.limbs(factor, call.scale(DType.REAL))
+          .moved(bits::timesKnown)
+          .with(ResultDigits.ofProduct(x, factor, shape));
+    }
+    Fixed whole = call.fixed(factor, 0);
+    if (x.dtype() != DType.REAL) {
+      return Limbs.of(x.fixed().timesKnown(whole));
+    }
+    double[] sizes = Arrays.stream(factor.storage()).asDoubleStream().map(Math::abs).toArray();
+    testRange(x.limbs(), sizes, 0, factor.layout());
+    UnaryOperator<Fixed> map = limb -> limb.timesKnown(whole);
+    double largest = Arrays.stream(sizes).max().orElse(0);
+    Limbs limbs = x.limbs();
+    return largest <= 1
+        ? limbs.moved(map)
+        : (largest > MAGNIFYING ? limbs.with(limbs.digits().atLeast(Digits.ACTIVE)) : limbs)
+            .mapped(map, largest)
+            .with(limbs.digits());
+  }
+
+  /**
+   * The factors are not rounded to fixed point, so even tiny ones keep their digits.
+   *
+   * @param factors in the order of the storage of {@code like}
+   */
+  static Limbs timesReals(
+      Operation call, Secret secret, double[] factors, Plain like, Shape shape) {
+    Machine machine = call.machine();
+    int scale = call.scale(DType.REAL);
+    Layout layout = like.layout();
+    Limbs x = secret.limbs().expand(shape);
+    Digits digits =
+        factors.length > SmallValues.HANDFUL
+                && Arrays.stream(factors)
+                    .allMatch(factor -> Math.abs(Math.scalb(factor, scale)) < SmallValues.SMALL)
+            ? Digits.SMALL
+            : ResultDigits.ofProduct(secret, like, secret.shape());
+    testRange(x, factors, scale - x.high().scale(), layout);
+    BiFunction<Fixed, Integer, Fixed> times =
+        (limb, bits) -> scaled(limb, factors, layout, bits, Factors::unbounded);
+    double largest = Arrays.stream(factors).map(Math::abs).max().orElse(0);
+    // Among three or more holders, one rounding is right only for results in range.
+    boolean inTwoSteps = machine.schedule().parties() > 2 && shape.numel() <= Machine.FEW_ELEMENTS;
+    boolean allDigits = digits.isActive() || (largest > MAGNIFYING && x.hasLow());
+    if (scale == machine.fractionalBits() && (allDigits || inTwoSteps)) {
+      Limbs used = allDigits ? x.with(x.digits().atLeast(Digits.ACTIVE)) : Limbs.of(x.high());
+      return used.scaled(
+              high -> times.apply(high, scale), times, largest, digits.atLeast(Digits.ACTIVE))
+          .with(digits);
+    }
+    // With fewer guard bits, three or more holders would now and then miss by just over one unit.
+    UnaryOperator<Factors> guard =
+        given ->
+            scale == machine.fractionalBits()
+                ? given.exactTo(scale)
+                : given.reaching(machine.rawBits());
+    return (x.digits().isActive() ? x.carried() : x)
+        .scaled(high -> scaled(high, factors, layout, scale, guard), times, largest, digits);
+  }
+
+  private static Fixed scaled(
+      Fixed x, double[] factors, Layout layout, int scale, UnaryOperator<Factors> guard) {
+    Factors stored =
+        guard.apply(
+            Factors.of(
+                Arrays.stream(factors).map(f -> Math.scalb(f, scale - x.scale())).toArray()));
+    if (factors.length == 1 && layout.numel() == 1) {
+      return x.times(stored, scale);
+    }
+    Layout view = layout.expand(x.shape());
+    Factors each =
+        new Factors(view.read(stored.whole()), view.read(stored.fraction()), stored.resultBits());
+    return x.with(x.machine().primitives().scale(x.flat(), each), scale);
+  }
+
+  /** Smaller factors cannot take a value in range beyond the ring, and are spared the test. */
+  private static void testRange(Limbs x, double[] factors, int gainedBits, Layout layout) {
+    Machine machine = x.machine();
+    double harmless = Math.scalb(1.0, machine.fractionalBits());
+    if (Arrays.stream(factors).allMatch(factor -> Math.abs(factor) <= harmless)) {
+      return;
+    }
+    long[] bounds =
+        Arrays.stream(factors)
+            .mapToLong(
+                factor ->
+                    (long) Math.min(0x1p62, Math.scalb(1 / Math.abs(factor), 62 - gainedBits)))
+            .toArray();
+    machine
+        .alarms()
+        .raise(
+            x.rounded().exceeds(Fixed.known(machine, bounds, layout, 0)),
+            "a product is out of range");
+  }
+}

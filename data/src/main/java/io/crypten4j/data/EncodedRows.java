@@ -1,0 +1,21 @@
+package io.crypten4j.data;
+
+import io.crypten4j.autograd.Tensor;
+import io.crypten4j.core.Party;
+import io.crypten4j.core.PlainTensor;
+import io.crypten4j.core.internal.ops.Precision;
+import io.crypten4j.core.internal.value.Value;
+import java.util.function.Supplier;
+
+/** Shares an owner's features or labels, which are standardised and so need no second limb. */
+final class EncodedRows {
+  private EncodedRows() {}
+
+  /** They are rounded first, so that the others learn nothing of their sizes. */
+  static Tensor secret(Party owner, Supplier<PlainTensor> values) {
+    int bits = owner.session().settings().fractionalBits();
+    return Tensor.of(
+        Precision.rounded(
+            Value.of(Tensor.secret(owner, () -> Precision.onGrid(values.get(), bits)))));
+  }
+}
