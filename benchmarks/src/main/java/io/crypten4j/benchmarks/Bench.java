@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
@@ -146,19 +147,15 @@ public final class Bench implements Callable<Integer> {
     if (!mpc.party(0).isSelf()) {
       return;
     }
-    if (!(result.maxError() <= workload.tolerance())) {
-      throw new IllegalStateException(
-          name
-              + " is wrong by "
-              + result.maxError()
-              + ", and "
-              + workload.tolerance()
-              + " is allowed");
+    Accuracy accuracy = result.accuracy();
+    Optional<String> fault = accuracy.fault(workload);
+    if (fault.isPresent()) {
+      throw new IllegalStateException(name + " is wrong: " + fault.get());
     }
     System.out.printf(
         Locale.ROOT,
         "{\"workload\": \"%s\", \"system\": \"crypten4j-%s\", \"seconds\": %.5f, \"first_seconds\": %.4f, \"rounds\": %d,"
-            + " \"bytes\": %d, \"dealer_bytes\": %d, \"max_error\": %.2e}%n",
+            + " \"bytes\": %d, \"dealer_bytes\": %d, \"max_error\": %.2e%s}%n",
         name,
         chosenProtocol.protocol(),
         result.seconds(),
@@ -166,6 +163,9 @@ public final class Bench implements Callable<Integer> {
         result.cost().rounds(),
         result.cost().bytes(),
         result.cost().dealerBytes(),
-        result.maxError());
+        accuracy.maxError(),
+        workload.training()
+            ? String.format(Locale.ROOT, ", \"gradient_error\": %.2e", accuracy.gradientError())
+            : "");
   }
 }

@@ -2,7 +2,6 @@ package io.crypten4j.benchmarks;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Cost;
-import io.crypten4j.core.DType;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Session;
@@ -12,8 +11,6 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Random;
-import java.util.stream.IntStream;
 
 /** One party's side of timing a workload. A run's time is that of the slowest party. */
 final class Measurement {
@@ -23,24 +20,19 @@ final class Measurement {
   private static final int MIN_TIMED_RUNS = 3;
 
   /** The counts are those of a warm run, and the error is measured at the first party only. */
-  record Result(double seconds, double firstSeconds, Cost cost, double maxError) {}
+  record Result(double seconds, double firstSeconds, Cost cost, Accuracy accuracy) {}
 
   private record Run(double seconds, Cost cost, List<Tensor> outputs) {}
 
   private final Session mpc;
   private final Workload workload;
-  private final List<Tensor> inputs = new ArrayList<>();
+  private final List<Tensor> inputs;
   private final Tensor barrier;
 
   Measurement(Session mpc, Workload workload) {
     this.mpc = mpc;
     this.workload = workload;
-    Random random = new Random(1);
-    for (Workload.Input input : workload.inputs()) {
-      Party owner = mpc.party(inputs.size() % mpc.parties().size());
-      Random own = new Random(random.nextLong());
-      inputs.add(Tensor.secret(owner, input.shape(), DType.REAL, () -> input.values().apply(own)));
-    }
+    inputs = workload.share(mpc);
     barrier = Tensor.secret(mpc.party(0), () -> PlainTensor.scalar(0));
   }
 
@@ -54,7 +46,7 @@ final class Measurement {
       total += run.seconds();
       if (times.size() >= MIN_TIMED_RUNS && total >= TIMED_SECONDS) {
         Collections.sort(times);
-        return new Result(times.get(times.size() / 2), first, run.cost(), maxError(run.outputs()));
+        return new Result(times.get(times.size() / 2), first, run.cost(), accuracy(run.outputs()));
       }
     }
   }
@@ -104,17 +96,10 @@ final class Measurement {
     return new Run((double) largest(cost.elapsed().toNanos()) / 1e9, cost, outputs);
   }
 
-  private double maxError(List<Tensor> outputs) {
+  private Accuracy accuracy(List<Tensor> outputs) {
     List<Tensor> got = revealToFirst(outputs);
     List<Tensor> plainInputs = revealToFirst(inputs);
-    if (got.isEmpty()) {
-      return 0;
-    }
-    List<Tensor> expected = workload.run().apply(plainInputs);
-    return IntStream.range(0, got.size())
-        .mapToDouble(i -> got.get(i).sub(expected.get(i)).abs().max().plain().item())
-        .max()
-        .orElseThrow();
+    return Accuracy.of(workload, got, got.isEmpty() ? got : workload.run().apply(plainInputs));
   }
 
   private List<Tensor> revealToFirst(List<Tensor> secrets) {

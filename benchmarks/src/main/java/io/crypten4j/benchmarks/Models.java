@@ -29,7 +29,7 @@ final class Models {
     Workload training(Input data) {
       List<Input> inputs = new ArrayList<>(List.of(data, Input.oneHot(data.shape().size(0), 10)));
       inputs.addAll(weights);
-      return new Workload(inputs, this::step, 2e-3);
+      return new Workload(inputs, this::step, 2e-3, true);
     }
 
     private List<Tensor> step(List<Tensor> in) {

@@ -2,8 +2,11 @@ package io.crypten4j.benchmarks;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.DType;
+import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
+import io.crypten4j.core.Session;
 import io.crypten4j.core.Shape;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
@@ -13,8 +16,26 @@ import java.util.function.UnaryOperator;
  * A function of tensors to time. It is pure, so the same code on plain tensors gives the reference.
  *
  * @param tolerance the largest error that counts as right
+ * @param training whether its outputs are new weights, each followed by its gradient
  */
-record Workload(List<Input> inputs, UnaryOperator<List<Tensor>> run, double tolerance) {
+record Workload(
+    List<Input> inputs, UnaryOperator<List<Tensor>> run, double tolerance, boolean training) {
+  Workload(List<Input> inputs, UnaryOperator<List<Tensor>> run, double tolerance) {
+    this(inputs, run, tolerance, false);
+  }
+
+  /** The same secret inputs each time, from the parties in turn. */
+  List<Tensor> share(Session mpc) {
+    Random seeds = new Random(1);
+    List<Tensor> secrets = new ArrayList<>();
+    for (Input input : inputs) {
+      Party owner = mpc.party(secrets.size() % mpc.parties().size());
+      Random own = new Random(seeds.nextLong());
+      secrets.add(Tensor.secret(owner, input.shape(), DType.REAL, () -> input.values().apply(own)));
+    }
+    return secrets;
+  }
+
   /**
    * One secret input.
    *

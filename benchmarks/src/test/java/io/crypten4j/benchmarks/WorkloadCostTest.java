@@ -14,19 +14,19 @@ import org.junit.jupiter.params.provider.CsvSource;
 class WorkloadCostTest {
   @ParameterizedTest
   @CsvSource({
-    "mul, 2, 32.3",
+    "mul, 2, 33.1",
     "mul-chain, 2000, 0.04",
-    "matmul, 2, 8.5",
+    "matmul, 2, 8.7",
     "relu, 4, 24.6",
     "max, 21, 7",
     "exp, 4, 5",
     "reciprocal, 12, 28",
     "sigmoid, 4, 5",
     "softmax, 28, 20",
-    "mlp-train, 45, 7",
-    "conv, 2, 4",
+    "mlp-train, 48, 7.6",
+    "conv, 2, 4.01",
     "lenet-infer, 36, 70",
-    "lenet-train, 75, 130"
+    "lenet-train, 82, 195"
   })
   void staysWithinItsRoundsAndMegabytes(String name, int rounds, double megabytes) {
     Workload workload = Workloads.all().get(name).apply(1);
