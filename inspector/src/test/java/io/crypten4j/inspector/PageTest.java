@@ -250,7 +250,7 @@ class PageTest {
     recorder.join().writeReport(report);
     browser.open(report.toUri());
     rankByRounds();
-    browser.awaitText("#headline", "block/Relu");
+    browser.awaitText("#headline", "block/Mul");
     browser.awaitText("#details", "A real session shows no values");
     assertThat(browser.texts("#tensor")).isEmpty();
 

@@ -142,13 +142,13 @@ class RecordingTest {
     Node product =
         Recorded.of(
                 SIMULATE,
-                mpc -> secret(mpc, 1, 2, 0.25 + 1e-6, 4).reshape(2, 2).t().mul(Tensor.scalar(1000)))
+                mpc -> secret(mpc, 1, 2, 0.25 + 4e-6, 4).reshape(2, 2).t().mul(Tensor.scalar(250)))
             .first("mul");
     assertThat(product.stats().error()).isCloseTo(1e-3, within(1e-4));
     assertThat(product.stats().ownError()).isLessThan(1e-4);
     assertThat(product.snapshot().worst()).isEqualTo(1);
     assertThat(product.stats().headroom())
-        .isCloseTo(30 - Math.log(4000) / Math.log(2), within(1e-9));
+        .isCloseTo(30 - Math.log(1000) / Math.log(2), within(1e-9));
     assertThat(product.inputs()).extracting(Node.Input::node).containsExactly(1, null);
   }
 
@@ -207,7 +207,7 @@ class RecordingTest {
                   x.mul(1e-7).sum().backward();
                   x.sub(1).log();
                   x.add(5000);
-                  secret(mpc, 1 + 1e-6).sub(1).div(1e-6);
+                  secret(mpc, 1 + 1e-6).sub(1).mul(secret(mpc, 1e6));
                   x.mul(2e8).reveal();
                 })
             .nodes();
@@ -219,7 +219,7 @@ class RecordingTest {
                 .orElse("none");
     assertThat(firstHit.apply(Watchpoint.Kind.DOMAIN)).contains("log has 1 arguments outside");
     assertThat(firstHit.apply(Watchpoint.Kind.VALUE)).contains("add reaches 5002");
-    assertThat(firstHit.apply(Watchpoint.Kind.ERROR)).contains("div is off by 1.00");
+    assertThat(firstHit.apply(Watchpoint.Kind.ERROR)).contains("mul is off by 1.00");
     assertThat(firstHit.apply(Watchpoint.Kind.OVERFLOW)).contains("mul has 1.4 bits left");
   }
 

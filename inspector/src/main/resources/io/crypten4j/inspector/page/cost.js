@@ -31,3 +31,9 @@ const shareOf = (part, whole) => (whole > 0 ? Math.min(1, part / whole) : 0);
 
 /** @type {<T extends Cost>(items: Iterable<T>) => T[]} The costliest first. */
 const byCost = (items) => [...items].sort((a, b) => costOf(b) - costOf(a));
+
+/** @type {(layers: Iterable<Layer>) => Layer|undefined} Inputs and reveals are no part of the model. */
+const costliestLayer = (layers) => {
+  const ranked = byCost(layers);
+  return ranked.find((layer) => !/^(reveal$|reveal from |input of )/.test(layerName(layer))) ?? ranked[0];
+};

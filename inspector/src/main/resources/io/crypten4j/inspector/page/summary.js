@@ -12,7 +12,7 @@ function emptyHeadline() {
 }
 
 function drawHeadline() {
-  const [layer] = byCost(view.layers.values());
+  const layer = costliestLayer(view.layers.values());
   if (!layer) {
     const [headline, hint] = emptyHeadline();
     fill(byId("headline"), headline);

@@ -76,7 +76,7 @@ async function show(target) {
     const layers = graph === null ? [] : (await load("layers", { graph })).layers;
     let node = target.node === undefined ? null : await loadNode(graph, target.node);
     if (!node && layers.length > 0) {
-      const query = { graph, layer: target.layer ?? byCost(layers)[0].id, from: 0, count: BLOCK };
+      const query = { graph, layer: target.layer ?? costliestLayer(layers)?.id, from: 0, count: BLOCK };
       const { nodes } = await load("nodes", { ...query, sort: view.metric === "rounds" ? "rounds" : "bytes" });
       node = byCost(nodes)[0] ?? null;
     }
