@@ -88,6 +88,9 @@ class FuzzTest {
                 "--reproducer_path=" + folder,
                 "-artifact_prefix=" + RESULTS.resolve(name + "-"),
                 "-max_len=4096",
+                // The heap is the limit. On Linux, libFuzzer would count this JVM's peak as its
+                // own.
+                "-rss_limit_mb=0",
                 "-timeout=" + (SECONDS > 0 ? 10 : 60),
                 "-reload=0",
                 "-seed=" + (SECONDS > 0 ? 0 : 1),
