@@ -27,6 +27,7 @@ import java.util.stream.DoubleStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -50,6 +51,23 @@ class SmallValuesTest {
           assertRelative(
               secret(mpc, x).mul(secret(mpc, w.select(0, 0))), x.mul(w.select(0, 0)), 1e-4);
           return true;
+        });
+  }
+
+  @ParameterizedTest
+  @CsvSource({"2, 20", "2, 2000", "3, 20", "3, 2000"})
+  void aLargeFactorBringsBackTheDigitsOfAComputedValue(int parties, int count) {
+    Tensor x = normal(5, 50, count).round().add(0.25).div(128);
+    run(
+        parties,
+        16,
+        mpc -> {
+          Tensor tiny = secret(mpc, x).div(5000.0);
+          assertNear(tiny.mul(5000.0), x.plain().toDoubles());
+          assertNear(tiny.mul(5000L), x.plain().toDoubles());
+          assertNear(tiny.div(1 / 5000.0), x.plain().toDoubles());
+          Tensor y = secret(mpc, x.div(2));
+          assertNear(y.mul(y).mul(3000.5), x.square().mul(3000.5 / 4).plain().toDoubles());
         });
   }
 

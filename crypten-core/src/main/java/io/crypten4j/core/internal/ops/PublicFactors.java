@@ -43,9 +43,11 @@ final class PublicFactors {
     UnaryOperator<Fixed> map = limb -> limb.timesKnown(whole);
     double largest = Arrays.stream(sizes).max().orElse(0);
     Limbs limbs = x.limbs();
+    boolean magnifies =
+        largest > (limbs.digits() == Digits.LATENT ? MAGNIFYING : harmless(call.machine()));
     return largest <= 1
         ? limbs.moved(map)
-        : (largest > MAGNIFYING ? limbs.with(limbs.digits().atLeast(Digits.ACTIVE)) : limbs)
+        : (magnifies ? limbs.with(limbs.digits().atLeast(Digits.ACTIVE)) : limbs)
             .mapped(map, largest)
             .with(limbs.digits());
   }
@@ -73,9 +75,12 @@ final class PublicFactors {
     double largest = Arrays.stream(factors).map(Math::abs).max().orElse(0);
     // Among three or more holders, one rounding is right only for results in range.
     boolean inTwoSteps = machine.schedule().parties() > 2 && shape.numel() <= Machine.FEW_ELEMENTS;
-    boolean allDigits = digits.isActive() || (largest > MAGNIFYING && x.hasLow());
+    boolean allDigits = digits.isActive() || (largest > harmless(machine) && x.hasLow());
+    boolean mayBeTiny =
+        scale == machine.fractionalBits() && x.digits() == Digits.LATENT && x.passesLowOn();
     if (scale == machine.fractionalBits() && (allDigits || inTwoSteps)) {
-      Limbs used = allDigits ? x.with(x.digits().atLeast(Digits.ACTIVE)) : Limbs.of(x.high());
+      Limbs used =
+          allDigits || mayBeTiny ? x.with(x.digits().atLeast(Digits.ACTIVE)) : Limbs.of(x.high());
       return used.scaled(
               high -> times.apply(high, scale), times, largest, digits.atLeast(Digits.ACTIVE))
           .with(digits);
@@ -86,8 +91,14 @@ final class PublicFactors {
             scale == machine.fractionalBits()
                 ? given.exactTo(scale)
                 : given.reaching(machine.rawBits());
-    return (x.digits().isActive() ? x.carried() : x)
-        .scaled(high -> scaled(high, factors, layout, scale, guard), times, largest, digits);
+    UnaryOperator<Fixed> coarse = high -> scaled(high, factors, layout, scale, guard);
+    if (mayBeTiny) {
+      // Zeros add no second rounding, and take the same step, so the dealer cannot tell the size.
+      double[] magnifying = largest > MAGNIFYING ? factors : new double[factors.length];
+      Fixed rest = scaled(x.low(), magnifying, layout, scale, Factors::unbounded);
+      return x.scaled(high -> coarse.apply(high).plus(rest), times, largest, digits);
+    }
+    return (x.digits().isActive() ? x.carried() : x).scaled(coarse, times, largest, digits);
   }
 
   private static Fixed scaled(
@@ -105,11 +116,14 @@ final class PublicFactors {
     return x.with(x.machine().primitives().scale(x.flat(), each), scale);
   }
 
-  /** Smaller factors cannot take a value in range beyond the ring, and are spared the test. */
+  /** No factor up to this size takes a value in range beyond the ring. */
+  private static double harmless(Machine machine) {
+    return Math.scalb(1.0, machine.fractionalBits());
+  }
+
   private static void testRange(Limbs x, double[] factors, int gainedBits, Layout layout) {
     Machine machine = x.machine();
-    double harmless = Math.scalb(1.0, machine.fractionalBits());
-    if (Arrays.stream(factors).allMatch(factor -> Math.abs(factor) <= harmless)) {
+    if (Arrays.stream(factors).allMatch(factor -> Math.abs(factor) <= harmless(machine))) {
       return;
     }
     long[] bounds =
