@@ -66,6 +66,13 @@ class SmallValuesTest {
           assertNear(tiny.mul(5000.0), x.plain().toDoubles());
           assertNear(tiny.mul(5000L), x.plain().toDoubles());
           assertNear(tiny.div(1 / 5000.0), x.plain().toDoubles());
+          Tensor deep = tiny;
+          for (int step = 0; step < 7; step++) {
+            deep = deep.neg();
+          }
+          assertNear(deep.mul(-5000.0), x.plain().toDoubles());
+          assertRelative(tiny.mul(6e4).mul(6e4).mul(300.0), x.mul(2.16e8), 1e-4);
+          assertThat(tiny.sub(1).relu().mul(1000.0).reveal().toDoubles()).containsOnly(0.0);
           Tensor y = secret(mpc, x.div(2));
           assertNear(y.mul(y).mul(3000.5), x.square().mul(3000.5 / 4).plain().toDoubles());
         });

@@ -206,6 +206,11 @@ public final class Limbs {
     return carried;
   }
 
+  /** Carried if the low limb could not grow so many times. */
+  public Limbs carriedFor(double growth) {
+    return slack * growth > MAX_SLACK ? carried() : this;
+  }
+
   /**
    * Like {@link #carried}, and where the limbs part depends on nothing but their sum and chance.
    */
@@ -359,7 +364,7 @@ public final class Limbs {
       BiFunction<Fixed, Integer, Fixed> times,
       double growth,
       Digits result) {
-    Limbs x = slack * growth > MAX_SLACK && digits.isActive() ? carried() : this;
+    Limbs x = digits.isActive() ? carriedFor(growth) : this;
     Fixed top = x.high;
     Fixed product = coarse.apply(top);
     double grown = Math.max(LOOSE, x.slack * growth);

@@ -76,8 +76,7 @@ final class PublicFactors {
     // Among three or more holders, one rounding is right only for results in range.
     boolean inTwoSteps = machine.schedule().parties() > 2 && shape.numel() <= Machine.FEW_ELEMENTS;
     boolean allDigits = digits.isActive() || (largest > harmless(machine) && x.hasLow());
-    boolean mayBeTiny =
-        scale == machine.fractionalBits() && x.digits() == Digits.LATENT && x.passesLowOn();
+    boolean mayBeTiny = scale == machine.fractionalBits() && x.digits() == Digits.LATENT;
     if (scale == machine.fractionalBits() && (allDigits || inTwoSteps)) {
       Limbs used =
           allDigits || mayBeTiny ? x.with(x.digits().atLeast(Digits.ACTIVE)) : Limbs.of(x.high());
@@ -95,8 +94,9 @@ final class PublicFactors {
     if (mayBeTiny) {
       // Zeros add no second rounding, and take the same step, so the dealer cannot tell the size.
       double[] magnifying = largest > MAGNIFYING ? factors : new double[factors.length];
-      Fixed rest = scaled(x.low(), magnifying, layout, scale, Factors::unbounded);
-      return x.scaled(high -> coarse.apply(high).plus(rest), times, largest, digits);
+      Limbs roomy = x.carriedFor(largest);
+      Fixed rest = scaled(roomy.low(), magnifying, layout, scale, guard);
+      return roomy.scaled(high -> coarse.apply(high).plus(rest), times, largest, digits);
     }
     return (x.digits().isActive() ? x.carried() : x).scaled(coarse, times, largest, digits);
   }
