@@ -106,7 +106,7 @@ final class Backward {
         () -> {
           while (!order.isEmpty()) {
             Node node = order.remove();
-            Scopes.within(() -> new Scopes.Gradient(node.tag), () -> passOn.apply(node));
+            Scopes.within(new Scopes.Gradient(node.tag), () -> passOn.apply(node));
           }
         };
     Tensor.noGrad(() -> Backpropagation.run(pass));

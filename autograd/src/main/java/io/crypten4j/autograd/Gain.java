@@ -14,17 +14,14 @@ record Gain(Tensor dividend, Positive divisor) implements Formula {
     Tensor gain = dividend.detach();
     Tensor inverse = divisor.logarithm().neg();
     Tensor logarithm = gain.abs().log().add(inverse.detach());
-    Tensor y = WholeFunctions.timesExp(signed(x, gain), logarithm, mayDivideByZero);
+    Tensor y = WholeFunctions.timesExp(WholeFunctions.signed(x, gain), logarithm, mayDivideByZero);
     return Graph.record(
         y.data,
         List.of(scaled, flows ? dividend : gain, flows ? inverse : inverse.detach()),
         List.of(
-            g -> WholeFunctions.timesExp(signed(g, gain), logarithm, mayDivideByZero),
+            g ->
+                WholeFunctions.timesExp(WholeFunctions.signed(g, gain), logarithm, mayDivideByZero),
             g -> WholeFunctions.timesExp(g.mul(x), inverse.detach(), mayDivideByZero),
             g -> g.mul(y)));
-  }
-
-  private static Tensor signed(Tensor x, Tensor sign) {
-    return x.keep(sign.gt(0)).sub(x.keep(sign.lt(0)));
   }
 }

@@ -115,7 +115,7 @@ record Quotient(Value dividend, Value divisor, Value rounded, Since since) imple
       whole = whole.add(nearest(remainder(a, b, whole).div(b)));
     }
     Tensor rest = remainder(a, b, whole);
-    Tensor signed = rest.keep(b.gt(0)).sub(rest.keep(b.lt(0)));
+    Tensor signed = WholeFunctions.signed(rest, b);
     Tensor floor = whole.sub((integers ? signed : full(signed.add(slack(a, b)))).lt(0));
     return floor.to(DType.REAL).clamp(Math.floor(since.min), Math.floor(since.max)).data;
   }

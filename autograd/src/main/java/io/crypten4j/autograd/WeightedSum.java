@@ -31,7 +31,7 @@ record WeightedSum(Positive terms, Tensor weights, Shape products, int[] dims) i
             .maskedFill(absent, zero);
     Tensor largest = isSummed() ? sizes.detach().amax(dims, true) : sizes.detach();
     Tensor parts = Formulas.bare(sizes.sub(largest).exp());
-    Tensor signed = parts.keep(weights.gt(0)).sub(parts.keep(weights.lt(0)));
+    Tensor signed = WholeFunctions.signed(parts, weights);
     Tensor rest = isSummed() ? signed.sum(dims, true) : signed;
     return rest.log()
         .add(largest)

@@ -136,6 +136,11 @@ final class WholeFunctions {
     return Formulas.positive(Graph.bypass(value, record), traits, () -> logarithm);
   }
 
+  /** Gives x the sign that a logarithm has lost, with no product to round. */
+  static Tensor signed(Tensor x, Tensor sign) {
+    return x.keep(sign.gt(0)).sub(x.keep(sign.lt(0)));
+  }
+
   /** {@code x exp(logarithm)}. One over a sum of squares is zero where that sum is. */
   static Tensor timesExp(Tensor x, Tensor logarithm, boolean mayDivideByZero) {
     Value factor = logarithm.data;

@@ -128,7 +128,7 @@ public abstract class Optimizer {
 
   /** Updates every parameter that has a gradient. */
   public final void step() {
-    Probe.stepped(Scopes.within(Scopes.Update::new, this::updateAll));
+    Probe.stepped(Scopes.within(new Scopes.Update(), this::updateAll));
   }
 
   private List<Tensor> updateAll() {

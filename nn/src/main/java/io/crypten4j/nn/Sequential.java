@@ -41,7 +41,6 @@ public final class Sequential extends AbstractLayer {
 
   private Tensor forward(int position, Tensor input) {
     return Scopes.within(
-        () -> new Scopes.Layer(Integer.toString(position)),
-        () -> layers.get(position).forward(input));
+        new Scopes.Layer(Integer.toString(position)), () -> layers.get(position).forward(input));
   }
 }

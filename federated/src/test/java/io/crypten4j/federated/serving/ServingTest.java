@@ -33,6 +33,7 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
@@ -79,20 +80,23 @@ class ServingTest {
     assertThat(bytes).isLessThan(Models.WIDTH * 200L * Long.BYTES);
   }
 
+  private List<CompletableFuture<double[]>> askFromTwoClients(
+      int count, IntFunction<double[][]> query) {
+    List<InferenceClient> clients = List.of(client("ann"), client("bob"));
+    return IntStream.range(0, count)
+        .mapToObj(
+            i ->
+                CompletableFuture.supplyAsync(
+                    () -> ask(clients.get(i % 2), query.apply(i)), NEW_THREAD))
+        .toList();
+  }
+
   @Test
   void oneClientsOverflowFailsNoOtherQueryAndSmallInputsKeepTheirDigits() {
     Path squares = Models.operator(folder, "Mul", 2, Models.FLOAT, List.of(-1, 2));
     start(ServedModel.of(squares).withRange(new InputRange(-1e6, 1e6)), OPTIONS);
-    List<InferenceClient> clients = List.of(client("ann"), client("bob"));
     List<CompletableFuture<double[]>> answers =
-        IntStream.range(0, 12)
-            .mapToObj(
-                i ->
-                    CompletableFuture.supplyAsync(
-                        () ->
-                            ask(clients.get(i % 2), new double[][] {{3e-4, i % 2 == 0 ? i : 9e5}}),
-                        NEW_THREAD))
-            .toList();
+        askFromTwoClients(12, i -> new double[][] {{3e-4, i % 2 == 0 ? i : 9e5}});
     for (int i = 0; i < answers.size(); i++) {
       if (i % 2 == 0) {
         assertThat(answers.get(i).join()).containsExactly(new double[] {9e-8, i * i}, within(1e-9));
@@ -107,20 +111,9 @@ class ServingTest {
   @Test
   void aModelThatMixesItsRowsNeverMixesClientsAndABadShapeHarmsNobody() {
     start(Models.operator(folder, "MatMul", 2, Models.FLOAT, List.of(-1, 2)), OPTIONS);
-    List<InferenceClient> clients = List.of(client("ann"), client("bob"));
     List<CompletableFuture<double[]>> answers =
-        IntStream.range(0, 18)
-            .mapToObj(
-                i ->
-                    CompletableFuture.supplyAsync(
-                        () ->
-                            ask(
-                                clients.get(i % 2),
-                                i % 3 == 0
-                                    ? new double[3][2]
-                                    : new double[][] {{i / 8.0, 1}, {0, 1}}),
-                        NEW_THREAD))
-            .toList();
+        askFromTwoClients(
+            18, i -> i % 3 == 0 ? new double[3][2] : new double[][] {{i / 8.0, 1}, {0, 1}});
     for (int i = 0; i < answers.size(); i++) {
       if (i % 3 == 0) {
         assertThatThrownBy(answers.get(i)::join)

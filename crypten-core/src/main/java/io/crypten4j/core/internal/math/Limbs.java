@@ -169,9 +169,12 @@ public final class Limbs {
 
   /** With a low limb that a function which magnifies small errors would use, or none. */
   public Limbs sensitive() {
-    return digits == Digits.IDLE && shape().numel() > Machine.FEW_ELEMENTS
-        ? of(high)
-        : with(digits.atLeast(Digits.ACTIVE));
+    return digits == Digits.IDLE && shape().numel() > Machine.FEW_ELEMENTS ? of(high) : activated();
+  }
+
+  /** With whatever low limb it has, for every operation to use. */
+  public Limbs activated() {
+    return with(digits.atLeast(Digits.ACTIVE));
   }
 
   /** The same limbs, for other operations to use. */

@@ -25,12 +25,7 @@ public final class Scopes {
   private Scopes() {}
 
   /** Runs code in a scope. */
-  public static <T> T within(Supplier<Scope> scope, Supplier<T> code) {
-
-    return enter(scope.get(), code);
-  }
-
-  private static <T> T enter(Scope scope, Supplier<T> code) {
+  public static <T> T within(Scope scope, Supplier<T> code) {
     OPEN.get().addLast(scope);
     try {
       return code.get();
@@ -41,7 +36,7 @@ public final class Scopes {
 
   /** Whether this frame is that of an open scope. */
   public static boolean opens(StackWalker.StackFrame frame) {
-    return frame.getDeclaringClass() == Scopes.class && frame.getMethodName().equals("enter");
+    return frame.getDeclaringClass() == Scopes.class && frame.getMethodName().equals("within");
   }
 
   /** The open scopes, the outermost first. */

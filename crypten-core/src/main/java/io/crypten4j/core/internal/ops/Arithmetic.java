@@ -18,8 +18,8 @@ import java.util.function.DoubleBinaryOperator;
 import java.util.function.LongBinaryOperator;
 
 /**
- * Elementwise arithmetic, with broadcasting. A public number changes the plan only if it is huge,
- * or a whole factor of at most 1.
+ * Elementwise arithmetic, with broadcasting. {@link PublicFactors} and {@link Infinities} say where
+ * a public number changes the plan.
  */
 public final class Arithmetic {
   private Arithmetic() {}
@@ -136,9 +136,7 @@ public final class Arithmetic {
               }
               int scale = call.scale(DType.REAL);
               Limbs numerator = a instanceof Secret secret ? secret.limbs() : call.limbs(a, scale);
-              Digits digits =
-                  ResultDigits.ofScaleFactor(a, shape)
-                      .atLeast(ResultDigits.ofSummedProducts(a, Plain.integer(1)));
+              Digits digits = ResultDigits.ofQuotient(a, shape);
               return call.real(
                   Division.divide(
                       numerator.sensitive(), divisor.limbs().sensitive(), scale, digits));

@@ -62,9 +62,7 @@ public final class Functions {
                             : v * StrictMath.exp(log)),
             call -> {
               int scale = call.scale(DType.REAL);
-              Digits digits =
-                  ResultDigits.ofScaleFactor(x, shape)
-                      .atLeast(ResultDigits.ofSummedProducts(x, Plain.integer(1)));
+              Digits digits = ResultDigits.ofQuotient(x, shape);
               Floating factor = Floating.exp(call.fixed(logarithm, scale), zeroAbove);
               return call.real(
                   x instanceof Plain plain && plain.equals(Plain.integer(1))

@@ -22,12 +22,16 @@ public final class Infinities {
 
   /** Whether x is a secret with elements that may be truly infinite, and not only huge. */
   public static boolean mayBeInfinite(Value x) {
-    Infinity infinity = x instanceof Secret secret ? secret.infinity() : null;
+    Infinity infinity = ofSecret(x);
     return infinity != null && infinity.isInfinite();
   }
 
   public static boolean mayBeMasked(Value x) {
-    return x instanceof Secret secret && secret.infinity() != null;
+    return ofSecret(x) != null;
+  }
+
+  private static @Nullable Infinity ofSecret(Value x) {
+    return x instanceof Secret secret ? secret.infinity() : null;
   }
 
   /** The same tensor, which raises the alarm if it has a stand-in. */
@@ -42,13 +46,13 @@ public final class Infinities {
    * known.
    */
   public static Value alone(Value x) {
-    Infinity infinity = x instanceof Secret secret ? secret.infinity() : null;
+    Infinity infinity = ofSecret(x);
     return infinity != null && Double.isNaN(infinity.size()) ? refused(x) : oneLayer(x);
   }
 
   /** The same tensor, with room for more masks to be added. */
   static Value withRoom(Value x) {
-    Infinity infinity = x instanceof Secret secret ? secret.infinity() : null;
+    Infinity infinity = ofSecret(x);
     return infinity != null && 2 * infinity.layers() > Infinity.MAX_LAYERS ? oneLayer(x) : x;
   }
 

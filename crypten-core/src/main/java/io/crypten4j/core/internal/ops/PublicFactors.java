@@ -47,9 +47,7 @@ final class PublicFactors {
         largest > (limbs.digits() == Digits.LATENT ? MAGNIFYING : harmless(call.machine()));
     return largest <= 1
         ? limbs.moved(map)
-        : (magnifies ? limbs.with(limbs.digits().atLeast(Digits.ACTIVE)) : limbs)
-            .mapped(map, largest)
-            .with(limbs.digits());
+        : (magnifies ? limbs.activated() : limbs).mapped(map, largest).with(limbs.digits());
   }
 
   /**
@@ -78,8 +76,7 @@ final class PublicFactors {
     boolean allDigits = digits.isActive() || (largest > harmless(machine) && x.hasLow());
     boolean mayBeTiny = scale == machine.fractionalBits() && x.digits() == Digits.LATENT;
     if (scale == machine.fractionalBits() && (allDigits || inTwoSteps)) {
-      Limbs used =
-          allDigits || mayBeTiny ? x.with(x.digits().atLeast(Digits.ACTIVE)) : Limbs.of(x.high());
+      Limbs used = allDigits || mayBeTiny ? x.activated() : Limbs.of(x.high());
       return used.scaled(
               high -> times.apply(high, scale), times, largest, digits.atLeast(Digits.ACTIVE))
           .with(digits);

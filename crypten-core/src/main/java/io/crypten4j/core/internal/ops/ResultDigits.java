@@ -85,6 +85,13 @@ final class ResultDigits {
         : Digits.LATENT;
   }
 
+  /** The quotient of a small dividend is small, and so is a gradient's. */
+  static Digits ofQuotient(Value dividend, Shape shape) {
+    return Backpropagation.isRunning() || of(dividend) == Digits.SMALL
+        ? Digits.SMALL
+        : ofScaleFactor(dividend, shape);
+  }
+
   /** A root or a quotient is often tiny, and then multiplied by something large. */
   static Digits ofScaleFactor(Value x, Shape shape) {
     return of(x).isActive() || shape.numel() <= Machine.FEW_ELEMENTS

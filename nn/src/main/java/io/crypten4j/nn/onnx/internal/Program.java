@@ -83,7 +83,7 @@ public final class Program {
     for (Step step : steps) {
       NodeProto node = step.instruction().node();
       List<Tensor> results =
-          Scopes.within(() -> new Scopes.Layer(Graphs.name(node)), () -> apply(step, scope));
+          Scopes.within(new Scopes.Layer(Graphs.name(node)), () -> apply(step, scope));
       for (int i = 0; i < node.getOutputCount(); i++) {
         if (i < results.size()) {
           scope.put(node.getOutput(i), results.get(i));
