@@ -219,4 +219,17 @@ class AlarmsTest {
         };
     assertThat(words.apply(5000)).isEqualTo(words.apply(1));
   }
+
+  @Test
+  void aDiscardedElementTakesItsOverflowThroughAReshape() {
+    run(
+        mpc -> {
+          Tensor rows = secret(mpc, Tensor.of(2, 1e6).reshape(1, 2, 1));
+          Tensor products = rows.matmul(secret(mpc, Tensor.of(3e4).reshape(1, 1)));
+          Tensor first = Tensor.of(1, 0).reshape(1, 2, 1).eq(1);
+          assertNear(products.keep(first), 6e4, 0);
+          assertThatThrownBy(products.keep(first.logicalNot())::reveal)
+              .isInstanceOf(OverflowException.class);
+        });
+  }
 }

@@ -11,6 +11,7 @@ import io.crypten4j.core.internal.math.Limbs;
 import io.crypten4j.core.internal.math.Machine;
 import io.crypten4j.core.internal.protocol.Shared;
 import io.crypten4j.core.internal.value.Plain;
+import io.crypten4j.core.internal.value.Secret;
 import io.crypten4j.core.internal.value.Types;
 import io.crypten4j.core.internal.value.Value;
 import java.util.Arrays;
@@ -34,7 +35,7 @@ public final class Movement {
     }
     Layout view = x.layout().reshape(shape);
     return view != null
-        ? x.view(view)
+        ? inSameOrder(x, view)
         : map("reshape", x, shape.hashCode(), shape, x.dtype(), false, (words, addition) -> words);
   }
 
@@ -190,6 +191,13 @@ public final class Movement {
 
   private static DType summed(Value x) {
     return Types.widest(DType.INT, x.dtype());
+  }
+
+  /** Each element keeps its own alarms, so that a choice can still discard them. */
+  private static Value inSameOrder(Value x, Layout view) {
+    return x instanceof Secret secret
+        ? secret.view(view).suspect(secret.suspicion())
+        : x.view(view);
   }
 
   private static Value map(
