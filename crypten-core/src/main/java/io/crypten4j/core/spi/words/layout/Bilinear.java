@@ -1,6 +1,7 @@
 package io.crypten4j.core.spi.words.layout;
 
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.spi.words.kernels.LowBitKernels;
 import io.crypten4j.core.spi.words.ring.ConvGeometry;
 import io.crypten4j.core.spi.words.ring.Matrix;
 import io.crypten4j.core.spi.words.ring.RingKernel;
@@ -20,6 +21,36 @@ public sealed interface Bilinear {
       Layout leftLayout,
       long[] right,
       Layout rightLayout);
+
+  /**
+   * Adds the product in which one factor counts only with the lowest bit of each word. It runs on
+   * the CPU and looks up tables by those bits, so they must be public.
+   */
+  void addLowBitsTo(
+      long[] out, long[] left, Layout leftLayout, long[] right, Layout rightLayout, boolean ofLeft);
+
+  /** For which factor {@link #addLowBitsTo} is cheaper. Every member gets the same answer. */
+  LowBits cheaperLowBits(Shape left, Shape right);
+
+  /** The factor whose lowest bits are worth multiplying on their own. */
+  enum LowBits {
+    LEFT,
+    RIGHT,
+    /** The product is so small or thin that either would cost much of a full one. */
+    NEITHER;
+
+    private static final double MOST_RELATIVE_COST = 0.4;
+
+    /** For a matrix product whose result has so many lines from each factor. */
+    private static LowBits cheaper(long leftLines, long depth, long rightLines) {
+      double left = LowBitKernels.relativeCost(leftLines, depth, rightLines);
+      double right = LowBitKernels.relativeCost(rightLines, depth, leftLines);
+      if (Math.min(left, right) > MOST_RELATIVE_COST) {
+        return NEITHER;
+      }
+      return left <= right ? LEFT : RIGHT;
+    }
+  }
 
   /** {@code [batch..., m, k]} times {@code [batch..., k, n]}. */
   record MatrixProduct() implements Bilinear {
@@ -49,6 +80,23 @@ public sealed interface Bilinear {
           matrix(right, rightLayout),
           offsets(rightLayout, batch),
           out);
+    }
+
+    @Override
+    public void addLowBitsTo(
+        long[] out,
+        long[] left,
+        Layout leftLayout,
+        long[] right,
+        Layout rightLayout,
+        boolean ofLeft) {
+      RingKernel kernel = ofLeft ? LowBitKernels.OF_ROWS : LowBitKernels.OF_COLUMNS;
+      addTo(out, kernel, left, leftLayout, right, rightLayout);
+    }
+
+    @Override
+    public LowBits cheaperLowBits(Shape left, Shape right) {
+      return LowBits.cheaper(left.size(-2), left.size(-1), right.size(-1));
     }
 
     private static Matrix matrix(long[] words, Layout layout) {
@@ -106,6 +154,31 @@ public sealed interface Bilinear {
         case OUTPUT -> (long) (g.inChannels() / g.groups()) * Shape.of(g.kernel()).numel();
         case INPUT -> (long) (g.outChannels() / g.groups()) * Shape.of(g.kernel()).numel();
         case WEIGHT -> (long) g.batch() * Shape.of(g.output()).numel();
+      };
+    }
+
+    @Override
+    public void addLowBitsTo(
+        long[] out,
+        long[] left,
+        Layout leftLayout,
+        long[] right,
+        Layout rightLayout,
+        boolean ofLeft) {
+      RingKernel kernel = ofLeft ? LowBitKernels.OF_COLUMNS : LowBitKernels.OF_ROWS;
+      addTo(out, kernel, left, leftLayout, right, rightLayout);
+    }
+
+    @Override
+    public LowBits cheaperLowBits(Shape left, Shape right) {
+      ConvGeometry g = geometry;
+      long positions = (long) g.batch() * Shape.of(g.output()).numel();
+      long taps = (long) (g.inChannels() / g.groups()) * Shape.of(g.kernel()).numel();
+      long filters = g.outChannels() / g.groups();
+      return switch (unknown) {
+        case OUTPUT -> LowBits.cheaper(positions, taps, filters);
+        case INPUT -> LowBits.cheaper(positions, filters, taps);
+        case WEIGHT -> LowBits.cheaper(taps, positions, filters);
       };
     }
 
