@@ -22,25 +22,22 @@ public final class Pools {
    */
   private record Window(int[] positions, long count) {}
 
-  private final Tensor channels;
-  private final Shape result;
-  private final List<Window> windows;
+  /** From so many elements in all windows, fewer comparisons are worth more rounds. */
+private static final int MANY_ELEMENTS = 1 << 17;
 
-  /** Combines each spatial dimension's windows. */
-  private Pools(Tensor x, List<List<Window>> byDimension) {
-    int first = x.dim() - byDimension.size();
-    Shape shape = x.shape();
-    List<Window> all = List.of(new Window(new int[] {0}, 1));
-    for (int d = 0; d < byDimension.size(); d++) {
-      shape = shape.with(first + d, byDimension.get(d).size());
-      all = cross(all, byDimension.get(d), x.size(first + d));
-    }
-    this.channels = x.reshape(x.shape().numel(0, first), x.shape().numel(first, x.dim()));
-    this.result = shape;
-    this.windows = all;
-  }
+private final Tensor x; private final List<List<Window>> byDimension; private final Shape result;
 
-  private static List<Window> cross(List<Window> outer, List<Window> inner, int size) {
+private Pools(Tensor x, List<List<Window>> byDimension) { int first = x.dim() - byDimension.size(); Shape shape = x.shape();
+for (int d = 0; d < byDimension.size(); d++) { shape = shape.with(first + d, byDimension.get(d).size()); }
+this.x = x; this.byDimension = byDimension; this.result = shape; }
+
+private Tensor channels() { int first = x.dim() - byDimension.size(); return x.reshape(x.shape().numel(0, first), x.shape().numel(first, x.dim())); }
+
+/** Combines each spatial dimension's windows. */
+private List<Window> windows() { List<Window> all = List.of(new Window(new int[] {0}, 1));
+for (int d = 0; d < byDimension.size(); d++) { all = cross(all, byDimension.get(d), x.size(x.dim() - byDimension.size() + d)); } return all; }
+
+private static List<Window> cross(List<Window> outer, List<Window> inner, int size) {
     List<Window> crossed = new ArrayList<>();
     for (Window a : outer) {
       for (Window b : inner) {
@@ -139,32 +136,36 @@ public final class Pools {
     return new Pools(x, byDimension);
   }
 
-  public Tensor max() {
-    int largest =
-        windows.stream().mapToInt(window -> window.positions().length).max().orElseThrow();
-    int[] index = new int[Math.multiplyExact(largest, windows.size())];
-    for (int out = 0; out < windows.size(); out++) {
-      int[] positions = windows.get(out).positions();
-      // A short window repeats its first element, whose copies lose the tie.
-      for (int tap = 0; tap < largest; tap++) {
-        index[tap * windows.size() + out] = positions[tap < positions.length ? tap : 0];
-      }
-    }
-    return Moves.take(channels, 1, index)
-        .reshape(channels.size(0), largest, windows.size())
-        .max(1)
-        .values()
-        .reshape(result);
-  }
+  /** Many windows that overlap are pooled along one dimension at a time, the last first, so that the same element wins a tie. */
+public Tensor max() { long unfolded = byDimension.stream().mapToLong(Pools::longest).reduce(result.numel(), (a, b) -> a * b);
+if (unfolded <= MANY_ELEMENTS || unfolded <= x.numel()) { return largest(channels(), 1, windows(), false).reshape(result); }
+Tensor pooled = x;
+for (int back = 1; back <= byDimension.size(); back++) { pooled = largest(pooled, x.dim() - back, byDimension.get(byDimension.size() - back), true); }
+return pooled; }
 
-  public Tensor mean() {
+private static int longest(List<Window> windows) { return windows.stream().mapToInt(window -> window.positions().length).max().orElseThrow(); }
+
+/** With a bye, the last tap of an odd window meets only the winner of the others. */
+private static Tensor largest(Tensor x, int dim, List<Window> windows, boolean bye) { int taps = longest(windows);
+if (!bye || taps % 2 == 0 || taps == 1) { return taps(x, dim, windows, 0, taps).max(1).values().reshape(x.shape().with(dim, windows.size())); }
+Tensor winners = taps(x, dim, windows, 0, taps - 1).max(1).values().unsqueeze(1);
+return Tensor.cat(1, winners, taps(x, dim, windows, taps - 1, 1)).max(1).values().reshape(x.shape().with(dim, windows.size())); }
+
+/** Some taps of all windows, along the middle of three dimensions. */
+private static Tensor taps(Tensor x, int dim, List<Window> windows, int first, int count) { int[] index = new int[Math.multiplyExact(count, windows.size())];
+for (int out = 0; out < windows.size(); out++) { int[] positions = windows.get(out).positions();
+// A short window repeats its first element, whose copies lose the tie.
+for (int tap = first; tap < first + count; tap++) { index[(tap - first) * windows.size() + out] = positions[tap < positions.length ? tap : 0]; } }
+return Moves.take(x, dim, index).reshape(x.shape().numel(0, dim), count, windows.size() * x.shape().numel(dim + 1, x.dim())); }
+
+public Tensor mean() { List<Window> windows = windows();
     int[] sources =
         windows.stream().flatMapToInt(window -> IntStream.of(window.positions())).toArray();
     int[] targets =
         IntStream.range(0, windows.size())
             .flatMap(out -> IntStream.of(windows.get(out).positions()).map(at -> out))
             .toArray();
-    Tensor sums = Moves.spread(Moves.take(channels, 1, sources), 1, targets, windows.size());
+    Tensor sums = Moves.spread(Moves.take(channels(), 1, sources), 1, targets, windows.size());
     return sums.div(Tensor.ofLongs(windows.stream().mapToLong(Window::count).toArray()))
         .reshape(result);
   }

@@ -121,10 +121,13 @@ public final class Schedule {
     return result;
   }
 
-  /** Sends this party's share plus its mask to all, and gives everyone's sum a round later. */
-  public Cell open(Cell share, Supplier<WordSource> mask, Addition addition) {
-    long round = after(share);
-    Cell sum = new Cell(round + 1, share.length());
+  /** Sends this party's share plus its mask, and gives everyone's sum a round later, or two if it is sliced. */
+ public Cell open(Cell share, Supplier<WordSource> mask, Addition addition) { long round = after(share);
+ if (SlicedSum.pays(parties, share.length())) { SlicedSum slices = new SlicedSum(peers, addition); Cell sum = new Cell(round + 2, share.length());
+ add(round, share.length(), null, () -> sum.set(slices.scatter(share.words(), mask.get())));
+ add(round + 1, 0, null, () -> slices.reduce(sum.words())); add(round + 2, 0, null, () -> slices.gather(sum.words()));
+ countBytes(2L * (parties - 1) * share.length() * Long.BYTES); return sum; }
+ Cell sum = new Cell(round + 1, share.length());
     add(
         round,
         share.length(),

@@ -22,15 +22,21 @@ import org.jspecify.annotations.Nullable;
  * unasked: whoever multiplies must keep the raw values below 2^62 and truncate when due.
  */
 public final class Fixed {
+/** How far below a threshold a rough comparison may be wrong. */
+public static final double ROUGHNESS = 0x1p-4;
+
   private final Planner planner;
   private final Share base;
   private final Layout layout;
   private final int scale;
+private final Bound bound;
   private @Nullable Share flat;
   private @Nullable BitShare bits;
   private long @Nullable [] known;
 
-  private Fixed(Planner planner, Share base, Layout layout, int scale) {
+  private Fixed(Planner planner, Share base, Layout layout, int scale) { this(planner, base, layout, scale, Bound.NONE); }
+
+private Fixed(Planner planner, Share base, Layout layout, int scale, Bound bound) { this.bound = bound;
     this.planner = planner;
     this.base = base;
     this.layout = layout;
@@ -80,13 +86,20 @@ public final class Fixed {
     return scale;
   }
 
-  public Operand operand() {
+  public Bound bound() { return bound; }
+
+/** The same numbers, for a caller who has proved this of them. */
+public Fixed within(Bound proved) { Fixed same = new Fixed(planner, base, layout, scale, proved); same.known = known; return same; }
+
+private static Bound largest(List<Fixed> parts) { return parts.stream().map(Fixed::bound).reduce(Bound.of(0), Bound::or); }
+
+public Operand operand() {
     return new Operand(base, layout);
   }
 
   /** Another view of all the same words. */
   public Fixed view(Layout other) {
-    Fixed view = new Fixed(planner, base, other, scale);
+    Fixed view = new Fixed(planner, base, other, scale, bound);
     view.known = known;
     return view;
   }
@@ -139,7 +152,8 @@ public final class Fixed {
     Fixed first = operands.get(0);
     Share words =
         first.planner.backend().apply(map, operands.stream().map(Fixed::operand).toList());
-    return of(first.planner, words, target, first.scale);
+    boolean moves = map instanceof LinearMap.Rearrangement moved && !moved.adds();
+return of(first.planner, words, target, first.scale).within(moves ? largest(operands) : Bound.NONE);
   }
 
   /** Joins tensors, or with views parts of them, and keeps their openings if the protocol can. */
@@ -148,23 +162,20 @@ public final class Fixed {
     LinearMap.Concat concat = new LinearMap.Concat(blocks, target.numel());
     return of(
         first.planner,
-        first.planner.backend().join(concat, pieces.stream().map(Fixed::operand).toList()),
-        target,
-        first.scale);
+        first.planner.backend().join(concat, pieces.stream().map(Fixed::operand).toList()), target, first.scale).within(largest(pieces));
   }
 
   /** The same raw values read with another scale, which multiplies by a power of two for free. */
   public Fixed relabelled(int newScale) {
-    return new Fixed(planner, base, layout, newScale);
+    return new Fixed(planner, base, layout, newScale, bound);
   }
 
   /** The same numbers with another scale. Fewer bits cost a round. */
   public Fixed withScale(int newScale) {
     if (newScale >= scale) {
-      return newScale == scale ? this : affine(power(newScale - scale), 0).relabelled(newScale);
+      return newScale == scale ? this : affine(power(newScale - scale), 0).relabelled(newScale).within(bound.shiftedLeft(newScale - scale));
     }
-    Share shorter = planner.backend().truncate(base, Math.min(62, scale - newScale));
-    return new Fixed(planner, shorter, layout, newScale);
+    int dropped = Math.min(62, scale - newScale); return new Fixed(planner, planner.backend().truncate(base, dropped), layout, newScale, bound.truncated(dropped));
   }
 
   /** Each raw value times a factor, plus an offset. */
@@ -193,9 +204,7 @@ public final class Fixed {
         planner,
         planner
             .backend()
-            .apply(sum, List.of(expand(shape).operand(), other.expand(shape).operand())),
-        shape,
-        common);
+            .apply(sum, List.of(expand(shape).operand(), other.expand(shape).operand())), shape, common).within(bound.shiftedLeft(common - scale).plus(other.bound.shiftedLeft(common - other.scale)));
   }
 
   /** The exact product, whose scale is the sum of the two. */
@@ -237,8 +246,11 @@ public final class Fixed {
 
   /** For each raw threshold, where the raw value is below it. */
   public List<BitShare> lessThan(long... thresholds) {
-    return planner.backend().lessThan(flat(), Long.SIZE, thresholds);
-  }
+    return planner.backend().lessThan(flat(), bound.comparedWidth(0), bound.clamped(thresholds)); }
+
+/** Like {@link #lessThan}, and cheaper, but it may miss a number that is up to {@link #ROUGHNESS} below a threshold. */
+public List<BitShare> roughlyLessThan(long... thresholds) { int ignored = Math.max(0, scale + Math.getExponent(ROUGHNESS));
+return planner.backend().roughlyLessThan(flat(), ignored, bound.comparedWidth(1L << ignored), bound.clamped(thresholds)); }
 
   /**
    * Like {@link #lessThan}, and cheaper where the raw differences are known to be below
@@ -247,7 +259,7 @@ public final class Fixed {
   public List<BitShare> lessThanWithin(int magnitudeBits, long... thresholds) {
     return planner
         .backend()
-        .lessThan(flat(), Math.min(Long.SIZE, (magnitudeBits + 16) / 16 * 16), thresholds);
+        .lessThan(flat(), Math.min(Long.SIZE, magnitudeBits + 1), thresholds);
   }
 
   /** Where the raw value is not from {@code -bound} up to the bound. */
@@ -277,19 +289,18 @@ public final class Fixed {
 
   /** The same numbers, with their words in row-major order. */
   public Fixed dense() {
-    return layout.isWhole(base.length()) ? this : with(flat(), scale);
+    return layout.isWhole(base.length()) ? this : with(flat(), scale).within(bound);
   }
 
   /** This where the bit is set, and exactly zero elsewhere. */
   public Fixed keptWhere(BitShare keep) {
     return with(
-        planner.backend().piecewise(List.of(keep), flat(), List.of(Pieces.slopes(1))).get(0),
-        scale);
+        planner.backend().piecewise(List.of(keep), flat(), List.of(Pieces.slopes(1))).get(0), scale).within(bound);
   }
 
   /** This, negated where the bit is set. */
   public Fixed negatedWhere(BitShare negate) {
-    return minus(keptWhere(negate).affine(2, 0));
+    return minus(keptWhere(negate).affine(2, 0)).within(bound);
   }
 
   /** The raw values, which only a simulation has. They must not be written to. */

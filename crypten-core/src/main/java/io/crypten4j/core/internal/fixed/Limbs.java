@@ -337,9 +337,13 @@ public final class Limbs {
 
   /** This where the bit is set, and exactly zero elsewhere. */
   public Limbs keptWhere(BitShare keep) {
-    return (shape().numel() > MAX_LATENT_CHOICE ? active() : this)
-        .moved(limb -> limb.keptWhere(keep));
-  }
+    return (shape().numel() > MAX_LATENT_CHOICE ? active() : this).selected(limb -> limb.keptWhere(keep)); }
+
+/**
+ * Like {@link #moved}, for a map that takes secret choices. Many numbers that are as a product left them pass it in the one word that the product had.
+ */
+public Limbs selected(UnaryOperator<Fixed> map) { boolean oneWord = digits.isActive() && slack <= 1 && shape().numel() > MAX_LATENT_CHOICE && high.bound().unlessOverflowed() <= 1L << (62 - (low().scale() - high.scale())) && high.bound().isKnown();
+return oneWord ? split(map.apply(fine()), high.scale(), digits) : moved(map); }
 
   public Limbs negatedWhere(BitShare negate) {
     return moved(limb -> limb.negatedWhere(negate));

@@ -83,7 +83,7 @@ public abstract class Backend {
   /**
    * For each public threshold, where {@code x} is less than it.
    *
-   * @param width 16, 32, 48 or 64: {@code x - threshold} must fit a signed integer of this width
+   * @param width up to 64: {@code x - threshold} must fit a signed integer of this width
    */
   public abstract List<BitShare> lessThan(Share x, int width, long... thresholds);
 
@@ -227,7 +227,15 @@ public abstract class Backend {
     return lessThan(x, Long.SIZE, -(1L << 62)).get(0);
   }
 
-  /** One result for each table of pieces. {@code x} may be null if no table has slopes. */
+  /**
+ * Like {@link #lessThan}, but it may miss a value that is up to {@code 2^ignored} below a threshold. Thresholds that are multiples of that stay in order. The width must leave room for so much more.
+ */
+public List<BitShare> roughlyLessThan(Share x, int ignored, int width, long... thresholds) { return lessThan(x, width, thresholds); }
+
+/** Like {@link #series}, with a scale of at least that one's, of whose fractional bits only some need be right. */
+public Share shortSeries(Share x, long multiplier, Series series, int scale, int accurateBits) { return apply(new LinearMap.Affine(1L << (scale - Series.SCALE), 0), series(x, multiplier, series)); }
+
+/** One result for each table of pieces. {@code x} may be null if no table has slopes. */
   public List<Share> piecewise(List<BitShare> bits, @Nullable Share x, List<Pieces> tables) {
     return DerivedOperations.piecewise(this, bits, x, tables);
   }

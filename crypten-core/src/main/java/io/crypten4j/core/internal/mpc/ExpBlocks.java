@@ -31,7 +31,7 @@ public record ExpBlocks(int indexBits, long multiplier, double block, double low
   }
 
   /** The entry is the smaller of the two at the low end, so it gets more of the bits. */
-  private static int factorScale(ExpRange range) {
+  public static int factorScale(ExpRange range) {
     return range.resultScale() / 2 - 2;
   }
 
@@ -83,7 +83,7 @@ public record ExpBlocks(int indexBits, long multiplier, double block, double low
     private final double[] coarse = new double[1 << FINE_BITS];
     private final double rate;
 
-    Growth(double rate, double gain) {
+    public Growth(double rate, double gain) {
       this.rate = Math.scalb(rate, -FINE_BITS - 53);
       double step = StrictMath.exp(rate / coarse.length);
       coarse[0] = gain;
@@ -93,7 +93,7 @@ public record ExpBlocks(int indexBits, long multiplier, double block, double low
     }
 
     /** Takes t as an unsigned fraction of 2^64. */
-    double over(long t) {
+    public double over(long t) {
       double d = (double) (t << FINE_BITS >>> 11) * rate;
       return coarse[(int) (t >>> -FINE_BITS)]
           * (1 + d * (1 + d * (0.5 + d * (1.0 / 6 + d * (1.0 / 24)))));

@@ -14,4 +14,7 @@ public record Pieces(long @Nullable [] slopes, long @Nullable [] offsets) {
   public static Pieces offsets(long... offsets) {
     return new Pieces(null, offsets);
   }
+
+/** Whether it is the value times one bit. */
+public boolean isSelection() { return offsets == null && slopes != null && slopes.length == 1 && slopes[0] == 1; }
 }

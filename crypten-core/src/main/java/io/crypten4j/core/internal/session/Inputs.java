@@ -1,5 +1,7 @@
 package io.crypten4j.core.internal.session;
 
+import io.crypten4j.core.internal.fixed.Bound;
+
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.crypten4j.comm.PeerException;
@@ -159,7 +161,7 @@ record Inputs(Context context) {
                 () ->
                     context.secret(
                         Limbs.of(
-                            valid(limb(owner, shape, scale, encoded), dtype),
+                            valid(limb(owner, shape, scale, encoded), dtype).within(promised(dtype)),
                             bound(low, digits),
                             digits),
                         dtype));
@@ -173,7 +175,10 @@ record Inputs(Context context) {
     return input;
   }
 
-  /** A cheater's boolean could be any number, so it counts as its lowest bit. */
+  /** An owner refuses reals out of range, unless it cheats. */
+private Bound promised(DType dtype) { return dtype == DType.REAL && !distrusts() ? Bound.of(1L << (62 - context.fractionalBits())) : Bound.NONE; }
+
+/** A cheater's boolean could be any number, so it counts as its lowest bit. */
   private Fixed valid(Fixed input, DType dtype) {
     return dtype == DType.BOOL && distrusts()
         ? Fixed.ofBits(context.planner(), input.bits(), input.shape())

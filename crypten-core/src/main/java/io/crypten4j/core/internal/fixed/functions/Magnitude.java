@@ -42,13 +42,19 @@ final class Magnitude {
 
     Series series() {
       return SERIES.computeIfAbsent(
-          this, of -> SeriesFit.fit(function, 0.99, 4.01, PERIOD, 0x1p-22));
-    }
+          this, of -> SeriesFit.fit(function, 0.99, 4.01, PERIOD, 0x1p-22)); }
+
+/** Its value at a mantissa, times a gain. */
+Fixed of(Fixed mantissa, double gain) { long multiplier = (1L << (Long.SIZE - MANTISSA_SCALE)) / PERIOD;
+return mantissa.with(mantissa.planner().backend().series(mantissa.flat(), multiplier, series().times(gain)), Series.SCALE); }
   }
 
   private static final Map<Of, Series> SERIES = new ConcurrentHashMap<>();
-  private static final int MANTISSA_SCALE = 60;
+  static final int MANTISSA_SCALE = 60;
   private static final int PERIOD = 8;
+
+/** An exponent that no number reaches. */
+static final int NO_LIMIT = 2 * Long.SIZE;
 
   /** The most bits by which each word of a ladder may be finer than the last. */
   static final int LADDER_STEP = 40;
@@ -85,7 +91,7 @@ final class Magnitude {
   }
 
   static Magnitude of(Fixed x) {
-    return of(x, Long.SIZE * 2);
+    return of(x, NO_LIMIT);
   }
 
   static Magnitude of(Limbs x) {
@@ -169,14 +175,7 @@ final class Magnitude {
     if (mantissa == null) {
       ofExponent(0, List.of());
     }
-    Fixed x = bands.get(0).like();
-    long multiplier = (1L << (Long.SIZE - MANTISSA_SCALE)) / PERIOD;
-    return x.with(
-        x.planner()
-            .backend()
-            .series(Objects.requireNonNull(mantissa), multiplier, function.series().times(gain)),
-        Series.SCALE);
-  }
+    return function.of(bands.get(0).like().with(Objects.requireNonNull(mantissa), MANTISSA_SCALE), gain); }
 
   /** A raw value for each exponent, and zero where there is none. */
   Fixed ofExponent(int scale, IntToLongFunction raw) {

@@ -1,7 +1,6 @@
 package io.crypten4j.core.internal.mpc.additive;
 
 import io.crypten4j.core.internal.mpc.Factors;
-import io.crypten4j.core.spi.words.kernels.Loops;
 import io.crypten4j.core.spi.words.layout.PackedBits;
 
 /**
@@ -51,11 +50,7 @@ public interface PairRounder {
   /** Packs, for each element, whether this party's top bit is clear. */
   static long[] clearTops(long[] share, boolean first) {
     long[] packed = new long[PackedBits.wordsFor(share.length)];
-    for (int word = 0; word < packed.length; word++) {
-      packed[word] =
-          ~Loops.BEST.topBits(
-              share, 64 * word, Math.min(64, share.length - 64 * word), first ? OFFSET : 0);
-    }
-    return packed;
+    for (int i = 0; i < share.length; i++) { packed[i >>> 6] |= ~(share[i] + (first ? OFFSET : 0)) >>> 63 << i; }
+ return packed;
   }
 }

@@ -29,38 +29,34 @@ final class BeaverProducts {
   static AdditiveShare elementwise(OnlinePhase online, Operand a, Operand b) {
     Masked left = online.masked(AdditiveShare.of(a));
     Masked right = online.masked(AdditiveShare.of(b));
-    Cell rightShare = AdditiveShare.of(b).share();
+    Cell leftShare = AdditiveShare.of(a).share(); Cell rightShare = AdditiveShare.of(b).share();
     Layout leftLayout = a.layout();
     Layout rightLayout = b.layout();
     long id = online.schedule().freshId();
     int length = leftLayout.numel();
     Request request =
         Gadget.MULTIPLY.request(
-            describe(new RequestArguments().add(id), left, leftLayout, right, rightLayout), length);
+            describe(new RequestArguments().ids(id), left, leftLayout, right, rightLayout), length);
     Supplier<long[]> work =
         () -> {
           Chunks openedX = new Chunks(left.opened().words(), leftLayout);
           Chunks openedY = new Chunks(right.opened().words(), rightLayout);
           Chunks shareOfY = new Chunks(rightShare.words(), rightLayout);
-          WordSource maskOfX = view(online.mask(left.mask()), left.opened().length(), leftLayout);
+          Chunks shareOfX = new Chunks(leftShare.words(), leftLayout);
           WordSource dealt = online.dealt(id);
           long[] out = new long[length];
-          long[] masks = WordSource.buffer(length);
           long[] sums = WordSource.buffer(length);
           for (int at = 0; at < length; at += sums.length) {
             int count = Math.min(sums.length, length - at);
             dealt.next(sums, count);
-            maskOfX.next(masks, count);
-            multiply(
-                openedX.next(count), openedY.next(count), shareOfY.next(count), masks, sums, count);
-            System.arraycopy(sums, 0, out, at, count);
+            multiply(openedX.next(count), shareOfX.next(count), openedY.next(count), shareOfY.next(count), online.firstOnly(), sums, count); System.arraycopy(sums, 0, out, at, count);
           }
           return out;
         };
     return online.shared(
         online
             .schedule()
-            .compute(length, request, work, left.opened(), right.opened(), rightShare));
+            .compute(length, request, work, left.opened(), right.opened(), leftShare, rightShare));
   }
 
   static void dealElementwise(Dealing dealing, RequestArguments.Reader in) {
@@ -101,7 +97,7 @@ final class BeaverProducts {
     long id = online.schedule().freshId();
     int length = product.resultShape(leftLayout.shape(), rightLayout.shape()).numel();
     RequestArguments arguments =
-        describe(new RequestArguments().add(id, knower), left, leftLayout, right, rightLayout);
+        describe(new RequestArguments().ids(id).add(knower), left, leftLayout, right, rightLayout);
     arguments.add(product);
     Supplier<long[]> work =
         () -> {
@@ -149,7 +145,7 @@ final class BeaverProducts {
     return layout.isWhole(length) ? mask : layout.reader(mask.takeInChunks(length));
   }
 
-  private static RequestArguments describe(
+  static RequestArguments describe(
       RequestArguments arguments,
       Masked left,
       Layout leftLayout,
@@ -159,19 +155,12 @@ final class BeaverProducts {
     return arguments.add(right.mask()).add(right.opened().length()).add(rightLayout);
   }
 
-  private static void multiply(
-      Chunks openedX, Chunks openedY, Chunks shareOfY, long[] masks, long[] sums, int count) {
-    long[] x = openedX.words();
-    long[] y = openedY.words();
-    long[] share = shareOfY.words();
-    int atX = openedX.offset();
-    int atY = openedY.offset();
-    for (int i = 0; i < count; i++) {
-      sums[i] += x[atX + i] * share[atY + i] - masks[i] * y[atY + i];
-    }
-  }
+  /** A share of {@code -r} is one of {@code x - X}, which is quicker to read than the mask is to make again. */
+private static void multiply(Chunks openedX, Chunks shareOfX, Chunks openedY, Chunks shareOfY, long first, long[] sums, int count) {
+ long[] x = openedX.words(); long[] y = openedY.words(); long[] ownX = shareOfX.words(); long[] ownY = shareOfY.words(); int atX = openedX.offset(); int atY = openedY.offset();
+ for (int i = 0; i < count; i++) { sums[i] += x[atX + i] * ownY[atY + i] + (ownX[atX + i] - (x[atX + i] & first)) * y[atY + i]; } }
 
-  private static void negate(long[] words, int count) {
+private static void negate(long[] words, int count) {
     for (int i = 0; i < count; i++) {
       words[i] = -words[i];
     }

@@ -110,7 +110,7 @@ final class CarryTree {
     Masked masked = online.open(level.inputs, Addition.XOR);
     long id = online.schedule().freshId();
     RequestArguments arguments =
-        new RequestArguments().add(id, masked.streamId(), level.items, level.nodes);
+        new RequestArguments().ids(id, masked.streamId()).add(level.items, level.nodes);
     Request request = Gadget.NODES.request(arguments, (long) level.items * dealtWords(level.nodes));
     online
         .schedule()

@@ -28,8 +28,8 @@ final class Conjunction {
     List<Masked> masked = factors.stream().map(online::masked).toList();
     long id = online.schedule().freshId();
     int words = factors.get(0).share().length();
-    RequestArguments arguments = new RequestArguments().add(id, words, factors.size());
-    masked.forEach(factor -> arguments.add(factor.streamId()));
+    RequestArguments arguments = new RequestArguments().ids(id).add(words, factors.size());
+    masked.forEach(factor -> arguments.ids(factor.streamId()));
     Request request = Gadget.AND.request(arguments, (long) words * products(factors.size()));
     Supplier<long[]> work = () -> evaluate(online, masked, words, online.dealt(id));
     Cell[] inputs = masked.stream().map(Masked::opened).toArray(Cell[]::new);

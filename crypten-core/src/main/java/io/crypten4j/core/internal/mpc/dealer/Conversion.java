@@ -25,7 +25,7 @@ final class Conversion {
     int length = x.length();
     Request request =
         Gadget.TO_BINARY.request(
-            new RequestArguments().add(id).add(masked.mask()).add(length), length);
+            new RequestArguments().ids(id).add(masked.mask()).add(length), length);
     Cell known =
         online
             .schedule()
@@ -60,7 +60,7 @@ final class Conversion {
     int length = masked.opened().length();
     Request request =
         Gadget.FROM_BINARY.request(
-            new RequestArguments().add(id, masked.streamId(), length), (long) Long.SIZE * length);
+            new RequestArguments().ids(id, masked.streamId()).add(length), (long) Long.SIZE * length);
     Supplier<long[]> work =
         () -> {
           long[] opened = masked.opened().words();

@@ -36,14 +36,14 @@ class DealerBackend extends AdditiveBackend {
 
   @Override
   public Share product(Bilinear product, Operand a, Operand b) {
-    return BeaverProducts.bilinear(online, product, a, b);
+    return PairProducts.pay(online, product, a, b) ? PairProducts.plan(online, product, a, b) : BeaverProducts.bilinear(online, product, a, b);
   }
 
   @Override
   public Share truncate(Share given, int bits) {
     AdditiveShare x = AdditiveShare.of(given);
     return isPair()
-        ? PairRounding.truncate(online, x, bits)
+        ? PairRounding.truncate(online, reshared(x), bits)
         : MaskedRounding.truncate(online, x, bits);
   }
 
@@ -51,15 +51,17 @@ class DealerBackend extends AdditiveBackend {
   public Share scale(Share given, Factors factors) {
     AdditiveShare x = AdditiveShare.of(given);
     return isPair()
-        ? PairRounding.scale(online, x, factors)
+        ? PairRounding.scale(online, reshared(x), factors)
         : MaskedRounding.scale(online, x, factors);
   }
 
   @Override
   public BitShare outOfRange(Share given) {
     AdditiveShare x = AdditiveShare.of(given);
-    return isPair() ? TopBits.ofPair(online, x) : TopBits.ofOpened(online, x);
-  }
+    if (!isPair()) { return TopBits.ofOpened(online, x); }
+ Cell planes = x.topBits(); return TopBits.ofPair(online, planes != null ? planes : reshared(x).planes(), x.length()); }
+
+private Resharing reshared(AdditiveShare x) { Resharing fresh = Resharing.of(online, x); x.rememberTopBits(fresh.planes()); return fresh; }
 
   private boolean isPair() {
     return schedule().parties() == 2;
@@ -67,8 +69,9 @@ class DealerBackend extends AdditiveBackend {
 
   @Override
   public List<BitShare> lessThan(Share x, int width, long... thresholds) {
-    return List.copyOf(Comparison.lessThan(online, AdditiveShare.of(x), width, thresholds));
-  }
+    return roughlyLessThan(x, 0, width, thresholds); }
+
+@Override public List<BitShare> roughlyLessThan(Share x, int ignored, int width, long... thresholds) { return List.copyOf(Comparison.lessThan(online, AdditiveShare.of(x), ComparedBits.covering(ignored, width), thresholds)); }
 
   @Override
   public Share differenceOfReused(Share a, Share b) {
@@ -117,10 +120,10 @@ class DealerBackend extends AdditiveBackend {
     return FourierSeries.plan(online, AdditiveShare.of(x), multiplier, series);
   }
 
-  @Override
-  public Share exponential(Share x, ExpRange range) {
-    return ExpTable.plan(online, AdditiveShare.of(x), range);
-  }
+  @Override public Share shortSeries(Share x, long multiplier, Series series, int scale, int accurateBits) {
+ return PackedSeries.keeping(accurateBits, scale).<Share>map(packed -> packed.plan(online, AdditiveShare.of(x), multiplier, series, scale)).orElseGet(() -> super.shortSeries(x, multiplier, series, scale, accurateBits)); }
+
+@Override public Share exponential(Share x, ExpRange range) { return isPair() && range.inputScale() <= ExpRotation.MAX_INPUT_SCALE ? ExpRotation.plan(online, AdditiveShare.of(x), range) : ExpTable.plan(online, AdditiveShare.of(x), range); }
 
   @Override
   public List<BitShare> binaryAddends(Share x) {

@@ -24,7 +24,7 @@ final class ExpTable {
     int length = x.length();
     ExpBlocks blocks = ExpBlocks.of(range);
     RequestArguments arguments =
-        ExpTerms.describe(new RequestArguments().add(id).add(masked.mask()), length, blocks);
+        ExpTerms.describe(new RequestArguments().ids(id).add(masked.mask()), length, blocks);
     Request request = Gadget.EXPONENTIAL.request(arguments, (long) length << blocks.indexBits());
     Supplier<long[]> work =
         () -> evaluate(masked.opened().words(), blocks.reader(range), online.dealt(id));

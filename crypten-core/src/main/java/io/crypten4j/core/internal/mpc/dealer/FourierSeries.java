@@ -26,7 +26,7 @@ final class FourierSeries {
     int length = x.length();
     int harmonics = series.cosines().length;
     RequestArguments arguments =
-        new RequestArguments().add(id).add(masked.mask()).add(length, multiplier, harmonics);
+        new RequestArguments().ids(id).add(masked.mask()).add(length, multiplier, harmonics);
     Request request = Gadget.SERIES.request(arguments, 2L * length * harmonics);
     Supplier<long[]> work =
         () ->

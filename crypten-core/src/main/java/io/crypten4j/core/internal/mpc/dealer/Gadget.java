@@ -22,11 +22,11 @@ enum Gadget {
   FROM_BINARY,
   PERMUTE,
   TOP_BITS_OF_PAIR,
-  TOP_BITS_OF_OPENED;
+  TOP_BITS_OF_OPENED, ROTATION, PACKED_SERIES, PAIR_PRODUCT;
 
   @SuppressWarnings("EnumOrdinal")
   Request request(RequestArguments arguments, long words) {
-    return new Request(ordinal(), arguments.toArray(), words);
+    return arguments.request(ordinal(), words);
   }
 
   static DealtScheme.Answers answers(Dealing dealing) {
@@ -40,7 +40,8 @@ enum Gadget {
     switch (values()[kind]) {
       case MULTIPLY -> BeaverProducts.dealElementwise(dealing, in);
       case PRODUCT -> BeaverProducts.dealBilinear(dealing, in);
-      case WRAP_BIT -> PairRounding.deal(dealing, in);
+      case PAIR_PRODUCT -> PairProducts.deal(dealing, in);
+case WRAP_BIT -> PairRounding.deal(dealing, in);
       case TRUNCATE -> MaskedRounding.dealTruncation(dealing, in);
       case SCALE -> MaskedRounding.dealScaling(dealing, in);
       case LEAVES -> Comparison.deal(dealing, in);
@@ -49,7 +50,9 @@ enum Gadget {
       case PIECEWISE -> Piecewise.deal(dealing, in);
       case SERIES -> FourierSeries.deal(dealing, in);
       case EXPONENTIAL -> ExpTable.deal(dealing, in);
-      case TO_BINARY -> Conversion.dealToBinary(dealing, in);
+      case ROTATION -> ExpRotation.deal(dealing, in);
+case PACKED_SERIES -> PackedSeries.deal(dealing, in);
+case TO_BINARY -> Conversion.dealToBinary(dealing, in);
       case FROM_BINARY -> Conversion.dealFromBinary(dealing, in);
       case PERMUTE -> HiddenPermutation.deal(dealing, in);
       case TOP_BITS_OF_PAIR -> TopBits.dealForPair(dealing, in);

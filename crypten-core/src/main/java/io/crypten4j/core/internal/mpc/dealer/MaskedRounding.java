@@ -1,5 +1,7 @@
 package io.crypten4j.core.internal.mpc.dealer;
 
+import java.util.stream.IntStream;
+
 import io.crypten4j.core.internal.engine.Cell;
 import io.crypten4j.core.internal.engine.Request;
 import io.crypten4j.core.internal.mpc.Factors;
@@ -31,7 +33,7 @@ final class MaskedRounding {
     int length = x.length();
     Lanes lanes = Lanes.atLeast(bits);
     RequestArguments arguments =
-        new RequestArguments().add(id).add(masked.mask()).add(length, bits);
+        new RequestArguments().ids(id).add(masked.mask()).add(length, bits);
     Request request = Gadget.TRUNCATE.request(arguments, (long) length + lanes.wordsFor(length));
     Supplier<long[]> work =
         () -> {
@@ -85,7 +87,7 @@ final class MaskedRounding {
     int guardBits = 62 - factors.resultBits();
     Request request =
         Gadget.SCALE.request(
-            new RequestArguments().add(id).add(masked.mask()).add(length), 2L * length);
+            new RequestArguments().ids(id).add(masked.mask()).add(length), 2L * length);
     Supplier<long[]> work =
         () -> {
           long first = online.firstOnly();
@@ -131,7 +133,7 @@ final class MaskedRounding {
   static void dealScaling(Dealing dealing, RequestArguments.Reader in) {
     Dealing.Output out = dealing.output(in.word());
     Mask mask = in.mask();
-    List<WordSource> parts = dealing.prgs().stream().map(mask::of).toList();
+    List<WordSource> parts = IntStream.range(0, dealing.prgs().size()).mapToObj(party -> dealing.part(mask, party)).toList();
     int length = in.length();
     long[] part = WordSource.buffer(length);
     long[] sum = WordSource.buffer(length);

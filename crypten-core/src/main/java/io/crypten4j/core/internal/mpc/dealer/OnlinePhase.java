@@ -1,5 +1,7 @@
 package io.crypten4j.core.internal.mpc.dealer;
 
+import io.crypten4j.core.internal.mpc.dealing.Stripes;
+
 import io.crypten4j.core.internal.engine.Cell;
 import io.crypten4j.core.internal.engine.Schedule;
 import io.crypten4j.core.internal.mpc.additive.AdditiveShare;
@@ -35,46 +37,20 @@ record OnlinePhase(
 
   /** This party's share of a mask. */
   WordSource mask(Mask mask) {
-    return mask.of(prg);
+    return mask.of(prg, schedule.peers().rank());
   }
 
-  /** This party's share of a dealt value: one party receives it, and the others' are random. */
-  WordSource dealt(long id) {
-    boolean mine = Dealing.recipient(id, schedule.peers().holders()) == schedule.peers().rank();
-    return mine ? corrections : Dealing.dealtShare(prg, id);
-  }
+  /** This party's share of a dealt value: one party receives each chunk, and the others' are random. */
+WordSource dealt(long id) { Stripes stripes = new Stripes(id, schedule.peers().holders()); WordSource random = Dealing.dealtShare(prg, id); int rank = schedule.peers().rank();
+ return (into, count) -> (stripes.next(count) == rank ? corrections : random).next(into, count); }
 
-  /**
-   * One of two parties' share plus a fresh sharing of zero, for a step whose outcome depends on how
-   * the value is split. The dealer may know a share as a function of a secret: that of a product
-   * with the other party's weights is made of those and its own randomness alone.
-   */
-  WordSource reshared(long[] share, long id) {
-    WordSource zero = common.stream(id);
-    long first = firstOnly();
-    // A simulation's one share is the whole value.
-    long split = schedule.peers().holders() == 1 ? 0 : -1;
-    return new WordSource() {
-      private int position;
-
-      @Override
-      public void next(long[] into, int count) {
-        int at = position;
-        zero.next(into, count);
-        for (int i = 0; i < count; i++) {
-          into[i] = share[at + i] + (((into[i] & split) ^ first) - first);
-        }
-        position += count;
-      }
-    };
-  }
-
-  /** Opens a vector under a fresh mask, unless that has been done. */
+/** Opens a vector under a fresh mask, unless that has been done. */
   Masked masked(AdditiveShare x) {
     Masked masked = x.masked();
     if (masked == null) {
       Supplier<Masked> cheaper = x.opener();
-      masked = cheaper == null ? open(x.share(), Addition.RING) : cheaper.get();
+      AdditiveShare.Owner owner = x.owner();
+ if (cheaper != null) { masked = cheaper.get(); } else { masked = owner == null ? open(x.share(), Addition.RING) : OwnersOpening.plan(this, owner); }
       x.remember(masked);
     }
     return masked;
@@ -96,7 +72,7 @@ record OnlinePhase(
     return new Masked(schedule.compute(opened.length(), work, opened), masked.mask());
   }
 
-  /** The only way that a primitive opens anything: under a fresh mask as wide as the words. */
+  /** Opens shares under a fresh mask as wide as the words. */
   Masked open(Cell share, Addition addition) {
     long id = schedule.freshId();
     return new Masked(schedule.open(share, () -> prg.stream(id), addition), new Mask.Fresh(id));

@@ -11,7 +11,6 @@ import io.crypten4j.core.internal.mpc.dealing.RequestArguments;
 import io.crypten4j.core.spi.words.layout.PackedBits;
 import io.crypten4j.core.spi.words.layout.WordSource;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,8 +31,8 @@ final class Piecewise {
     List<Cell> opened = masked.stream().map(Masked::opened).toList();
     int length = bits.get(0).length();
     long id = online.schedule().freshId();
-    RequestArguments arguments = new RequestArguments().add(id, length, bits.size());
-    masked.forEach(bit -> arguments.add(bit.streamId()));
+    RequestArguments arguments = new RequestArguments().ids(id).add(length, bits.size());
+    masked.forEach(bit -> arguments.ids(bit.streamId()));
     arguments.add(x == null ? 0 : 1);
     Value value = x == null ? null : new Value(online.masked(x).opened(), x.share());
     if (x != null) {
@@ -64,62 +63,27 @@ final class Piecewise {
     int length = results.get(0).length();
     int width = MaskTerms.selectionWidth(length);
     results.forEach(result -> result.set(new long[length]));
-    long[][] sums = new long[tables.size()][width];
-    long[] flip = new long[width];
-    long[] bit = new long[width];
-    long[] product = new long[width];
-    long[] opened = new long[width];
-    long[] share = new long[width];
-    for (int at = 0; at < length; at += width) {
-      int count = Math.min(width, length - at);
-      if (value != null) {
-        System.arraycopy(value.opened().words(), at, opened, 0, count);
-        System.arraycopy(value.share().words(), at, share, 0, count);
-      }
-      for (int j = 0; j < bits.size(); j++) {
-        PackedBits.unpack(bits.get(j).words(), at, flip, count);
-        dealt.next(bit, count);
-        if (value != null) {
-          dealt.next(product, count);
-          products(product, bit, flip, opened, share, count);
-        }
-        numbers(bit, flip, first & 1, count);
-        for (int t = 0; t < sums.length; t++) {
-          addMultiple(sums[t], product, tables.get(t).slopes(), j, count);
-          addMultiple(sums[t], bit, tables.get(t).offsets(), j, count);
-        }
-      }
-      for (int t = 0; t < sums.length; t++) {
-        System.arraycopy(sums[t], 0, results.get(t).words(), at, count);
-        Arrays.fill(sums[t], 0);
-      }
-    }
-  }
+    long[] bit = new long[width]; long[] product = new long[width];
+boolean selects = bits.size() == 1 && tables.size() == 1 && tables.get(0).isSelection();
+for (int at = 0; at < length; at += width) { int count = Math.min(width, length - at);
+ for (int j = 0; j < bits.size(); j++) { long[] flips = bits.get(j).words(); dealt.next(bit, count);
+  if (value != null) { dealt.next(product, count);
+    for (int from = 0; from < count; from += Long.SIZE) { products(product, bit, flips[(at + from) >>> 6], value, at, from, Math.min(count, from + Long.SIZE)); } }
+  if (selects) { System.arraycopy(product, 0, results.get(0).words(), at, count); continue; }
+  for (int from = 0; from < count; from += Long.SIZE) { numbers(bit, flips[(at + from) >>> 6], first & 1, from, Math.min(count, from + Long.SIZE)); }
+  for (int t = 0; t < tables.size(); t++) { addMultiple(results.get(t).words(), at, product, tables.get(t).slopes(), j, count); addMultiple(results.get(t).words(), at, bit, tables.get(t).offsets(), j, count); }
+ } } }
 
-  private static void products(
-      long[] product, long[] bit, long[] flip, long[] opened, long[] share, int count) {
-    for (int i = 0; i < count; i++) {
-      product[i] = (share[i] & flip[i]) + (((opened[i] * bit[i] - product[i]) ^ flip[i]) - flip[i]);
-    }
-  }
+private static void products(long[] product, long[] bit, long flipWord, Value value, int at, int from, int to) { long[] opened = value.opened().words(); long[] share = value.share().words(); long flips = flipWord;
+ for (int i = from; i < to; i++, flips >>>= 1) { long flip = -(flips & 1); product[i] = (share[at + i] & flip) + (((opened[at + i] * bit[i] - product[i]) ^ flip) - flip); } }
 
-  private static void numbers(long[] bit, long[] flip, long one, int count) {
-    for (int i = 0; i < count; i++) {
-      bit[i] = ((bit[i] ^ flip[i]) - flip[i]) + (flip[i] & one);
-    }
-  }
+private static void numbers(long[] bit, long flipWord, long one, int from, int to) { long flips = flipWord;
+ for (int i = from; i < to; i++, flips >>>= 1) { long flip = -(flips & 1); bit[i] = ((bit[i] ^ flip) - flip) + (flip & one); } }
 
-  private static void addMultiple(
-      long[] sum, long[] values, long @Nullable [] factors, int j, int count) {
-    long factor = factors == null ? 0 : factors[j];
-    if (factor != 0) {
-      for (int i = 0; i < count; i++) {
-        sum[i] += values[i] * factor;
-      }
-    }
-  }
+private static void addMultiple(long[] sum, int at, long[] values, long @Nullable [] factors, int j, int count) { long factor = factors == null ? 0 : factors[j];
+ if (factor != 0) { for (int i = 0; i < count; i++) { sum[at + i] += values[i] * factor; } } }
 
-  static void deal(Dealing dealing, RequestArguments.Reader in) {
+static void deal(Dealing dealing, RequestArguments.Reader in) {
     Dealing.Output out = dealing.output(in.word());
     int length = in.length();
     List<long[]> bitMasks = new ArrayList<>();

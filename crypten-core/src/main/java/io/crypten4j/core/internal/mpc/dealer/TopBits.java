@@ -24,35 +24,18 @@ import java.util.function.Supplier;
  * the mask, it is above 4". Three planes hold 64 such numbers.
  */
 final class TopBits {
-  private static final int PLANES = 3;
+  static final int PLANES = 3;
+
   private static final int ENTRIES = 8;
   private static final int BLOCKS_PER_CHUNK = WordSource.CHUNK / ENTRIES;
-  private static final long LOW_BIT_OF_EACH_BYTE = 0x0101010101010101L;
-  private static final long GATHER_BYTES = 0x0102040810204080L;
+  private static final long LOW_BIT_OF_EACH_NIBBLE = 0x1111111111111111L;
 
   private TopBits() {}
 
   /** Two parties do not open x. Each sends its share's top bits plus a mask of its own. */
-  static XorShare ofPair(OnlinePhase online, AdditiveShare x) {
-    Schedule schedule = online.schedule();
-    Cell share = x.share();
-    int words = PLANES * PackedBits.wordsFor(x.length());
-    long zeroId = schedule.freshId();
-    long maskId = schedule.freshId();
-    Cell sent =
-        schedule.compute(
-            words,
-            () -> {
-              long[] planes =
-                  planes(
-                      online.reshared(share.words(), zeroId),
-                      x.length(),
-                      online.firstOnly() & PairRounder.OFFSET);
-              add(planes, online.prg().stream(maskId).take(words), 0);
-              return planes;
-            },
-            share);
-    // What is sent is masked already, and either party can take its own part out of the XOR.
+  static XorShare ofPair(OnlinePhase online, Cell planes, int length) { Schedule schedule = online.schedule(); int words = planes.length(); long maskId = schedule.freshId();
+ Cell sent = schedule.compute(words, () -> { long[] masked = online.prg().stream(maskId).take(words); add(masked, planes.words(), 0); return masked; }, planes);
+ // What is sent is masked already, and either party can take its own part out of the XOR.
     Cell both =
         schedule.open(sent, () -> (into, count) -> Arrays.fill(into, 0, count, 0), Addition.XOR);
     long id = schedule.freshId();
@@ -64,8 +47,7 @@ final class TopBits {
           add(sum, sent.words(), -1);
           return sum;
         };
-    RequestArguments arguments = new RequestArguments().add(id, maskId, x.length());
-    return lookUp(online, x.length(), id, Gadget.TOP_BITS_OF_PAIR, arguments, estimates, both);
+    RequestArguments arguments = new RequestArguments().ids(id, maskId).add(length); return lookUp(online, length, id, Gadget.TOP_BITS_OF_PAIR, arguments, estimates, both);
   }
 
   /** From the opening that a truncation of x needs anyway. */
@@ -73,7 +55,7 @@ final class TopBits {
     Masked masked = online.masked(x);
     Cell opened = masked.opened();
     long id = online.schedule().freshId();
-    RequestArguments arguments = new RequestArguments().add(id).add(masked.mask()).add(x.length());
+    RequestArguments arguments = new RequestArguments().ids(id).add(masked.mask()).add(x.length());
     Supplier<long[]> estimates =
         () ->
             planes(
@@ -130,14 +112,9 @@ final class TopBits {
     int blocks = masks.length / PLANES;
     long[] tables = new long[ENTRIES * Math.min(blocks, BLOCKS_PER_CHUNK)];
     for (int first = 0; first < blocks; first += BLOCKS_PER_CHUNK) {
-      int count = Math.min(BLOCKS_PER_CHUNK, blocks - first);
+      int count = Math.min(BLOCKS_PER_CHUNK, blocks - first); Arrays.fill(tables, 0);
       for (int block = 0; block < count; block++) {
-        for (int entry = 0; entry < ENTRIES; entry++) {
-          tables[ENTRIES * block + entry] =
-              equalTo(masks, first + block, entry - 5)
-                  | equalTo(masks, first + block, entry - 6)
-                  | equalTo(masks, first + block, entry - 7);
-        }
+        for (int entry = 0; entry < ENTRIES; entry++) { long equal = equalTo(masks, first + block, entry); for (int above = 5; above < ENTRIES; above++) { tables[ENTRIES * block + (entry + above) % ENTRIES] |= equal; } }
       }
       out.shareXor(tables, ENTRIES * count);
     }
@@ -171,22 +148,18 @@ final class TopBits {
     for (int at = 0; at < length; at += words.length) {
       int count = Math.min(words.length, length - at);
       source.next(words, count);
-      gather(words, count, offset, planes, at >>> 6);
+      gather(words, 0, count, offset, planes, at >>> 6);
     }
     return planes;
   }
 
-  /** Eight words at a time. */
-  private static void gather(long[] words, int count, long offset, long[] planes, int firstBlock) {
-    for (int from = 0; from < count; from += Byte.SIZE) {
-      long bytes = 0;
-      for (int i = Math.min(count, from + Byte.SIZE) - 1; i >= from; i--) {
-        bytes = bytes << Byte.SIZE | (words[i] + offset) >>> -PLANES;
-      }
-      for (int plane = 0; plane < PLANES; plane++) {
-        planes[PLANES * (firstBlock + (from >>> 6)) + plane] |=
-            ((bytes >>> plane & LOW_BIT_OF_EACH_BYTE) * GATHER_BYTES) >>> -Byte.SIZE << from;
-      }
-    }
-  }
+  /** Writes the planes of a run of words plus the offset, from a block on. */
+static void gather(long[] words, int from, int to, long offset, long[] planes, int firstBlock) {
+ for (int start = from, at = PLANES * firstBlock; start < to; start += Long.SIZE, at += PLANES) {
+  if (to - start >= Long.SIZE) { gatherBlock(words, start, offset, planes, at); } else { gatherBlock(Arrays.copyOf(Arrays.copyOfRange(words, start, to), Long.SIZE), 0, offset, planes, at); } } }
+
+/** Four words gather the top nibbles of every fourth element, whose bits then interleave. */
+private static void gatherBlock(long[] words, int from, long offset, long[] planes, int at) { long top = 0xFL << -4; long n0 = 0; long n1 = 0; long n2 = 0; long n3 = 0;
+ for (int i = from; i < from + Long.SIZE; i += 4) { n0 = n0 >>> 4 | ((words[i] + offset) & top); n1 = n1 >>> 4 | ((words[i + 1] + offset) & top); n2 = n2 >>> 4 | ((words[i + 2] + offset) & top); n3 = n3 >>> 4 | ((words[i + 3] + offset) & top); }
+ for (int bit = 1; bit <= PLANES; bit++) { planes[at + bit - 1] = (n0 >>> bit & LOW_BIT_OF_EACH_NIBBLE) | (n1 >>> bit & LOW_BIT_OF_EACH_NIBBLE) << 1 | (n2 >>> bit & LOW_BIT_OF_EACH_NIBBLE) << 2 | (n3 >>> bit & LOW_BIT_OF_EACH_NIBBLE) << 3; } }
 }

@@ -1,5 +1,8 @@
 package io.crypten4j.core.internal.mpc.dealing;
 
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
 import io.crypten4j.core.spi.words.layout.Addition;
 import io.crypten4j.core.spi.words.layout.WordSource;
 import io.crypten4j.core.spi.words.random.Prg;
@@ -49,21 +52,15 @@ public final class Dealing {
   }
 
   /** A whole mask of ring elements. */
-  public WordSource mask(Mask mask) {
-    return combined(prgs.stream().map(mask::of).toList(), Addition.RING);
-  }
+public WordSource mask(Mask mask) { return mask instanceof Mask.Owned owned ? part(mask, owned.party()) : maskWithout(mask, -1); }
 
-  /** A mask without the part of one party. */
-  public WordSource maskWithout(Mask mask, int party) {
-    return combined(
-        IntStream.range(0, prgs.size())
-            .filter(rank -> rank != party)
-            .mapToObj(rank -> mask.of(prgs.get(rank)))
-            .toList(),
-        Addition.RING);
-  }
+/** A mask without the part of one party. */
+public WordSource maskWithout(Mask mask, int party) { return combined(IntStream.range(0, prgs.size()).filter(rank -> rank != party).mapToObj(rank -> part(mask, rank)).toList(), Addition.RING); }
 
-  /** A whole mask of bits. */
+/** One party's part of a mask. */
+public WordSource part(Mask mask, int party) { return mask.of(prgs.get(party), party); }
+
+/** A whole mask of bits. */
   public WordSource bitMask(long id) {
     return combined(prgs.stream().map(prg -> prg.stream(id)).toList(), Addition.XOR);
   }
@@ -121,52 +118,28 @@ public final class Dealing {
     }
   }
 
-  /**
-   * Shares values as a party reads them, chunk for chunk. Each method overwrites the values with
-   * the correction that it sends.
-   */
-  public final class Output {
-    private final int recipient;
-    private final List<WordSource> others;
+  /** Takes another party's share from some values, in the group that they are shared in. */
+@FunctionalInterface public interface Subtraction { void apply(long[] values, long[] part, int words); }
 
-    private Output(long id) {
-      recipient = recipient(id, prgs.size());
-      Prg own = prgs.get(recipient);
-      others =
-          prgs.stream().filter(prg -> !prg.equals(own)).map(prg -> dealtShare(prg, id)).toList();
-    }
+/** Shares values as a party reads them, chunk for chunk. A method that is given the values overwrites them with the correction that it sends. */
+public final class Output { private final Stripes stripes; private final List<WordSource> streams;
 
-    public void shareSum(long[] values, int count) {
-      for (WordSource other : others) {
-        subtract(values, read(other, count), count);
-      }
-      outlet.send(recipient, values, count);
-    }
+private Output(long id) { stripes = new Stripes(id, prgs.size()); streams = prgs.stream().map(prg -> dealtShare(prg, id)).toList(); }
 
-    /** Shares a whole array in the usual chunks. */
-    public void shareAll(long[] values) {
-      long[] chunk = WordSource.buffer(values.length);
-      for (int at = 0; at < values.length; at += chunk.length) {
-        int count = Math.min(chunk.length, values.length - at);
-        System.arraycopy(values, at, chunk, 0, count);
-        shareSum(chunk, count);
-      }
-    }
+/** Hands each random share of so many words to the consumer, and then sends the last party what remains. */
+public void share(int words, Consumer<long[]> subtract, Supplier<long[]> remainder) { int recipient = stripes.next(words);
+for (int party = 0; party < streams.size(); party++) { if (party != recipient) { subtract.accept(read(streams.get(party), words)); } }
+outlet.send(recipient, remainder.get(), words); }
 
-    public void shareXor(long[] values, int count) {
-      for (WordSource other : others) {
-        xor(values, read(other, count), count);
-      }
-      outlet.send(recipient, values, count);
-    }
+public void share(long[] values, int count, Subtraction subtraction) { share(count, part -> subtraction.apply(values, part, count), () -> values); }
 
-    /** Shares values of which only the low bits matter. */
-    public void shareSum(long[] values, int count, Lanes lanes) {
-      int words = lanes.pack(values, count);
-      for (WordSource other : others) {
-        lanes.subtract(values, read(other, words), words);
-      }
-      outlet.send(recipient, values, words);
-    }
-  }
+public void shareSum(long[] values, int count) { share(values, count, Dealing::subtract); }
+
+/** Shares values of which only the low bits matter. */
+public void shareSum(long[] values, int count, Lanes lanes) { share(values, lanes.pack(values, count), lanes::subtract); }
+
+public void shareXor(long[] values, int count) { share(values, count, Dealing::xor); }
+
+/** Shares a whole array in the usual chunks. */
+public void shareAll(long[] values) { long[] chunk = WordSource.buffer(values.length); for (int at = 0; at < values.length; at += chunk.length) { int count = Math.min(chunk.length, values.length - at); System.arraycopy(values, at, chunk, 0, count); shareSum(chunk, count); } } }
 }

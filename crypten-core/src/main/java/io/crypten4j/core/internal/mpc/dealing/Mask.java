@@ -1,5 +1,7 @@
 package io.crypten4j.core.internal.mpc.dealing;
 
+import java.util.Arrays;
+
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.internal.mpc.LinearMap;
 import io.crypten4j.core.spi.words.layout.Addition;
@@ -14,21 +16,24 @@ import java.util.List;
  * it again from the name, so it keeps no masks.
  */
 public sealed interface Mask {
-  /** One party's part. */
-  WordSource of(Prg prg);
+  /** The part of the party with this generator and rank. */
+  WordSource of(Prg prg, int party);
 
   /** The stream with a number. */
   record Fresh(long id) implements Mask {
     @Override
-    public WordSource of(Prg prg) {
+    public WordSource of(Prg prg, int party) {
       return prg.stream(id);
     }
   }
 
-  /** One stream less another. */
+  /** The stream of one party alone, who knows the value that it hides. The others' parts are zero. */
+record Owned(long id, int party) implements Mask { @Override public WordSource of(Prg prg, int asker) { return asker == party ? prg.stream(id) : (into, count) -> Arrays.fill(into, 0, count, 0); } }
+
+/** One stream less another. */
   record Difference(long id, long minusId) implements Mask {
     @Override
-    public WordSource of(Prg prg) {
+    public WordSource of(Prg prg, int party) {
       WordSource plus = prg.stream(id);
       WordSource minus = prg.stream(minusId);
       return new WordSource() {
@@ -77,10 +82,10 @@ public sealed interface Mask {
     }
 
     @Override
-    public WordSource of(Prg prg) {
+    public WordSource of(Prg prg, int party) {
       List<long[]> parts =
           pieces.stream()
-              .map(piece -> piece.view().read(piece.mask().of(prg).takeInChunks(piece.length())))
+              .map(piece -> piece.view().read(piece.mask().of(prg, party).takeInChunks(piece.length())))
               .toList();
       int length = parts.stream().mapToInt(part -> part.length).sum();
       return Layout.dense(Shape.of(length))

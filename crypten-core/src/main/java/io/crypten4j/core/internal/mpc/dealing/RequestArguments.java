@@ -1,11 +1,14 @@
 package io.crypten4j.core.internal.mpc.dealing;
 
+import io.crypten4j.core.internal.engine.Request;
+
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.spi.words.layout.Bilinear;
 import io.crypten4j.core.spi.words.layout.Layout;
 import io.crypten4j.core.spi.words.ring.ConvGeometry;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 
 /**
@@ -19,6 +22,7 @@ public final class RequestArguments {
 
   private long[] words = new long[16];
   private int size;
+private final BitSet ids = new BitSet();
 
   public RequestArguments add(long... values) {
     if (size + values.length > words.length) {
@@ -29,7 +33,12 @@ public final class RequestArguments {
     return this;
   }
 
-  public RequestArguments add(Mask mask) {
+  /** Adds the numbers of streams, which change from one run of a program to the next. */
+public RequestArguments ids(long... numbers) { ids.set(size, size + numbers.length); return add(numbers); }
+
+public Request request(int kind, long answerWords) { return new Request(kind, toArray(), answerWords, ids); }
+
+public RequestArguments add(Mask mask) {
     if (mask instanceof Mask.Joined joined) {
       add(JOINED, joined.blocks(), joined.pieces().size());
       joined
@@ -39,9 +48,8 @@ public final class RequestArguments {
                   add(piece.mask()).add(piece.length(), piece.view().offset()).add(piece.view()));
       return this;
     }
-    return mask instanceof Mask.Difference both
-        ? add(both.id(), both.minusId())
-        : add(((Mask.Fresh) mask).id(), 0);
+    if (mask instanceof Mask.Owned owned) { return ids(owned.id()).add(~owned.party()); }
+ return mask instanceof Mask.Difference both ? ids(both.id(), both.minusId()) : ids(((Mask.Fresh) mask).id()).add(0);
   }
 
   public RequestArguments add(Layout layout) {
@@ -116,8 +124,9 @@ public final class RequestArguments {
     private Mask mask(int depthLeft) {
       long id = word();
       if (id != JOINED) {
-        long minusId = word();
-        return minusId == 0 ? new Mask.Fresh(id) : new Mask.Difference(id, minusId);
+        // Nothing more, a stream to subtract, or the complement of an owner's rank.
+long second = word(); if (second < 0) { return new Mask.Owned(id, Math.toIntExact(~second)); }
+return second == 0 ? new Mask.Fresh(id) : new Mask.Difference(id, second);
       }
       if (depthLeft == 0) {
         throw new IllegalArgumentException("a request has masks that are nested too deeply");

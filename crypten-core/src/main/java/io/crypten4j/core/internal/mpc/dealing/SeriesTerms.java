@@ -10,7 +10,9 @@ import io.crypten4j.core.spi.words.layout.WordSource;
  * does not learn the coefficients. Both sides give their terms in the same order.
  */
 public final class SeriesTerms {
-  private static final int CHUNK = 512;
+  /** The most elements in a run. */
+public static final int CHUNK = 512;
+
   private static final int DEALT_BITS = 28;
   private static final int MAX_HARMONICS = 256;
 
@@ -27,9 +29,10 @@ public final class SeriesTerms {
   }
 
   /** The public factors. */
-  public static void ofOpened(long[] opened, long multiplier, Series series, Sink sink) {
-    int width = Math.min(CHUNK, opened.length);
-    double unit = Math.scalb(1.0, Series.SCALE - DEALT_BITS);
+  public static void ofOpened(long[] opened, long multiplier, Series series, Sink sink) { ofOpened(opened, multiplier, series, Series.SCALE - DEALT_BITS, sink); }
+
+/** The same with so many fractional bits. */
+public static void ofOpened(long[] opened, long multiplier, Series series, int bits, Sink sink) { int width = Math.min(CHUNK, opened.length); double unit = Math.scalb(1.0, bits);
     Harmonics angles = new Harmonics(width);
     long[] terms = new long[width];
     for (int at = 0; at < opened.length; at += width) {
@@ -49,11 +52,12 @@ public final class SeriesTerms {
    * harmonics.
    */
   public static void ofMasks(WordSource masks, RequestArguments.Reader in, Sink sink) {
-    int length = in.length();
-    long multiplier = in.word();
-    int harmonics = in.integer(0, MAX_HARMONICS);
-    int width = Math.min(CHUNK, length);
-    double unit = Math.scalb(1.0, DEALT_BITS);
+    ofMasks(masks, in.length(), in.word(), harmonics(in), DEALT_BITS, sink); }
+
+public static int harmonics(RequestArguments.Reader in) { return in.integer(0, MAX_HARMONICS); }
+
+/** The dealt factors, with so many fractional bits. */
+public static void ofMasks(WordSource masks, int length, long multiplier, int harmonics, int bits, Sink sink) { int width = Math.min(CHUNK, length); double unit = Math.scalb(1.0, bits);
     Harmonics angles = new Harmonics(width);
     long[] terms = new long[width];
     for (int at = 0; at < length; at += width) {
@@ -61,13 +65,15 @@ public final class SeriesTerms {
       masks.next(terms, count);
       angles.start(terms, 0, count, multiplier);
       for (int k = 0; k < harmonics; k++, angles.advance(count)) {
-        sink.take(mixed(angles, unit, 0, terms, count), at, count);
-        sink.take(mixed(angles, 0, unit, terms, count), at, count);
+        sink.take(rounded(angles.cosines(), unit, terms, count), at, count);
+        sink.take(rounded(angles.sines(), unit, terms, count), at, count);
       }
     }
   }
 
-  private static long[] mixed(
+  private static long[] rounded(double[] values, double unit, long[] into, int count) { for (int i = 0; i < count; i++) { into[i] = Harmonics.round(unit * values[i]); } return into; }
+
+private static long[] mixed(
       Harmonics angles, double ofCosine, double ofSine, long[] into, int count) {
     double[] cos = angles.cosines();
     double[] sin = angles.sines();

@@ -1,5 +1,7 @@
 package io.crypten4j.core.internal.mpc.ot;
 
+import io.crypten4j.core.spi.words.ring.Counts;
+
 import io.crypten4j.core.internal.engine.Cell;
 import io.crypten4j.core.internal.engine.Schedule;
 import io.crypten4j.core.internal.mpc.BitShare;
@@ -59,7 +61,7 @@ final class OtBackend extends AdditiveBackend {
 
   @Override
   public List<BitShare> lessThan(Share x, int width, long... thresholds) {
-    return List.copyOf(BitGates.lessThan(party, AdditiveShare.of(x), width, thresholds));
+    return List.copyOf(BitGates.lessThan(party, AdditiveShare.of(x), 16 * Counts.ceilDiv(width, 16), thresholds));
   }
 
   @Override

@@ -1,5 +1,7 @@
 package io.crypten4j.core.internal.mpc.spdz2k;
 
+import io.crypten4j.core.spi.words.ring.Counts;
+
 import io.crypten4j.core.internal.engine.Planned;
 import io.crypten4j.core.internal.mpc.Backend;
 import io.crypten4j.core.internal.mpc.BitMap;
@@ -133,7 +135,7 @@ final class Spdz2kBackend extends Backend {
 
   @Override
   public List<BitShare> lessThan(Share x, int width, long... thresholds) {
-    return TaggedComparison.lessThan(party, x, width, thresholds);
+    return TaggedComparison.lessThan(party, x, 16 * Counts.ceilDiv(width, 16), thresholds);
   }
 
   @Override

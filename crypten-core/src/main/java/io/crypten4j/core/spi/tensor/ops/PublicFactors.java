@@ -46,7 +46,7 @@ final class PublicFactors {
     boolean magnifies =
         largest > (limbs.digits() == Digits.LATENT ? MAGNIFYING : harmless(call.planner()));
     return largest <= 1
-        ? limbs.moved(map)
+        ? limbs.moved(limb -> map.apply(limb).within(limb.bound()))
         : (magnifies ? limbs.activated() : limbs).mapped(map, largest).with(limbs.digits());
   }
 

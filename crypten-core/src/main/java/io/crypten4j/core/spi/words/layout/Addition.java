@@ -1,6 +1,5 @@
 package io.crypten4j.core.spi.words.layout;
 
-import io.crypten4j.core.spi.words.kernels.Loops;
 
 /** How two words add up. Plain reals are stored as the bits of doubles, so all data moves alike. */
 public enum Addition {
@@ -20,9 +19,9 @@ public enum Addition {
   /** Adds {@code count} consecutive values to every {@code stride}-th word of the target. */
   public void addRun(long[] values, int from, long[] target, int at, int stride, int count) {
     if (this == RING && stride == 1) {
-      Loops.BEST.add(values, from, target, at, count);
+      add(values, from, target, at, count);
     } else if (this == XOR && stride == 1) {
-      Loops.BEST.xor(values, from, target, at, count);
+      xor(values, from, target, at, count);
     } else if (stride == 0) {
       long sum = target[at];
       for (int i = 0; i < count; i++) {
@@ -36,18 +35,19 @@ public enum Addition {
     }
   }
 
-  /** Adds a stream, times 1 or -1, to the words. */
+  /** Adds a stream to the words, or in the ring subtracts it if the sign is -1. */
   public void mix(long[] words, WordSource stream, long sign) {
     long[] chunk = WordSource.buffer(words.length);
     for (int at = 0; at < words.length; at += chunk.length) {
       int count = Math.min(chunk.length, words.length - at);
       stream.next(chunk, count);
-      if (sign < 0) {
-        for (int i = 0; i < count; i++) {
-          chunk[i] = -chunk[i];
-        }
-      }
-      addRun(chunk, 0, words, at, 1, count);
-    }
+      if (sign < 0) { subtract(chunk, words, at, count); } else { addRun(chunk, 0, words, at, 1, count); } }
   }
+
+
+private static void add(long[] values, int from, long[] target, int at, int count) { for (int i = 0; i < count; i++) { target[at + i] += values[from + i]; } }
+
+private static void xor(long[] values, int from, long[] target, int at, int count) { for (int i = 0; i < count; i++) { target[at + i] ^= values[from + i]; } }
+
+private static void subtract(long[] values, long[] target, int at, int count) { for (int i = 0; i < count; i++) { target[at + i] -= values[i]; } }
 }
