@@ -1,5 +1,7 @@
 package io.crypten4j.benchmarks;
 
+import io.crypten4j.core.stock.Stock;
+
 import io.crypten4j.cli.spi.ClusterOptions;
 import io.crypten4j.cli.spi.Commands;
 import io.crypten4j.cli.spi.LocalMembers;
@@ -65,7 +67,10 @@ public final class Bench implements Callable<Integer> {
       description = "The longest to wait for the JIT to go quiet (default: ${DEFAULT-VALUE}).")
   int warmUpSeconds = 20;
 
-  @Mixin ProtocolOptions chosenProtocol = new ProtocolOptions();
+  @Option(names = "--stock-mb", paramLabel = "N", description = "Keep up to so many MB of the dealer's material in stock, and refill it between runs, off the clock.")
+int stockMegabytes;
+
+@Mixin ProtocolOptions chosenProtocol = new ProtocolOptions();
 
   @Option(
       names = "--same-processes",
@@ -126,7 +131,7 @@ public final class Bench implements Callable<Integer> {
   private List<String> arguments(List<String> workloads) {
     List<String> arguments = new ArrayList<>(workloads);
     arguments.addAll(List.of("--rtt-ms=" + rttMillis, "--mbit=" + megabits, "--times=" + times));
-    arguments.add("--warm-up=" + warmUpSeconds);
+    arguments.addAll(List.of("--warm-up=" + warmUpSeconds, "--stock-mb=" + stockMegabytes));
     arguments.addAll(member.forwarded());
     arguments.addAll(chosenProtocol.forwarded());
     return arguments;
@@ -142,7 +147,7 @@ public final class Bench implements Callable<Integer> {
 
   private void measure(Session mpc, String name) {
     Workload workload = Objects.requireNonNull(Workloads.all().get(name)).apply(times);
-    Measurement.Result result = new Measurement(mpc, workload).measure(warmUpSeconds);
+    Measurement.Result result = new Measurement(mpc, workload, Stock.of(mpc, stockMegabytes * 1_000_000L)).measure(warmUpSeconds);
     if (!mpc.party(0).isSelf()) {
       return;
     }

@@ -1,5 +1,7 @@
 package io.crypten4j.benchmarks;
 
+import io.crypten4j.core.stock.Stock;
+
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Cost;
 import io.crypten4j.core.Party;
@@ -26,11 +28,11 @@ final class Measurement {
 
   private final Session mpc;
   private final Workload workload;
-  private final List<Tensor> inputs;
+  private final Stock stock;
+private final List<Tensor> inputs;
   private final Tensor barrier;
 
-  Measurement(Session mpc, Workload workload) {
-    this.mpc = mpc;
+  Measurement(Session mpc, Workload workload, Stock stock) { this.stock = stock; this.mpc = mpc;
     this.workload = workload;
     inputs = workload.share(mpc);
     barrier = Tensor.secret(mpc.party(0), () -> PlainTensor.scalar(0));
@@ -81,19 +83,16 @@ final class Measurement {
     return largest;
   }
 
-  /** The dealer hears of a run only once its clock has started, so all of its work is timed. */
+  /** Without a stock, the dealer hears of a run only once its clock has started, so all of its work is timed. */
   private Run run() {
     List<Tensor> fresh = new ArrayList<>();
     for (int i = 0; i < inputs.size(); i++) {
       // A copy has no masked form, so the run must open it anew.
       fresh.add(workload.inputs().get(i).weight() ? inputs.get(i) : inputs.get(i).mul(1));
     }
-    barrier.reveal();
+    stock.awaitRefill(); barrier.reveal();
     Cost before = mpc.cost();
-    List<Tensor> outputs = workload.run().apply(fresh);
-    mpc.sync();
-    Cost cost = mpc.cost().since(before);
-    return new Run((double) largest(cost.elapsed().toNanos()) / 1e9, cost, outputs);
+    return stock.use(() -> { List<Tensor> outputs = workload.run().apply(fresh); mpc.sync(); Cost cost = mpc.cost().since(before); return new Run((double) largest(cost.elapsed().toNanos()) / 1e9, cost, outputs); });
   }
 
   private Accuracy accuracy(List<Tensor> outputs) {

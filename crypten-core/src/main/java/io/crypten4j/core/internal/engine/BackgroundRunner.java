@@ -60,8 +60,9 @@ public final class BackgroundRunner extends Runner {
     }
   }
 
-  @Override
-  void drain() {
+  @Override DealerLine dealer() { return dealer; }
+
+@Override void drain() {
     awaitAtMost(0);
   }
 

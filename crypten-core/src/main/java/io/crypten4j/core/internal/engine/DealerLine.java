@@ -1,5 +1,8 @@
 package io.crypten4j.core.internal.engine;
 
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+
 import io.crypten4j.comm.Link;
 import io.crypten4j.comm.PeerException;
 import io.crypten4j.core.internal.wire.Requests;
@@ -27,6 +30,10 @@ public final class DealerLine implements WordSource {
   private final Peers peers;
   private final boolean asks;
   private long expected = NO_REQUESTS;
+
+/** Until it completes, another thread reads the link. */
+private CompletableFuture<Void> deliveries = CompletableFuture.allOf();
+
   private volatile long waitNanos;
 
   public DealerLine(@Nullable Link dealer, Peers peers, boolean asks) {
@@ -55,27 +62,31 @@ public final class DealerLine implements WordSource {
     if (dealer == null) {
       return NO_REQUESTS;
     }
-    Requests.Builder batch = Requests.newBuilder();
-    for (ArrayDeque<Step> round : window.rounds()) {
-      for (Step step : round) {
-        Request request = step.request();
-        if (request != null) {
-          Requests.Request.Builder message = Requests.Request.newBuilder().setKind(request.kind());
-          for (long argument : request.arguments()) {
-            message.addArguments(argument);
-          }
-          Arrays.stream(request.own()).forEach(message::addOwn);
-          batch.addRequests(message.build());
-        }
-      }
-    }
-    if (batch.getRequestsCount() == 0) {
-      return NO_REQUESTS;
-    }
-    Requests requests = batch.build();
-    send(requests);
-    return digest(requests);
-  }
+    List<Request> requests = new ArrayList<>();
+for (ArrayDeque<Step> round : window.rounds()) { for (Step step : round) { if (step.request() != null) { requests.add(step.request()); } } }
+return requests.isEmpty() ? NO_REQUESTS : ask(requests, false); }
+
+private long ask(List<Request> requests, boolean ahead) { Requests.Builder batch = Requests.newBuilder().setAhead(ahead);
+for (Request request : requests) { Requests.Request.Builder message = Requests.Request.newBuilder().setKind(request.kind());
+ for (long argument : request.arguments()) { message.addArguments(argument); } for (long word : request.own()) { message.addOwn(word); } batch.addRequests(message.build()); }
+Requests built = batch.build(); send(built); return digest(built); }
+
+/** Asks for answers that no step needs yet. The step that it gives must run before any window that is announced later. */
+Runnable order(List<Delivery> order) { long digest = ask(order.stream().map(Delivery::request).toList(), true);
+return () -> deliveries = deliveries.thenRunAsync(() -> receive(order, digest), DealerLine::startThread).whenComplete((done, failure) -> { if (failure != null) { order.forEach(answer -> answer.fail(failure)); } }); }
+
+private static void startThread(Runnable task) { Thread thread = new Thread(task, "crypten-stock"); thread.setDaemon(true); thread.start(); }
+
+private void receive(List<Delivery> order, long digest) { Link link = Objects.requireNonNull(dealer);
+if (answeredDigest() != digest) { throw new PeerException(link.peer(), link.peer() + " sent a stock that was not ordered; the programs differ"); }
+order.forEach(answer -> answer.receive(link)); }
+
+/** Waits for all that was ordered ahead. */
+void awaitDeliveries() { await(deliveries); }
+
+@SuppressWarnings("NonAtomicVolatileUpdate") // Only the working thread writes it.
+<T> T await(CompletableFuture<T> arrival) { long start = System.nanoTime();
+try { return arrival.join(); } catch (CompletionException e) { peers.confirm(); if (e.getCause() instanceof Error error) { throw error; } throw e.getCause() instanceof RuntimeException cause ? cause : e; } finally { waitNanos += System.nanoTime() - start; } }
 
   /** Tells the dealer that the session is over, and whether its job failed. */
   public void finish(boolean failed) {
@@ -93,16 +104,14 @@ public final class DealerLine implements WordSource {
     expected = requestDigest;
   }
 
-  void end() {
-    confirm();
-  }
+  void end() { awaitEarlierOrders(); confirm(); }
+
+private void awaitEarlierOrders() { if (expected != NO_REQUESTS) { awaitDeliveries(); } }
 
   @Override
   @SuppressWarnings("NonAtomicVolatileUpdate") // Only the working thread writes it.
   public void next(long[] into, int count) {
-    long start = System.nanoTime();
-    confirm();
-    Objects.requireNonNull(dealer).receive(into, 0, count);
+    awaitEarlierOrders(); long start = System.nanoTime(); confirm(); Objects.requireNonNull(dealer).receive(into, 0, count);
     waitNanos += System.nanoTime() - start;
   }
 
@@ -111,20 +120,20 @@ public final class DealerLine implements WordSource {
       return;
     }
     Link link = Objects.requireNonNull(dealer);
-    long[] answered = new long[1];
-    link.receive(answered, 0, 1);
-    if (answered[0] != expected) {
+    long answered = answeredDigest(); if (answered != expected) {
       peers.confirm();
       throw new PeerException(
           link.peer(),
-          answered[0] == DISAGREEMENT
+          answered == DISAGREEMENT
               ? link.peer() + " stopped: " + DISAGREEMENT_MESSAGE
               : link.peer() + " answered requests that were not made");
     }
     expected = NO_REQUESTS;
   }
 
-  public long waitNanos() {
+  private long answeredDigest() { long[] word = new long[1]; Objects.requireNonNull(dealer).receive(word, 0, 1); return word[0]; }
+
+public long waitNanos() {
     return waitNanos;
   }
 }

@@ -16,7 +16,10 @@ public abstract sealed class Runner permits BackgroundRunner, Runner.Immediate {
 
   abstract void submit(Window window);
 
-  /** Waits until every submitted window has run. */
+  /** The line on which its windows are announced. */
+abstract DealerLine dealer();
+
+/** Waits until every submitted window has run. */
   abstract void drain();
 
   /** Throws the failure that ended the session, if one has. */
@@ -49,8 +52,9 @@ public abstract sealed class Runner permits BackgroundRunner, Runner.Immediate {
     @Override
     void submit(Window window) {}
 
-    @Override
-    void drain() {}
+    @Override DealerLine dealer() { throw new IllegalStateException("a simulation has no line to a dealer"); }
+
+@Override void drain() {}
 
     @Override
     public void checkHealthy() {

@@ -1,5 +1,7 @@
 package io.crypten4j.core.internal.engine;
 
+import java.util.concurrent.ConcurrentHashMap;
+
 import io.crypten4j.core.TrafficLimitException;
 import io.crypten4j.core.internal.wire.Plan;
 import io.crypten4j.core.spi.resources.Stopwatch;
@@ -44,6 +46,11 @@ public final class Schedule {
   private long bytes;
   private long dealerBytes;
   private @Nullable Stopwatch stopwatch;
+private @Nullable Forecast forecast;
+private boolean ordered;
+
+/** By the number that their steps would have asked for. */
+private final Map<Long, Delivery> fromStock = new ConcurrentHashMap<>();
 
   /**
    * Starts an empty schedule.
@@ -68,7 +75,7 @@ public final class Schedule {
 
   /** A number that this session has never used, and that is the same at every party. */
   public long freshId() {
-    return nextId++;
+    return forecast != null && forecast.hasReservedId() ? forecast.takeReservedId() : nextId++;
   }
 
   /** The earliest round in which all of these exist. */
@@ -104,13 +111,34 @@ public final class Schedule {
     stepsPlanned++;
     lastRound = Math.max(lastRound, round);
     dealerBytes += request == null ? 0 : request.words() * Long.BYTES;
-    Step step = new Step(request, stopwatch == null ? work : stopwatch.timing(work));
+    Step step = new Step(unlessInStock(request, round), stopwatch == null ? work : stopwatch.timing(work));
     if (!runner.runNow(step)) {
       rounds.get(index).add(step);
     }
   }
 
-  public Cell compute(int length, Supplier<long[]> work, Cell... inputs) {
+  private @Nullable Request unlessInStock(@Nullable Request request, long round) {
+Delivery answer = request == null || forecast == null ? null : forecast.take(request, round);
+if (request == null || answer == null) { return request; } fromStock.put(request.arguments()[0], answer); return null; }
+
+/** For a running step: the answer to its request, if that came from a stock. */
+public @Nullable Delivery takeFromStock(long id) { return fromStock.remove(id); }
+
+/** Has the steps from now on draw on a stock. */
+public void follow(Forecast next) { if (forecast != null) { throw new IllegalStateException("a stock is in use already; uses cannot be nested"); } forecast = next; next.begin(nextId); }
+
+/** Starts what is planned, and then asks the dealer for what the same steps would need again. */
+public void orderAhead() { Forecast ended = Objects.requireNonNull(forecast); forecast = null; closeWindow(); dealerBytes += ended.drop();
+List<Delivery> order = ended.order(nextId, runner.dealer()); nextId += ended.reservedIds();
+if (!order.isEmpty()) { ordered = true; addForEveryParty(after(), 0, runner.dealer().order(order)); record("order a stock", order.size()); closeWindow(); } }
+
+/** Gives up the stock that is in use, if any is. */
+public void stopFollowing() { if (forecast != null) { dealerBytes += forecast.drop(); forecast.forget(); forecast = null; } }
+
+/** Plans a wait for all that was ordered ahead. */
+public void awaitDeliveries() { if (ordered) { addForEveryParty(after(), 0, runner.dealer()::awaitDeliveries); } }
+
+public Cell compute(int length, Supplier<long[]> work, Cell... inputs) {
     return compute(length, null, work, inputs);
   }
 

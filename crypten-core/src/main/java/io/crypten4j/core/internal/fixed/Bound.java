@@ -46,7 +46,7 @@ public record Bound(long certain, long unlessOverflowed) {
   }
 
   /** A truncation reads any words as a number below {@code 1.5 * 2^63} in size, and rightly those below {@code 2^62}. */
-  Bound truncated(int bits) {
+  public Bound truncated(int bits) {
     return new Bound(
         isKnown() ? (certain >> bits) + 1 : (3L << (62 - bits)) + 1,
         unlessOverflowed < LIMIT ? (unlessOverflowed >> bits) + 1 : 1L << (62 - bits));

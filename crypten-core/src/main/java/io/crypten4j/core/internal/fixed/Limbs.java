@@ -25,7 +25,10 @@ public final class Limbs {
   /** A low limb of more last places might wrap around. */
   private static final double MAX_SLACK = 0x1p37;
 
-  /** A comparison bears a low limb of up to this many of the high one's last places. */
+  /** From so many elements, one word for a choice is worth the round that splits it again. */
+private static final int LEAST_JOINED_CHOICE = 1 << 14;
+
+/** A comparison bears a low limb of up to this many of the high one's last places. */
   private static final int COMPARABLE = 32;
 
   /** An unplanned limb keeps its sources alive, so it is dropped after this many operations. */
@@ -342,7 +345,7 @@ public final class Limbs {
 /**
  * Like {@link #moved}, for a map that takes secret choices. Many numbers that are as a product left them pass it in the one word that the product had.
  */
-public Limbs selected(UnaryOperator<Fixed> map) { boolean oneWord = digits.isActive() && slack <= 1 && shape().numel() > MAX_LATENT_CHOICE && high.bound().unlessOverflowed() <= 1L << (62 - (low().scale() - high.scale())) && high.bound().isKnown();
+public Limbs selected(UnaryOperator<Fixed> map) { boolean oneWord = digits.isActive() && slack <= 1 && shape().numel() >= LEAST_JOINED_CHOICE && high.bound().unlessOverflowed() <= 1L << (62 - (low().scale() - high.scale())) && high.bound().isKnown();
 return oneWord ? split(map.apply(fine()), high.scale(), digits) : moved(map); }
 
   public Limbs negatedWhere(BitShare negate) {

@@ -246,8 +246,7 @@ final class PartySession implements Session, FailingSession, Context.Holder {
             .record(
                 () -> step,
                 () -> {
-                  context.backend().check();
-                  return context.backend().confirm();
+                  context.backend().check(); schedule.awaitDeliveries(); return context.backend().confirm();
                 });
         schedule.finish();
         dealer.finish(jobFailed);

@@ -25,8 +25,14 @@ public final class Moments {
   /** More than rounding every term can add to a word of the ladder. */
   private static final int ROUNDING = 64;
 
+private static final int LONG_LINE = 64;
+
   private final Limbs values;
-  private final int count;
+  
+/** They add up to the high limb, and are open already. */
+private final List<Fixed> highPieces;
+
+private final int count;
   private final int scale;
 
   /** Each sum of squares is below 2^this. */
@@ -43,15 +49,21 @@ public final class Moments {
         values.shape().numel() <= Planner.FEW_ELEMENTS ? 62 : values.planner().rawBits() + 2;
     this.topBits = 2 * (rawBits - scale) + Fixed.ceilLog2(count);
     List<Fixed> pieces = pieces(values, rawBits, (61 - Fixed.ceilLog2(count)) / 2);
+this.highPieces = pieces.subList(values.hasLow() ? 1 : 0, pieces.size());
     for (int i = 0; i < pieces.size(); i++) {
       for (int j = 0; j <= i; j++) {
-        Fixed sum = pieces.get(i).times(pieces.get(j)).sum(dims);
+        Fixed sum = sumOfProducts(pieces.get(i), pieces.get(j), dims);
         terms.add(i == j ? sum : sum.relabelled(sum.scale() - 1));
       }
     }
   }
 
-  /** Pieces of at most this many bits that add up to x. */
+  /** Long lines are multiplied as matrices, for which a dealer corrects each sum and not each term. */
+private Fixed sumOfProducts(Fixed a, Fixed b, int[] dims) { if (count < LONG_LINE || dims[0] != a.shape().rank() - dims.length) { return a.times(b).sum(dims); }
+int lines = a.shape().numel() / count;
+return new Multiplication.Summed(new Bilinear.MatrixProduct()).exact(a.dense().view(Layout.dense(Shape.of(lines, 1, count))), b.dense().view(Layout.dense(Shape.of(lines, count, 1)))).view(Layout.dense(Shapes.collapsed(a.shape(), dims))); }
+
+/** Pieces of at most this many bits that add up to x. */
   private static List<Fixed> pieces(Limbs x, int rawBits, int width) {
     List<Fixed> pieces = new ArrayList<>();
     Fixed high = x.high();
@@ -178,6 +190,6 @@ public final class Moments {
             Math.sqrt(count));
     // No result exceeds the root of the count.
     return new Standardised(
-        inverse.boundedTimes(values, (Fixed.ceilLog2(count) + 1) / 2, scale), inverse);
+        inverse.boundedTimes(values, highPieces, (Fixed.ceilLog2(count) + 1) / 2, scale), inverse);
   }
 }

@@ -41,8 +41,9 @@ record OnlinePhase(
   }
 
   /** This party's share of a dealt value: one party receives each chunk, and the others' are random. */
-WordSource dealt(long id) { Stripes stripes = new Stripes(id, schedule.peers().holders()); WordSource random = Dealing.dealtShare(prg, id); int rank = schedule.peers().rank();
- return (into, count) -> (stripes.next(count) == rank ? corrections : random).next(into, count); }
+WordSource dealt(long asked) { Delivery stocked = schedule.takeFromStock(asked); long id = stocked == null ? asked : stocked.id(); WordSource received = stocked == null ? corrections : stocked;
+Stripes stripes = new Stripes(id, schedule.peers().holders()); WordSource random = Dealing.dealtShare(prg, id); int rank = schedule.peers().rank();
+return (into, count) -> (stripes.next(count) == rank ? received : random).next(into, count); }
 
 /** Opens a vector under a fresh mask, unless that has been done. */
   Masked masked(AdditiveShare x) {

@@ -119,7 +119,14 @@ public final class Arithmetic {
     return product.of(x.limbs(), y.limbs(), call.scale(type), ResultDigits.ofProduct(x, y, shape));
   }
 
-  public static Value div(Value a, Value b) {
+  /**
+ * The quotient by a number of at least 1 that follows from shapes. The dealer can tell as much, so the plan may count on it.
+ */
+public static Value divBySize(Value a, double size) { return div(a, Plain.real(size), size >= 1); }
+
+public static Value div(Value a, Value b) { return div(a, b, false); }
+
+private static Value div(Value a, Value b, boolean shrinks) {
     Shape shape = Shapes.broadcast("div", a.shape(), b.shape());
     Operation operation = Operation.of("div", a, b).scaling().elementwise().masks(Masks.HANDLED);
     return (hasRangeOfSums(a, b) ? operation : operation.rescaling())
@@ -132,7 +139,7 @@ public final class Arithmetic {
               if (!(b instanceof Secret divisor)) {
                 return call.real(
                     PublicFactors.timesReals(
-                        call, (Secret) a, inverses((Plain) b), (Plain) b, shape));
+                        call, (Secret) a, inverses((Plain) b), (Plain) b, shape, shrinks));
               }
               int scale = call.scale(DType.REAL);
               Limbs numerator = a instanceof Secret secret ? secret.limbs() : call.limbs(a, scale);
