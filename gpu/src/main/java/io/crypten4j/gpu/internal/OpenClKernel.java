@@ -5,7 +5,7 @@ import static org.lwjgl.opencl.CL10.clSetKernelArg;
 import static org.lwjgl.opencl.CL10.clSetKernelArg1i;
 import static org.lwjgl.opencl.CL10.clSetKernelArg1p;
 
-import io.crypten4j.core.spi.words.kernels.IndexedProduct;
+import io.crypten4j.core.spi.words.kernels.products.IndexedProduct;
 import io.crypten4j.core.spi.words.kernels.RingKernels;
 import io.crypten4j.core.spi.words.ring.ConvGeometry;
 import io.crypten4j.core.spi.words.ring.Matrix;

@@ -1,6 +1,6 @@
 package io.crypten4j.gpu.internal;
 
-import io.crypten4j.core.spi.words.kernels.IndexedProduct.Indexed;
+import io.crypten4j.core.spi.words.kernels.products.IndexedProduct.Indexed;
 import java.nio.IntBuffer;
 import java.util.Arrays;
 import java.util.IntSummaryStatistics;

@@ -1,20 +1,23 @@
 package io.crypten4j.core.spi.words.kernels;
 
+import io.crypten4j.core.spi.words.kernels.products.FastKernel;
+import io.crypten4j.core.spi.words.kernels.products.Router;
 import io.crypten4j.core.spi.words.ring.RingKernel;
 import java.util.Arrays;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * Picks the ring kernel from facts about the CPU. A trial run would mislead, since vector code is
- * slow until it is compiled.
- */
+/** Picks the ring kernel, and from facts about the CPU the vector tile that is worth a trial. */
 final class KernelChoice {
   static final String PROPERTY = "crypten4j.kernel";
   static final String AUTO = "auto";
   static final String SCALAR = "scalar";
+
+  /** The multiply-adds that scalar code does in the time that a trial takes. */
+  private static final long FIRST_TRIAL_WORK = 1L << 31;
 
   private static final Logger LOG = LoggerFactory.getLogger(RingKernels.class);
 
@@ -22,7 +25,7 @@ final class KernelChoice {
 
   static RingKernel named(String name) {
     if (name.equals(AUTO)) {
-      return named(automatic());
+      return automatic();
     }
     if (name.equals(SCALAR)) {
       return RingKernels.scalar();
@@ -33,7 +36,7 @@ final class KernelChoice {
           throw new IllegalArgumentException(
               PROPERTY + " is '" + name + "', which needs --add-modules=jdk.incubator.vector");
         }
-        return new BlockedKernel(name, new Router(kind, kind::newTile));
+        return new FastKernel(name, kind.newRouter());
       }
     }
     String labels =
@@ -42,27 +45,39 @@ final class KernelChoice {
         "%s is '%s'; expected %s, %s, %s".formatted(PROPERTY, name, AUTO, SCALAR, labels));
   }
 
-  private static String automatic() {
+  private static RingKernel automatic() {
     if (!Platform.hasVectorModule()) {
-      LOG.info("Using the scalar ring kernel; --add-modules=jdk.incubator.vector is faster");
-      return SCALAR;
+      LOG.info("Using the scalar ring kernel; --add-modules=jdk.incubator.vector may be faster");
+      return RingKernels.scalar();
     }
-    String name =
-        Platform.isX86() && Platform.hasOptimisingCompiler()
-            ? forX86(
-                TileKind.PLAIN.newTile().width(), Platform::isAmd, Platform::hasFusedMultiplyAdd)
-            : SCALAR;
-    LOG.debug("Using the {} ring kernel", name);
-    return name;
+    return Platform.isX86() && Platform.hasOptimisingCompiler()
+        ? new FastKernel(AUTO, new WarmingRouter(FIRST_TRIAL_WORK, KernelChoice::trial))
+        : RingKernels.scalar();
+  }
+
+  private static Router trial() {
+    if (Platform.halvesVectors()) {
+      return Router.SCALAR;
+    }
+    int lanes = TileKind.PLAIN.newTile().width();
+    TileKind kind = forX86(lanes, Platform::isAmd, Platform::hasFusedMultiplyAdd);
+    if (kind == null) {
+      return Router.SCALAR;
+    }
+    Router tiled = kind.newRouter();
+    boolean quicker = TileTrial.isQuicker(tiled, Router.SCALAR);
+    LOG.debug("Using the {} ring kernel", quicker ? kind.label : SCALAR);
+    return quicker ? tiled : Router.SCALAR;
   }
 
   /**
    * AVX-512 multiplies its eight lanes of longs, fast only on AMD; AVX2 cannot multiply its four.
    */
-  static String forX86(int lanes, BooleanSupplier amd, BooleanSupplier fusedMultiplyAdd) {
+  static @Nullable TileKind forX86(
+      int lanes, BooleanSupplier amd, BooleanSupplier fusedMultiplyAdd) {
     if (lanes >= 8) {
-      return (amd.getAsBoolean() ? TileKind.PLAIN : TileKind.WINOGRAD).label;
+      return amd.getAsBoolean() ? TileKind.PLAIN : TileKind.WINOGRAD;
     }
-    return lanes >= 4 && fusedMultiplyAdd.getAsBoolean() ? TileKind.LIMBS.label : SCALAR;
+    return lanes >= 4 && fusedMultiplyAdd.getAsBoolean() ? TileKind.LIMBS : null;
   }
 }

@@ -7,6 +7,9 @@ import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Facts about this CPU and JVM. What cannot be found out counts as false. */
@@ -31,14 +34,32 @@ final class Platform {
   }
 
   static boolean isAmd() {
+    return processor().contains("AuthenticAMD");
+  }
+
+  /** AMD's first Zen cores work on each 256-bit vector as two halves. */
+  static boolean halvesVectors() {
+    return isFirstZen(processor());
+  }
+
+  /** They are the models of family 23 below 48. */
+  static boolean isFirstZen(String processor) {
+    Matcher model = Pattern.compile("(?i)family\\W+23\\s+model\\W+(\\d+)").matcher(processor);
+    return processor.contains("AuthenticAMD")
+        && model.find()
+        && Integer.parseInt(model.group(1)) < 48;
+  }
+
+  /** The vendor, family and model, as Windows or Linux words them. */
+  private static String processor() {
     String windows = System.getenv("PROCESSOR_IDENTIFIER");
     if (windows != null) {
-      return windows.contains("AuthenticAMD");
+      return windows;
     }
     try (Stream<String> lines = Files.lines(Path.of("/proc/cpuinfo"), StandardCharsets.UTF_8)) {
-      return lines.limit(4).anyMatch(line -> line.contains("AuthenticAMD"));
+      return lines.limit(4).collect(Collectors.joining("\n"));
     } catch (IOException | UncheckedIOException e) {
-      return false;
+      return "";
     }
   }
 

@@ -1,5 +1,8 @@
 package io.crypten4j.core.spi.words.kernels;
 
+import io.crypten4j.core.spi.words.kernels.products.BlockedKernel;
+import io.crypten4j.core.spi.words.kernels.products.Multiplier;
+import io.crypten4j.core.spi.words.kernels.products.RealMultiplier;
 import io.crypten4j.core.spi.words.ring.RingKernel;
 
 /**

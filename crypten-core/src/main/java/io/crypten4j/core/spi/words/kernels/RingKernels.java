@@ -1,20 +1,23 @@
 package io.crypten4j.core.spi.words.kernels;
 
+import io.crypten4j.core.spi.words.kernels.products.FastKernel;
+import io.crypten4j.core.spi.words.kernels.products.Router;
 import io.crypten4j.core.spi.words.ring.RingKernel;
 import org.jspecify.annotations.Nullable;
 
 /** The kernels of the ring. */
 public final class RingKernels {
-  private static final RingKernel SCALAR = new BlockedKernel(KernelChoice.SCALAR, Router::scalar);
+  private static final RingKernel SCALAR = new FastKernel(KernelChoice.SCALAR, Router.SCALAR);
 
   private static volatile @Nullable RingKernel best;
 
   private RingKernels() {}
 
   /**
-   * The fastest kernel for this CPU, chosen once. The system property {@code crypten4j.kernel}
-   * overrides the choice with {@code scalar}, {@code vector-plain}, {@code vector-winograd} or
-   * {@code vector-limbs}.
+   * The fastest kernel for this CPU. It starts on scalar code, and moves to vector code once that
+   * has been compiled and proved quicker. The system property {@code crypten4j.kernel} overrides
+   * the choice with {@code scalar}, {@code vector-plain}, {@code vector-winograd} or {@code
+   * vector-limbs}.
    */
   public static RingKernel best() {
     RingKernel kernel = best;

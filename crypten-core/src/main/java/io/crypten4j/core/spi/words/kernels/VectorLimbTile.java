@@ -1,5 +1,6 @@
 package io.crypten4j.core.spi.words.kernels;
 
+import io.crypten4j.core.spi.words.kernels.products.Block;
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorSpecies;

@@ -1,11 +1,11 @@
 package io.crypten4j.core.spi.words.kernels;
 
+import io.crypten4j.core.spi.words.kernels.products.Block;
 import jdk.incubator.vector.LongVector;
 
 /**
  * The tile for CPUs on which multiplying 64-bit lanes costs several times as much as adding them.
- * Winograd's inner product needs one multiplication for two steps: {@code a0 b0 + a1 b1 = (a0 +
- * b1)(a1 + b0) - a0 a1 - b0 b1}. The last two terms are summed once a row and once a column.
+ * It uses Winograd's inner product, as {@code ScalarMultiplier} explains.
  */
 final class VectorWinogradTile extends VectorTile {
   private final long[] rowTerms = new long[ROWS];

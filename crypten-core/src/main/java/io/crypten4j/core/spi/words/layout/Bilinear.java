@@ -42,7 +42,7 @@ public sealed interface Bilinear {
     private static final double MOST_RELATIVE_COST = 0.4;
 
     /** For a matrix product whose result has so many lines from each factor. */
-    private static LowBits cheaper(long leftLines, long depth, long rightLines) {
+    private static LowBits cheaper(double leftLines, double depth, double rightLines) {
       double left = LowBitKernels.relativeCost(leftLines, depth, rightLines);
       double right = LowBitKernels.relativeCost(rightLines, depth, leftLines);
       if (Math.min(left, right) > MOST_RELATIVE_COST) {
@@ -172,9 +172,10 @@ public sealed interface Bilinear {
     @Override
     public LowBits cheaperLowBits(Shape left, Shape right) {
       ConvGeometry g = geometry;
-      long positions = (long) g.batch() * Shape.of(g.output()).numel();
-      long taps = (long) (g.inChannels() / g.groups()) * Shape.of(g.kernel()).numel();
-      long filters = g.outChannels() / g.groups();
+      double positions = (double) g.batch() * Shape.of(g.output()).numel();
+      int ins = g.inChannels() / g.groups();
+      double taps = (double) ins * Shape.of(g.kernel()).numel();
+      int filters = g.outChannels() / g.groups();
       return switch (unknown) {
         case OUTPUT -> LowBits.cheaper(positions, taps, filters);
         case INPUT -> LowBits.cheaper(positions, filters, taps);

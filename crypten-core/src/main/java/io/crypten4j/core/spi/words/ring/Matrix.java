@@ -13,6 +13,13 @@ public record Matrix(
     return new Matrix(words, start, rows, columns, rowStride, columnStride);
   }
 
+  /** The rows and columns from each first one up to, but without, each end. */
+  public Matrix slice(int firstRow, int endRow, int firstColumn, int endColumn) {
+    int start = offset + firstRow * rowStride + firstColumn * columnStride;
+    return new Matrix(
+        words, start, endRow - firstRow, endColumn - firstColumn, rowStride, columnStride);
+  }
+
   public void requireMultipliableBy(Matrix right) {
     if (columns != right.rows) {
       throw new IllegalArgumentException(

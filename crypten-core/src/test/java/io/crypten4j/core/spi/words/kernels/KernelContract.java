@@ -182,7 +182,7 @@ abstract class KernelContract {
         new int[] {1, 1});
   }
 
-  private void checkProduct(Matrix a, Matrix b) {
+  void checkProduct(Matrix a, Matrix b) {
     long[] expected = words(a.rows() * b.columns() + 5);
     long[] actual = expected.clone();
     reference().addProduct(a, b, expected, 3);
@@ -190,7 +190,7 @@ abstract class KernelContract {
     assertArrayEquals(expected, actual, a + " by " + b);
   }
 
-  private void checkConvolution(ConvGeometry g) {
+  void checkConvolution(ConvGeometry g) {
     long[][] expected = {
       words(g.batch() * g.inChannels() * NaiveKernel.volume(g.input())),
       words(g.outChannels() * g.inChannels() / g.groups() * NaiveKernel.volume(g.kernel())),
@@ -214,7 +214,7 @@ abstract class KernelContract {
   }
 
   /** A matrix that is dense, transposed, spaced out, reversed or broadcast. */
-  private Matrix view(int rows, int columns) {
+  Matrix view(int rows, int columns) {
     int[][] layouts = {
       {columns, 1}, {1, rows}, {2 * columns + 3, 2}, {-columns, -1}, {0, 1}, {1, 0}, {columns, 1}
     };

@@ -3,6 +3,10 @@ package io.crypten4j.core.spi.words.kernels;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.crypten4j.core.spi.words.kernels.products.Block;
+import io.crypten4j.core.spi.words.kernels.products.BlockedKernel;
+import io.crypten4j.core.spi.words.kernels.products.Tile;
+import io.crypten4j.core.spi.words.kernels.products.TileRouter;
 import io.crypten4j.core.spi.words.ring.ConvGeometry;
 import io.crypten4j.core.spi.words.ring.Matrix;
 import io.crypten4j.core.spi.words.ring.RingKernel;
@@ -60,7 +64,7 @@ class RingKernelsTest {
     @Test
     void runsTheVectorTileInEveryOperation() {
       CountingTile tile = new CountingTile(kind.newTile(), new AtomicInteger());
-      RingKernel counted = new BlockedKernel(kind.label, new Router(kind, () -> tile));
+      RingKernel counted = new BlockedKernel(kind.label, new TileRouter(() -> tile, 32, 1));
       Matrix matrix = Matrix.dense(new long[1024], 0, 32, 32);
       ConvGeometry dense = square(1, 32, 32, 1, 8, 1, 1, 0);
       ConvGeometry depthwise = square(1, 2, 2, 2, 32, 3, 1, 1);
@@ -80,8 +84,7 @@ class RingKernelsTest {
     /** Equal signs and the largest limbs drive every partial sum to its bound. */
     @Test
     void sumsTheLargestLimbsAtFullDepth() {
-      Multiplier multiplier = new TiledMultiplier(ThreadLocal.withInitial(kind::newTile));
-      RingKernel fullDepth = new BlockedKernel(kind.label, product -> multiplier::add);
+      RingKernel fullDepth = new BlockedKernel(kind.label, new TileRouter(kind::newTile, 1, 1));
       for (long limbs :
           new long[] {0x7FFF00007FFF0000L, 0x8000000080000000L, 0xFFFF0000FFFF0000L}) {
         long[] words = random.longs(9 * Block.MAX_DEPTH, 0, 1 << 16).map(x -> x | limbs).toArray();
@@ -120,19 +123,28 @@ class RingKernelsTest {
   }
 
   @Test
-  void bestIsAVectorKernelWhereTheCpuHasWideVectors() {
-    boolean wide = TileKind.PLAIN.newTile().width() >= 4 && Platform.isX86();
-    assertThat(RingKernels.best().toString()).startsWith(wide ? "vector" : "scalar");
+  void bestMayMoveToVectorsOnX86() {
+    assertThat(RingKernels.best()).hasToString(Platform.isX86() ? "auto" : "scalar");
     assertThat(RingKernels.best()).isSameAs(RingKernels.best());
   }
 
   @Test
   void choosesByWidthAndVendor() {
-    assertThat(KernelChoice.forX86(8, () -> true, () -> true)).isEqualTo("vector-plain");
-    assertThat(KernelChoice.forX86(8, () -> false, () -> true)).isEqualTo("vector-winograd");
-    assertThat(KernelChoice.forX86(4, () -> true, () -> true)).isEqualTo("vector-limbs");
-    assertThat(KernelChoice.forX86(4, () -> true, () -> false)).isEqualTo("scalar");
-    assertThat(KernelChoice.forX86(2, () -> false, () -> true)).isEqualTo("scalar");
+    assertThat(KernelChoice.forX86(8, () -> true, () -> true)).isEqualTo(TileKind.PLAIN);
+    assertThat(KernelChoice.forX86(8, () -> false, () -> true)).isEqualTo(TileKind.WINOGRAD);
+    assertThat(KernelChoice.forX86(4, () -> true, () -> true)).isEqualTo(TileKind.LIMBS);
+    assertThat(KernelChoice.forX86(4, () -> true, () -> false)).isNull();
+    assertThat(KernelChoice.forX86(2, () -> false, () -> true)).isNull();
+  }
+
+  @Test
+  void knowsTheCoresThatHalveVectors() {
+    String linux = "processor\t: 0\nvendor_id\t: AuthenticAMD\ncpu family\t: 23\nmodel\t\t: ";
+    assertThat(Platform.isFirstZen(linux + 1)).isTrue();
+    assertThat(Platform.isFirstZen(linux + 49)).isFalse();
+    assertThat(Platform.isFirstZen("AMD64 Family 23 Model 8 Stepping 2, AuthenticAMD")).isTrue();
+    assertThat(Platform.isFirstZen("AMD64 Family 25 Model 1 Stepping 1, AuthenticAMD")).isFalse();
+    assertThat(Platform.isFirstZen("")).isFalse();
   }
 
   @Test

@@ -1,17 +1,20 @@
-package io.crypten4j.core.spi.words.kernels;
+package io.crypten4j.core.spi.words.kernels.products;
 
 /**
  * The work {@code out += a b}, once for each group. Entries of {@code out} may share a word only
  * within one run of {@code rowGrain} rows and {@code columnGrain} columns, so threads divide the
  * work at multiples of these.
  */
-record Product(
+public record Product(
     KernelOperand a,
     KernelOperand b,
     KernelOperand out,
     int groups,
     int rowGrain,
     int columnGrain) {
+  private static final int TINY_WORK = 1 << 13;
+  private static final int LEAST_PACKED_SIDE = 3;
+
   int rows() {
     return a.rows().length();
   }
@@ -29,8 +32,23 @@ record Product(
   }
 
   /** The number of multiply-adds. */
-  double work() {
+  public double work() {
     return (double) groups * rows() * depth() * columns();
+  }
+
+  /** Whether each group is done before packing would have begun. */
+  boolean isTiny() {
+    return work() < (double) TINY_WORK * groups;
+  }
+
+  /** Whether some operand's words are used too few times to repay packing. */
+  boolean isThin() {
+    return shortestSide() < LEAST_PACKED_SIDE;
+  }
+
+  /** The work of one group. */
+  Product group(int group) {
+    return new Product(a.group(group), b.group(group), out.group(group), 1, rowGrain, columnGrain);
   }
 
   /** The same work with rows and columns exchanged. */

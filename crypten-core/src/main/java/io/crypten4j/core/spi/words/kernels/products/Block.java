@@ -1,24 +1,24 @@
-package io.crypten4j.core.spi.words.kernels;
+package io.crypten4j.core.spi.words.kernels.products;
 
 /**
  * A part of a product that fits the cache, as tables of offsets. With them, {@code a(i, k)} is at
  * {@code leftRows[i] + leftSteps[k]}, {@code b(k, j)} at {@code rightSteps[k] + rightColumns[j]}
  * and {@code out(i, j)} at {@code outRows[i] + outColumns[j]}. Each thread reuses one.
  */
-final class Block {
-  static final int MAX_ROWS = 1024;
-  static final int MAX_DEPTH = 256;
-  static final int MAX_COLUMNS = 256;
+public final class Block {
+  public static final int MAX_ROWS = 1024;
+  public static final int MAX_DEPTH = 256;
+  public static final int MAX_COLUMNS = 256;
 
-  final int[] leftRows = new int[MAX_ROWS];
-  final int[] leftSteps = new int[MAX_DEPTH];
-  final int[] rightSteps = new int[MAX_DEPTH];
-  final int[] rightColumns = new int[MAX_COLUMNS];
-  final int[] outRows = new int[MAX_ROWS];
-  final int[] outColumns = new int[MAX_COLUMNS];
-  int rows;
-  int depth;
-  int columns;
+  public final int[] leftRows = new int[MAX_ROWS];
+  public final int[] leftSteps = new int[MAX_DEPTH];
+  public final int[] rightSteps = new int[MAX_DEPTH];
+  public final int[] rightColumns = new int[MAX_COLUMNS];
+  public final int[] outRows = new int[MAX_ROWS];
+  public final int[] outColumns = new int[MAX_COLUMNS];
+  public int rows;
+  public int depth;
+  public int columns;
 
   void selectRows(Product product, int group, int first, int count) {
     rows = count;

@@ -1,4 +1,4 @@
-package io.crypten4j.core.spi.words.kernels;
+package io.crypten4j.core.spi.words.kernels.products;
 
 import io.crypten4j.core.spi.words.ring.Matrix;
 
@@ -18,6 +18,15 @@ record KernelOperand(long[] words, int offset, int groupStride, Axis rows, Axis 
 
   KernelOperand transposed() {
     return new KernelOperand(words, offset, groupStride, columns, rows);
+  }
+
+  /** Whether the neighbours in a row are nearer in memory than those in a column. */
+  boolean isRowMajor() {
+    return columns.pitch() <= rows.pitch();
+  }
+
+  KernelOperand group(int group) {
+    return new KernelOperand(words, start(group), 0, rows, columns);
   }
 
   int start(int group) {

@@ -1,36 +1,37 @@
-package io.crypten4j.core.spi.words.kernels;
+package io.crypten4j.core.spi.words.kernels.products;
 
 import static io.crypten4j.core.spi.words.ring.Counts.ceilDiv;
 
 import io.crypten4j.core.spi.words.ring.ConvGeometry;
 import io.crypten4j.core.spi.words.ring.Matrix;
 import io.crypten4j.core.spi.words.ring.RingKernel;
-import java.util.function.Function;
 
 /** Turns each operation into a {@link Product}, and cuts that into blocks for cache and threads. */
-final class BlockedKernel implements RingKernel {
+public final class BlockedKernel implements RingKernel {
   /** Fewer multiply-adds than this are done before another thread would be of use. */
   private static final int THREADED_WORK = 1 << 22;
 
   /** Each cut between rows packs the right operand once more, so the parts stay this tall. */
   private static final int LEAST_TASK_ROWS = 64;
 
+  /** The cycles for bringing a word to the multiplier, or back. */
+  private static final double WORD_COST = 3;
+
   private static final int COLUMN_ALIGNMENT = 16;
   private static final ThreadLocal<Block> BLOCKS = ThreadLocal.withInitial(Block::new);
 
   private final String name;
-  private final Function<Product, Multiplier> multipliers;
+  private final Router router;
 
-  BlockedKernel(String name, Function<Product, Multiplier> multipliers) {
+  public BlockedKernel(String name, Router router) {
     this.name = name;
-    this.multipliers = multipliers;
+    this.router = router;
   }
 
   @Override
   public void addProduct(Matrix a, Matrix b, long[] out, int offset) {
     a.requireMultipliableBy(b);
-    Matrix sum = Matrix.dense(out, offset, a.rows(), b.columns());
-    add(new Product(KernelOperand.of(a), KernelOperand.of(b), KernelOperand.of(sum), 1, 1, 1));
+    add(a, b, Matrix.dense(out, offset, a.rows(), b.columns()));
   }
 
   @Override
@@ -52,13 +53,27 @@ final class BlockedKernel implements RingKernel {
     add(unfolding.weightGradient());
   }
 
-  private void add(Product given) {
+  /** About how many cycles a product takes. */
+  public static double cost(double rows, double depth, double columns, Router router) {
+    double words =
+        rows * depth * Math.ceil(columns / Block.MAX_COLUMNS)
+            + depth * columns * Math.ceil(rows / Block.MAX_ROWS)
+            + rows * columns * Math.ceil(depth / Block.MAX_DEPTH);
+    double each = router.multiplyAddCost(Math.min(depth, Math.min(rows, columns)));
+    return rows * depth * columns * each + words * WORD_COST;
+  }
+
+  void add(Matrix a, Matrix b, Matrix out) {
+    add(new Product(KernelOperand.of(a), KernelOperand.of(b), KernelOperand.of(out), 1, 1, 1));
+  }
+
+  void add(Product given) {
     if (given.work() == 0) {
       return;
     }
-    Multiplier multiplier = multipliers.apply(given);
+    Multiplier multiplier = router.route(given);
     Product product = multiplier.orient(given);
-    int threads = product.work() < THREADED_WORK ? 1 : Workers.CORES;
+    int threads = threads(product);
     // Only cuts between rows depend on the cores, as only they never reorder a sum of reals.
     int width = columnsPerTask(product);
     int across = ceilDiv(product.columns(), width);
@@ -74,6 +89,10 @@ final class BlockedKernel implements RingKernel {
           int columns = Math.min(width, product.columns() - column);
           addPart(multiplier, product, task / perGroup, row, rows, column, columns);
         });
+  }
+
+  static int threads(Product product) {
+    return product.work() < THREADED_WORK ? 1 : Workers.CORES;
   }
 
   private static int columnsPerTask(Product product) {
@@ -99,7 +118,7 @@ final class BlockedKernel implements RingKernel {
     Block block = BLOCKS.get();
     int depth = product.depth();
     int width = evenPart(columns, Block.MAX_COLUMNS, COLUMN_ALIGNMENT);
-    int steps = evenPart(depth, multiplier.depthLimit(), 4);
+    int steps = evenPart(depth, Block.MAX_DEPTH, 4);
     for (int j = 0; j < columns; j += block.columns) {
       block.selectColumns(product, group, column + j, Math.min(width, columns - j));
       // Rows go innermost, so that where they are cut cannot reorder a sum into shared words.
@@ -114,7 +133,7 @@ final class BlockedKernel implements RingKernel {
   }
 
   /** The size of the fewest parts of about equal size, none above {@code most}. */
-  private static int evenPart(int total, int most, int alignment) {
+  static int evenPart(int total, int most, int alignment) {
     return roundUp(ceilDiv(total, ceilDiv(total, most)), alignment);
   }
 

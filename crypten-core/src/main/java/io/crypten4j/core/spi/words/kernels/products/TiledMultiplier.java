@@ -1,6 +1,4 @@
-package io.crypten4j.core.spi.words.kernels;
-
-import java.util.concurrent.atomic.AtomicLong;
+package io.crypten4j.core.spi.words.kernels.products;
 
 /** Gives blocks to a {@link Tile}, turned the way that wastes the least. */
 final class TiledMultiplier implements Multiplier {
@@ -8,24 +6,10 @@ final class TiledMultiplier implements Multiplier {
   private static final int RUN_COST = 3;
   private static final int SCATTERED_COST = 12;
 
-  /**
-   * Vector code crawls until the JIT has seen some hundreds of calls. Shallow blocks at first reach
-   * that count with less work.
-   */
-  private static final int COLD_DEPTH = 48;
-
-  private static final int COLD_WORK = 1 << 22;
-
   private final ThreadLocal<Tile> tiles;
-  private final AtomicLong coldWork = new AtomicLong();
 
   TiledMultiplier(ThreadLocal<Tile> tiles) {
     this.tiles = tiles;
-  }
-
-  @Override
-  public int depthLimit() {
-    return coldWork.get() < COLD_WORK ? COLD_DEPTH : Block.MAX_DEPTH;
   }
 
   @Override
@@ -57,9 +41,6 @@ final class TiledMultiplier implements Multiplier {
     tile.packRight(block, right);
     for (int i = 0; i < block.rows; i += Tile.ROWS) {
       tile.addRows(block, i, left, out);
-    }
-    if (coldWork.get() < COLD_WORK) {
-      coldWork.addAndGet((long) block.rows * block.depth * block.columns);
     }
   }
 }

@@ -1,4 +1,4 @@
-package io.crypten4j.core.spi.words.kernels;
+package io.crypten4j.core.spi.words.kernels.products;
 
 /** Multiplies in place, for products so small or thin that packing would not pay. */
 enum DirectMultiplier implements Multiplier {

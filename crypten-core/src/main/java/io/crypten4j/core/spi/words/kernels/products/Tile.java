@@ -1,7 +1,7 @@
-package io.crypten4j.core.spi.words.kernels;
+package io.crypten4j.core.spi.words.kernels.products;
 
 /** Multiplies a few rows at a time in vector registers. It has buffers, so it serves one thread. */
-interface Tile {
+public interface Tile {
   int ROWS = 4;
 
   /** The number of columns that are multiplied together. */

@@ -1,4 +1,4 @@
-package io.crypten4j.core.spi.words.kernels;
+package io.crypten4j.core.spi.words.kernels.products;
 
 import java.util.Arrays;
 
@@ -6,7 +6,7 @@ import java.util.Arrays;
  * Multiplies words that hold doubles. Each sum runs through the depth in order, so vectorising
  * across the columns, which is all that the JIT may do, changes no bit.
  */
-final class RealMultiplier implements Multiplier {
+public final class RealMultiplier implements Multiplier {
   private static final ThreadLocal<double[][]> ROWS =
       ThreadLocal.withInitial(() -> new double[Block.MAX_DEPTH + 1][Block.MAX_COLUMNS]);
 

@@ -1,4 +1,6 @@
-package io.crypten4j.core.spi.words.kernels;
+package io.crypten4j.core.spi.words.kernels.products;
+
+import static io.crypten4j.core.spi.words.kernels.products.PaddedPlanes.volume;
 
 import io.crypten4j.core.spi.words.ring.ConvGeometry;
 import java.util.Arrays;
@@ -10,31 +12,22 @@ import java.util.Arrays;
  */
 final class Unfolding {
   private final ConvGeometry geometry;
-  private final long[] input;
-  private final int[] paddedSizes;
+  private final PaddedPlanes padded;
   private final KernelOperand patches;
   private final KernelOperand filters;
   private final KernelOperand outputs;
 
   Unfolding(ConvGeometry geometry, long[] input, long[] weight, long[] output) {
     this.geometry = geometry;
-    this.input = input;
+    requireFit(geometry, input, weight, output);
     int ins = geometry.inChannels() / geometry.groups();
     int outs = geometry.outChannels() / geometry.groups();
     int taps = volume(geometry.kernel());
     int positions = volume(geometry.output());
     int planes = geometry.batch() * geometry.inChannels();
-    requireLength("input", input, (long) planes * volume(geometry.input()));
-    requireLength("weight", weight, (long) geometry.outChannels() * ins * taps);
-    requireLength("output", output, (long) geometry.batch() * geometry.outChannels() * positions);
-
-    paddedSizes = paddedSizes(geometry);
+    int[] paddedSizes = paddedSizes(geometry);
     int pixels = volume(paddedSizes);
-    long[] padded = input;
-    if (!Arrays.equals(paddedSizes, geometry.input())) {
-      padded = new long[Math.multiplyExact(planes, pixels)];
-      copyPlanes(padded, true);
-    }
+    padded = new PaddedPlanes(input, planes, geometry.input(), geometry.padding(), paddedSizes);
     Axis tapAxis = Axis.of(ins, pixels);
     Axis positionAxis = Axis.of(geometry.batch(), geometry.inChannels() * pixels);
     for (int d = 0; d < paddedSizes.length; d++) {
@@ -42,7 +35,7 @@ final class Unfolding {
       tapAxis = tapAxis.by(geometry.kernel()[d], geometry.dilation()[d] * step);
       positionAxis = positionAxis.by(geometry.output()[d], geometry.stride()[d] * step);
     }
-    patches = new KernelOperand(padded, 0, ins * pixels, tapAxis, positionAxis);
+    patches = new KernelOperand(padded.words(), 0, ins * pixels, tapAxis, positionAxis);
     filters =
         new KernelOperand(
             weight, 0, outs * ins * taps, Axis.of(outs, ins * taps), Axis.of(ins * taps, 1));
@@ -73,18 +66,26 @@ final class Unfolding {
 
   /** Brings what was added to the patches back to the input. */
   void storeInput() {
-    if (!Arrays.equals(paddedSizes, geometry.input())) {
-      copyPlanes(patches.words(), false);
+    padded.store();
+  }
+
+  /** Refuses arrays that are too short for the geometry, and negative padding. */
+  static void requireFit(ConvGeometry g, long[] input, long[] weight, long[] output) {
+    long filters = (long) g.outChannels() * (g.inChannels() / g.groups());
+    requireLength("input", input, (long) g.batch() * g.inChannels() * volume(g.input()));
+    requireLength("weight", weight, filters * volume(g.kernel()));
+    requireLength("output", output, (long) g.batch() * g.outChannels() * volume(g.output()));
+    for (int padding : g.padding()) {
+      if (padding < 0) {
+        throw new IllegalArgumentException(
+            "padding is " + Arrays.toString(g.padding()) + "; expected 0 or more");
+      }
     }
   }
 
   private static int[] paddedSizes(ConvGeometry geometry) {
     int[] sizes = new int[geometry.input().length];
     for (int d = 0; d < sizes.length; d++) {
-      if (geometry.padding()[d] < 0) {
-        throw new IllegalArgumentException(
-            "padding is " + Arrays.toString(geometry.padding()) + "; expected 0 or more");
-      }
       long reach =
           (geometry.output()[d] - 1L) * geometry.stride()[d]
               + (geometry.kernel()[d] - 1L) * geometry.dilation()[d]
@@ -95,43 +96,10 @@ final class Unfolding {
     return sizes;
   }
 
-  /** Copies each line of the input into {@code padded}, or back from it. */
-  private void copyPlanes(long[] padded, boolean inward) {
-    int last = paddedSizes.length - 1;
-    int step = volume(paddedSizes);
-    Axis lines = Axis.of(geometry.batch() * geometry.inChannels(), step);
-    int corner = 0;
-    for (int d = 0; d <= last; d++) {
-      step /= Math.max(1, paddedSizes[d]);
-      corner += geometry.padding()[d] * step;
-      lines = d < last ? lines.by(geometry.input()[d], step) : lines;
-    }
-    int length = geometry.input()[last];
-    int[] starts = new int[length == 0 ? 0 : lines.length()];
-    if (starts.length > 0) {
-      lines.offsets(corner, 0, starts.length, starts);
-    }
-    for (int line = 0; line < starts.length; line++) {
-      if (inward) {
-        System.arraycopy(input, line * length, padded, starts[line], length);
-      } else {
-        System.arraycopy(padded, starts[line], input, line * length, length);
-      }
-    }
-  }
-
   private static void requireLength(String name, long[] words, long needed) {
     if (words.length < needed) {
       throw new IllegalArgumentException(
           "the convolution's " + name + " has " + words.length + " words; expected " + needed);
     }
-  }
-
-  private static int volume(int[] sizes) {
-    int volume = 1;
-    for (int size : sizes) {
-      volume = Math.multiplyExact(volume, size);
-    }
-    return volume;
   }
 }

@@ -1,0 +1,141 @@
+package io.crypten4j.core.spi.words.kernels.products;
+
+import static io.crypten4j.core.spi.words.ring.Counts.ceilDiv;
+
+/**
+ * An operand of two nested {@link FastAlgorithm}s. It is a grid of parts, which are all the matrix
+ * {@code corner} moved by an offset. The outer transform runs down the grid, and the inner across.
+ * Parts may overlap only within a line that runs along memory.
+ */
+final class SplitOperand {
+  /** The words of each part that are transformed together, and so the most in a line. */
+  static final int CHUNK = 256;
+
+  private static final int THREADED_WORDS = 1 << 17;
+
+  /** The most parts or products that an algorithm has. */
+  private static final int MOST_SIDE = 13;
+
+  private static final ThreadLocal<Buffers> BUFFERS = ThreadLocal.withInitial(Buffers::new);
+
+  private static final class Buffers {
+    final long[][] grid = new long[MOST_SIDE * MOST_SIDE][CHUNK];
+    final long[][] spares = new long[MOST_SIDE + 1][CHUNK];
+    final long[][] line = new long[MOST_SIDE][];
+    final int[] offsets = new int[CHUNK];
+    final int[] lineStarts = new int[CHUNK];
+    final int[] withinLine = new int[CHUNK];
+  }
+
+  private final KernelOperand corner;
+  private final int[] parts;
+  private final Transform outer;
+  private final Transform inner;
+
+  /** The offsets of the parts are listed row by row. */
+  SplitOperand(KernelOperand corner, int[] parts, Transform outer, Transform inner) {
+    this.corner = corner;
+    this.parts = parts;
+    this.outer = outer;
+    this.inner = inner;
+  }
+
+  SplitOperand transposed() {
+    return new SplitOperand(corner.transposed(), parts, outer, inner);
+  }
+
+  /** The same parts as the results of the transposed transforms, for {@link #addFrom}. */
+  SplitOperand asOutput() {
+    return new SplitOperand(corner, parts, outer.transposed(), inner.transposed());
+  }
+
+  int rows() {
+    return corner.rows().length();
+  }
+
+  int columns() {
+    return corner.columns().length();
+  }
+
+  /** The number of matrices that the parts are transformed into. */
+  int factors() {
+    return outer.results() * inner.results();
+  }
+
+  /** A rectangle within every part, and the dense matrices that stand for it in the products. */
+  record Piece(int row, int column, KernelOperand dense) {}
+
+  Piece piece(int row, int rows, int column, int columns, long[] buffer) {
+    boolean rowMajor = corner.isRowMajor();
+    Axis down = Axis.of(rows, rowMajor ? columns : 1);
+    Axis across = Axis.of(columns, rowMajor ? 1 : rows);
+    return new Piece(row, column, new KernelOperand(buffer, 0, rows * columns, down, across));
+  }
+
+  /** Overwrites the piece's matrices with the transformed parts. */
+  void copyTo(Piece piece, int group) {
+    transform(piece, group, false);
+  }
+
+  /** Adds the piece's transformed matrices to the parts. */
+  void addFrom(Piece piece, int group) {
+    transform(piece, group, true);
+  }
+
+  private void transform(Piece piece, int group, boolean adding) {
+    boolean rowMajor = corner.isRowMajor();
+    KernelOperand view = rowMajor ? corner : corner.transposed();
+    KernelOperand dense = rowMajor ? piece.dense() : piece.dense().transposed();
+    int firstLine = rowMajor ? piece.row() : piece.column();
+    int firstInLine = rowMajor ? piece.column() : piece.row();
+    int lines = dense.rows().length();
+    int length = dense.columns().length();
+    int each = CHUNK / length;
+    Workers.run(
+        ceilDiv(lines, each),
+        lines * length * parts.length < THREADED_WORDS ? 1 : Workers.CORES,
+        task -> {
+          Buffers buffers = BUFFERS.get();
+          int line = task * each;
+          int count = Math.min(each, lines - line);
+          view.rows().offsets(view.start(group), firstLine + line, count, buffers.lineStarts);
+          view.columns().offsets(0, firstInLine, length, buffers.withinLine);
+          listOffsets(buffers, count, length);
+          transformChunk(buffers, dense, line * length, count * length, adding);
+        });
+  }
+
+  private static void listOffsets(Buffers buffers, int lines, int length) {
+    for (int i = 0; i < lines; i++) {
+      for (int j = 0; j < length; j++) {
+        buffers.offsets[i * length + j] = buffers.lineStarts[i] + buffers.withinLine[j];
+      }
+    }
+  }
+
+  private void transformChunk(
+      Buffers buffers, KernelOperand dense, int at, int count, boolean adding) {
+    int width = inner.inputs();
+    for (int i = 0; i < outer.inputs() * width; i++) {
+      if (adding) {
+        System.arraycopy(dense.words(), dense.start(i) + at, buffers.grid[i], 0, count);
+      } else {
+        WordRows.gather(corner.words(), parts[i], buffers.offsets, buffers.grid[i], count);
+      }
+    }
+    for (int down = 0; down < outer.results(); down++) {
+      for (int j = 0; j < width; j++) {
+        buffers.line[j] = outer.apply(down, buffers.grid, j, width, buffers.spares[j], count);
+      }
+      for (int across = 0; across < inner.results(); across++) {
+        long[] result = inner.apply(across, buffers.line, 0, 1, buffers.spares[width], count);
+        int i = down * inner.results() + across;
+        if (adding) {
+          WordRows.scatter(result, corner.words(), parts[i], buffers.offsets, count);
+        } else {
+          System.arraycopy(result, 0, dense.words(), dense.start(i) + at, count);
+        }
+      }
+    }
+  }
+}
