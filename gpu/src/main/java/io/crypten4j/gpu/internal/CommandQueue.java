@@ -1,6 +1,7 @@
 package io.crypten4j.gpu.internal;
 
 import static org.lwjgl.opencl.CL10.CL_CONTEXT_PLATFORM;
+import static org.lwjgl.opencl.CL10.CL_KERNEL_WORK_GROUP_SIZE;
 import static org.lwjgl.opencl.CL10.CL_MAP_READ;
 import static org.lwjgl.opencl.CL10.CL_MAP_WRITE;
 import static org.lwjgl.opencl.CL10.CL_MEM_ALLOC_HOST_PTR;
@@ -15,7 +16,10 @@ import static org.lwjgl.opencl.CL10.clEnqueueMapBuffer;
 import static org.lwjgl.opencl.CL10.clEnqueueNDRangeKernel;
 import static org.lwjgl.opencl.CL10.clEnqueueReadBuffer;
 import static org.lwjgl.opencl.CL10.clEnqueueWriteBuffer;
+import static org.lwjgl.opencl.CL10.clGetKernelWorkGroupInfo;
+import static org.lwjgl.opencl.CL10.clReleaseKernel;
 import static org.lwjgl.opencl.CL10.clReleaseMemObject;
+import static org.lwjgl.opencl.CL10.clReleaseProgram;
 import static org.lwjgl.opencl.CL12.clEnqueueFillBuffer;
 
 import io.crypten4j.core.spi.words.layout.Addition;
@@ -28,7 +32,7 @@ import org.lwjgl.PointerBuffer;
 import org.lwjgl.system.MemoryStack;
 
 /** A device's context and queue, and the way for words to get there and back. Not thread-safe. */
-final class CommandQueue {
+class CommandQueue {
   private static final int STAGE_WORDS = 1 << 19;
   private static final int CACHED_WORDS = 1 << 12;
 
@@ -69,8 +73,24 @@ final class CommandQueue {
       hardware.check(clBuildProgram(program, hardware.id(), options, null, 0), "build the program");
       long kernel = clCreateKernel(program, function, status);
       hardware.check(status.get(0), "make the kernel");
+      hardware.check(clReleaseProgram(program), "hand the program to the kernel");
       return kernel;
     }
+  }
+
+  /** The most items in a work group of this kernel. Its registers may allow fewer than others. */
+  long largestGroup(long kernel) {
+    try (MemoryStack stack = MemoryStack.stackPush()) {
+      PointerBuffer items = stack.callocPointer(1);
+      hardware.check(
+          clGetKernelWorkGroupInfo(kernel, hardware.id(), CL_KERNEL_WORK_GROUP_SIZE, items, null),
+          "describe the kernel");
+      return items.get(0);
+    }
+  }
+
+  void discard(long kernel) {
+    hardware.check(clReleaseKernel(kernel), "free a kernel");
   }
 
   long allocate(long bytes) {
@@ -119,13 +139,23 @@ final class CommandQueue {
     }
   }
 
+  /** Fills the stage up to its limit. */
+  void read(long buffer, int firstWord) {
+    hardware.check(
+        clEnqueueReadBuffer(queue, buffer, true, (long) firstWord * Long.BYTES, stage, null, null),
+        "finish a product");
+  }
+
   /** Waits for the buffer, and adds its words to those of the array. */
   void addTo(long[] words, int from, int count, long buffer) {
     for (int done = 0; done < count; done += STAGE_WORDS) {
       stage.clear().limit(Math.min(STAGE_WORDS, count - done) * Long.BYTES);
-      hardware.check(
-          clEnqueueReadBuffer(queue, buffer, true, (long) done * Long.BYTES, stage, null, null),
-          "finish a product");
+      try {
+        read(buffer, done);
+      } catch (DeviceFullException e) {
+        // Once some words have been added, doing the product again would count them twice.
+        throw done == 0 ? e : new IllegalStateException(e.getMessage(), e);
+      }
       LongBuffer sums = stage.asLongBuffer();
       while (sums.hasRemaining()) {
         int at = from + done + sums.position();

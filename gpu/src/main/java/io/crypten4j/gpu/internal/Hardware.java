@@ -53,11 +53,14 @@ record Hardware(
 
   /** Throws unless an OpenCL call has succeeded. */
   void check(int status, String doing) {
-    if (status != CL_SUCCESS) {
-      boolean memory = status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_RESOURCES;
-      throw new IllegalStateException(
-          "the device %s failed to %s, with OpenCL error %d%s"
-              .formatted(name, doing, status, memory ? "; it may be out of memory" : ""));
+    if (status == CL_SUCCESS) {
+      return;
     }
+    String failure =
+        "the device %s failed to %s, with OpenCL error %d".formatted(name, doing, status);
+    if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_RESOURCES) {
+      throw new DeviceFullException(failure + "; it may be out of memory");
+    }
+    throw new IllegalStateException(failure);
   }
 }

@@ -12,6 +12,7 @@ import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.lwjgl.PointerBuffer;
@@ -25,7 +26,7 @@ import org.slf4j.LoggerFactory;
 public final class OpenClDevices implements DeviceProvider {
   private static final String FAMILY = "opencl";
   private static final String ADVICE =
-      "install the card's driver and the OpenCL loader, or try a smaller heap";
+      "install the card's driver and the OpenCL loader, and start Java with -XX:HeapBaseMinAddress=32g, since a large heap may cover addresses that the driver needs";
   private static @Nullable List<Device> found;
 
   /** A device, which is opened on first use and stays open. */
@@ -52,21 +53,31 @@ public final class OpenClDevices implements DeviceProvider {
     @Override
     public synchronized RingKernel kernel() {
       if (kernel == null) {
-        kernel =
-            new RoutedKernel(
-                Signals.preserved(() -> OpenClKernel.open(hardware)), RingKernels.best());
-        Logger log = LoggerFactory.getLogger(OpenClDevices.class);
-        if (hardware.gpu()) {
-          log.info("Large products run on {}", hardware.name());
-        } else {
-          log.warn(
-              "Large products run on {}, which is no GPU. If there is one, {}",
-              hardware.name(),
-              ADVICE);
-        }
+        kernel = open(hardware, CommandQueue::new);
       }
       return kernel;
     }
+  }
+
+  /** The CPU's kernel stands in for a device that is too full to be opened. */
+  static RingKernel open(Hardware hardware, Function<Hardware, CommandQueue> newQueue) {
+    Logger log = LoggerFactory.getLogger(OpenClDevices.class);
+    OpenClKernel device;
+    try {
+      device = Signals.preserved(() -> OpenClKernel.open(hardware, newQueue.apply(hardware)));
+    } catch (DeviceFullException e) {
+      log.warn("All products run on the CPU: {}", e.getMessage());
+      return RingKernels.best();
+    }
+    if (hardware.gpu()) {
+      log.info("Large products run on {}", hardware.name());
+    } else {
+      log.warn(
+          "Large products run on {}, which is no GPU. If there is one, {}",
+          hardware.name(),
+          ADVICE);
+    }
+    return new RoutedKernel(device, RingKernels.best());
   }
 
   @Override
@@ -95,7 +106,7 @@ public final class OpenClDevices implements DeviceProvider {
     return found;
   }
 
-  private static List<Hardware> hardware() {
+  static List<Hardware> hardware() {
     // The name without a version comes only with the loader's development package.
     if (Platform.get() == Platform.LINUX && Configuration.OPENCL_LIBRARY_NAME.get() == null) {
       Configuration.OPENCL_LIBRARY_NAME.set("libOpenCL.so.1");

@@ -5,8 +5,8 @@ import static org.lwjgl.opencl.CL10.clSetKernelArg;
 import static org.lwjgl.opencl.CL10.clSetKernelArg1i;
 import static org.lwjgl.opencl.CL10.clSetKernelArg1p;
 
-import io.crypten4j.core.spi.words.kernels.products.IndexedProduct;
 import io.crypten4j.core.spi.words.kernels.RingKernels;
+import io.crypten4j.core.spi.words.kernels.products.IndexedProduct;
 import io.crypten4j.core.spi.words.ring.ConvGeometry;
 import io.crypten4j.core.spi.words.ring.Matrix;
 import io.crypten4j.core.spi.words.ring.RingKernel;
@@ -26,6 +26,7 @@ public final class OpenClKernel implements RingKernel {
   private static final int EACH = 4;
 
   private static final int STEP = 16;
+  private static final int LARGEST_SIDE = 16;
 
   /** A part of the depth is at least this long, since each pays for atomic additions. */
   private static final int LEAST_SPAN = 128;
@@ -44,12 +45,19 @@ public final class OpenClKernel implements RingKernel {
   private long products;
   private long wordsSent;
 
-  private OpenClKernel(Hardware hardware) {
+  private OpenClKernel(Hardware hardware, CommandQueue queue) {
     this.hardware = hardware;
-    this.queue = new CommandQueue(hardware);
-    this.side = hardware.largestGroup() >= 256 ? 16 : 8;
-    String options = "-DSIDE=%s -DEACH=%s -DSTEP=%s".formatted(side, EACH, STEP);
-    this.kernel = queue.compile(source(), options, "product");
+    this.queue = queue;
+    int fitting = sideWithin(hardware.largestGroup());
+    long compiled = compile(queue, fitting);
+    // A kernel's own limit is known only once it is built, and changes with its size.
+    while (fitting > sideWithin(queue.largestGroup(compiled))) {
+      queue.discard(compiled);
+      fitting /= 2;
+      compiled = compile(queue, fitting);
+    }
+    this.side = fitting;
+    this.kernel = compiled;
     // Two parties and a dealer may share one card.
     this.residents = new Residents(queue, hardware.memoryBytes() / 4);
     this.left = new Scratch(queue);
@@ -58,10 +66,24 @@ public final class OpenClKernel implements RingKernel {
     this.tables = new Scratch(queue);
   }
 
-  static OpenClKernel open(Hardware hardware) {
-    OpenClKernel opened = new OpenClKernel(hardware);
+  static OpenClKernel open(Hardware hardware, CommandQueue queue) {
+    OpenClKernel opened = new OpenClKernel(hardware, queue);
     opened.requireExact();
     return opened;
+  }
+
+  /** The side of the largest square work group of at most so many items. */
+  private static int sideWithin(long items) {
+    int side = LARGEST_SIDE;
+    while (side > 1 && (long) side * side > items) {
+      side /= 2;
+    }
+    return side;
+  }
+
+  private static long compile(CommandQueue queue, int side) {
+    String options = "-DSIDE=%s -DEACH=%s -DSTEP=%s".formatted(side, EACH, STEP);
+    return queue.compile(source(), options, "product");
   }
 
   private static String source() {
@@ -123,6 +145,17 @@ public final class OpenClKernel implements RingKernel {
   }
 
   private synchronized void add(IndexedProduct product) {
+    try {
+      run(product);
+    } catch (DeviceFullException e) {
+      // Drivers allocate at a buffer's first use, so any of these may be the one without memory.
+      List.of(left, right, sums, tables).forEach(Scratch::release);
+      residents.evictAll();
+      throw e;
+    }
+  }
+
+  private void run(IndexedProduct product) {
     int depth = product.depth();
     int tile = side * EACH;
     long tiles =

@@ -78,6 +78,12 @@ final class Residents {
     return entry.buffer;
   }
 
+  void evictAll() {
+    while (!leastRecentFirst.isEmpty()) {
+      evict(leastRecentFirst.iterator().next());
+    }
+  }
+
   private void evict(Entry entry) {
     if (leastRecentFirst.remove(entry)) {
       bytes -= entry.bytes;

@@ -3,49 +3,80 @@ package io.crypten4j.gpu.internal;
 import io.crypten4j.core.spi.words.ring.ConvGeometry;
 import io.crypten4j.core.spi.words.ring.Matrix;
 import io.crypten4j.core.spi.words.ring.RingKernel;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.slf4j.LoggerFactory;
 
 /**
- * Sends a product to the device if that pays for its transfers, and to the CPU otherwise. The
- * constants come from the times in docs/gpu.md.
+ * Sends a product to the device if that pays for its transfers and the device has memory for it,
+ * and to the CPU otherwise. The constants come from the times in docs/gpu.md.
  */
-public record RoutedKernel(OpenClKernel device, RingKernel cpu) implements RingKernel {
+public final class RoutedKernel implements RingKernel {
   /** The multiply-adds that the CPU does while the device starts a product. */
   private static final double WORK_PER_CALL = 5e5;
 
   /** The same while one word goes to the device or comes back. */
   private static final double WORK_PER_WORD = 32;
 
+  private final OpenClKernel device;
+  private final RingKernel cpu;
+  private final AtomicBoolean warned = new AtomicBoolean();
+
+  RoutedKernel(OpenClKernel device, RingKernel cpu) {
+    this.device = device;
+    this.cpu = cpu;
+  }
+
+  public OpenClKernel device() {
+    return device;
+  }
+
   @Override
   public void addProduct(Matrix a, Matrix b, long[] out, int offset) {
-    choose(a, b, 1).addProduct(a, b, out, offset);
+    run(choose(a, b, 1), kernel -> kernel.addProduct(a, b, out, offset));
   }
 
   @Override
   public void addProducts(Matrix a, int[] aOffsets, Matrix b, int[] bOffsets, long[] out) {
-    choose(a, b, aOffsets.length).addProducts(a, aOffsets, b, bOffsets, out);
+    run(choose(a, b, aOffsets.length), kernel -> kernel.addProducts(a, aOffsets, b, bOffsets, out));
   }
 
   @Override
   public void addConvolution(ConvGeometry geometry, long[] input, long[] weight, long[] output) {
-    choose(work(geometry, weight, output), input, weight, output.length)
-        .addConvolution(geometry, input, weight, output);
+    run(
+        choose(work(geometry, weight, output), input, weight, output.length),
+        kernel -> kernel.addConvolution(geometry, input, weight, output));
   }
 
   @Override
   public void addInputGradient(ConvGeometry geometry, long[] output, long[] weight, long[] input) {
-    choose(work(geometry, weight, output), output, weight, input.length)
-        .addInputGradient(geometry, output, weight, input);
+    run(
+        choose(work(geometry, weight, output), output, weight, input.length),
+        kernel -> kernel.addInputGradient(geometry, output, weight, input));
   }
 
   @Override
   public void addWeightGradient(ConvGeometry geometry, long[] input, long[] output, long[] weight) {
-    choose(work(geometry, weight, output), input, output, weight.length)
-        .addWeightGradient(geometry, input, output, weight);
+    run(
+        choose(work(geometry, weight, output), input, output, weight.length),
+        kernel -> kernel.addWeightGradient(geometry, input, output, weight));
   }
 
   @Override
   public void expectUnchanging(long[] words) {
     device.expectUnchanging(words);
+  }
+
+  private void run(RingKernel chosen, Consumer<RingKernel> product) {
+    try {
+      product.accept(chosen);
+    } catch (DeviceFullException e) {
+      if (!warned.getAndSet(true)) {
+        LoggerFactory.getLogger(OpenClDevices.class)
+            .warn("Products that find no room run on the CPU: {}", e.getMessage());
+      }
+      product.accept(cpu);
+    }
   }
 
   private static double work(ConvGeometry geometry, long[] weight, long[] output) {

@@ -12,13 +12,17 @@ final class Scratch {
 
   long holding(long bytes) {
     if (bytes > capacity) {
-      if (capacity > 0) {
-        capacity = 0;
-        queue.release(buffer);
-      }
+      release();
       buffer = queue.allocate(bytes);
       capacity = bytes;
     }
     return buffer;
+  }
+
+  void release() {
+    if (capacity > 0) {
+      capacity = 0;
+      queue.release(buffer);
+    }
   }
 }
