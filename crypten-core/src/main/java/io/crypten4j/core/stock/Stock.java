@@ -1,5 +1,12 @@
 package io.crypten4j.core.stock;
 
+import io.crypten4j.core.Protocol;
+import io.crypten4j.core.Session;
+import io.crypten4j.core.internal.engine.Forecast;
+import io.crypten4j.core.internal.engine.Schedule;
+import io.crypten4j.core.spi.tensor.Context;
+import java.util.function.Supplier;
+
 /**
  * The dealer's material for work that repeats, kept in memory so that the work does not wait for it.
  *

@@ -1,5 +1,7 @@
 package io.crypten4j.federated.serving;
 
+import io.crypten4j.core.stock.Stock;
+
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.PeerException;
 import io.crypten4j.core.Cost;
@@ -30,6 +32,7 @@ public final class InferenceServer implements AutoCloseable {
   private final QueryQueue queue;
   private final Ordering ordering;
   private final BatchRunner runner;
+private final Stock stock;
   private final AttestedServer host;
   private final CompletableFuture<String> ended = new CompletableFuture<>();
 
@@ -45,7 +48,8 @@ public final class InferenceServer implements AutoCloseable {
     int maxValues = terms.message().getMaxValues();
     queue = new QueryQueue(options, first.isSelf());
     ordering = new Ordering(first, queue, options.batchSize(), maxValues);
-    runner = new BatchRunner(mpc, model, terms, queue);
+    stock = Stock.of(mpc, AllToAll.revealText(mpc, Long.toString(options.stockBytes())).stream().mapToLong(Long::parseLong).min().orElseThrow());
+runner = new BatchRunner(mpc, model, terms, queue);
     host =
         AttestedServer.start(
             roster,
@@ -107,7 +111,9 @@ public final class InferenceServer implements AutoCloseable {
     try {
       try {
         while (ordering.stoppedBy().isEmpty()) {
-          runner.run(ordering.nextBatch());
+          List<Query> batch = ordering.nextBatch();
+// A pause without queries must not use up the stock.
+if (!batch.isEmpty()) { stock.use(() -> { runner.run(batch); return batch; }); }
         }
         queue.end(ordering.stoppedBy().orElseThrow());
         mpc.close();

@@ -1,5 +1,8 @@
 package io.crypten4j.core.internal.engine;
 
+import java.util.ArrayList;
+import java.util.List;
+
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 
@@ -8,7 +11,6 @@ import io.crypten4j.comm.PeerException;
 import io.crypten4j.core.internal.wire.Requests;
 import io.crypten4j.core.spi.words.layout.WordSource;
 import java.util.ArrayDeque;
-import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

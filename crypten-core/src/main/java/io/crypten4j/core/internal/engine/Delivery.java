@@ -1,5 +1,10 @@
 package io.crypten4j.core.internal.engine;
 
+import io.crypten4j.comm.Link;
+import io.crypten4j.comm.PeerException;
+import io.crypten4j.core.spi.words.layout.WordSource;
+import java.util.ArrayDeque;
+
 import java.util.concurrent.CompletableFuture;
 
 /**

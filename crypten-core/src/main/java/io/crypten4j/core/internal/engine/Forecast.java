@@ -1,5 +1,14 @@
 package io.crypten4j.core.internal.engine;
 
+import java.nio.LongBuffer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Expects a piece of a program to ask the dealer for what it asked the last time, under new stream
  * numbers, and orders that ahead. A step takes an answer only if its request is the same in every

@@ -1,5 +1,8 @@
 package io.crypten4j.core.internal.engine;
 
+import java.util.Map;
+import java.util.Objects;
+
 import java.util.concurrent.ConcurrentHashMap;
 
 import io.crypten4j.core.TrafficLimitException;

@@ -1,5 +1,10 @@
 package io.crypten4j.core.internal.fixed.functions;
 
+import io.crypten4j.core.Shape;
+import io.crypten4j.core.internal.fixed.Multiplication;
+import io.crypten4j.core.spi.words.layout.Bilinear;
+import io.crypten4j.core.spi.words.layout.Layout;
+
 import io.crypten4j.core.internal.fixed.Digits;
 import io.crypten4j.core.internal.fixed.Fixed;
 import io.crypten4j.core.internal.fixed.Limbs;

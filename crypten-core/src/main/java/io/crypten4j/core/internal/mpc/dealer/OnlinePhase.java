@@ -1,5 +1,7 @@
 package io.crypten4j.core.internal.mpc.dealer;
 
+import io.crypten4j.core.internal.engine.Delivery;
+
 import io.crypten4j.core.internal.mpc.dealing.Stripes;
 
 import io.crypten4j.core.internal.engine.Cell;

@@ -1,5 +1,7 @@
 package io.crypten4j.core.spi.tensor.ops;
 
+import io.crypten4j.core.internal.fixed.Bound;
+
 import io.crypten4j.core.DType;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.internal.fixed.Digits;
