@@ -78,7 +78,7 @@
               <proc>none</proc>
               <implicit>none</implicit>
               <showWarnings>false</showWarnings>
-              <compilerArgs>
+              <compilerArgs combine.children="append">
                 <arg>--add-modules=jdk.incubator.vector</arg>
               </compilerArgs>
             </configuration>

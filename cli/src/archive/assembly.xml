@@ -25,6 +25,12 @@
       <lineEnding>unix</lineEnding>
     </file>
     <file>
+      <source>${project.basedir}/src/archive/lib/class-archive.sh</source>
+      <outputDirectory>lib</outputDirectory>
+      <fileMode>0644</fileMode>
+      <lineEnding>unix</lineEnding>
+    </file>
+    <file>
       <source>${project.basedir}/src/archive/lib/jvm.options</source>
       <outputDirectory>lib</outputDirectory>
       <fileMode>0644</fileMode>

@@ -1,6 +1,7 @@
 # shellcheck shell=sh disable=SC2154
 # Replaces the shell by the JVM. The checkout's launcher and the archive's both end by sourcing
-# this, having set java, main, CLASSPATH and support (this folder).
+# this, having set java, main, CLASSPATH (jars only), more (a further entry, or nothing),
+# jars (the folder of this project's jars) and support (this folder).
 
 terminal=false
 [ ! -t 2 ] || terminal=true
@@ -11,6 +12,10 @@ case ${CRYPTEN_JAVA_OPTS-} in
 esac
 pages=
 ! grep -qsF '[madvise]' /sys/kernel/mm/transparent_hugepage/enabled || pages=-XX:+UseTransparentHugePages
+
+# shellcheck source=cli/src/archive/lib/class-archive.sh
+. "$support/class-archive.sh"
+CLASSPATH=$CLASSPATH${more:+:$more}
 
 # The JVM warns about the Vector API, and has no switch against that. The filter runs aside, behind
 # a named pipe, so that the JVM takes over this process and gets its signals.
@@ -33,4 +38,5 @@ fi
 set -f
 # shellcheck disable=SC2086
 exec "$java" "@$support/jvm.options" -Dcrypten.terminal=$terminal \
+  ${archive:+"-XX:SharedArchiveFile=$archive" "-Dcrypten.classes=$archive"} \
   $collector $pages ${CRYPTEN_JAVA_OPTS-} "$main" "$@"

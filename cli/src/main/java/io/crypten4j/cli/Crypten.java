@@ -1,6 +1,7 @@
 package io.crypten4j.cli;
 
 import io.crypten4j.cli.spi.Commands;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
@@ -11,20 +12,8 @@ import picocli.CommandLine.ScopeType;
     description = "Compute on several organisations' data without showing it to each other.",
     versionProvider = Version.class,
     synopsisSubcommandLabel = "COMMAND",
-    footer = "%nExit status: 0, 2 for bad input, 3 for a peer's failure.",
-    subcommands = {
-      DemoCommand.class,
-      TrainCommand.class,
-      PredictCommand.class,
-      InferCommand.class,
-      InspectCommand.class,
-      StatsCommand.class,
-      InitCommand.class,
-      DealerCommand.class,
-      ServeCommand.class,
-      QueryCommand.class,
-    })
-public final class Crypten {
+    footer = "%nExit status: 0, 2 for bad input, 3 for a peer's failure.")
+public final class Crypten implements Commands.Group {
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
@@ -39,6 +28,26 @@ public final class Crypten {
 
   /** Runs a subcommand, and exits with its status. */
   public static void main(String[] args) {
-    System.exit(Commands.execute(new Crypten(), args));
+    System.exit(run(args));
+  }
+
+  /** Runs a subcommand, and gives its exit status. */
+  public static int run(String... args) {
+    return Commands.execute(new Crypten(), args);
+  }
+
+  @Override
+  public List<Class<?>> subcommands() {
+    return List.of(
+      DemoCommand.class,
+      TrainCommand.class,
+      PredictCommand.class,
+      InferCommand.class,
+      InspectCommand.class,
+      StatsCommand.class,
+      InitCommand.class,
+      DealerCommand.class,
+      ServeCommand.class,
+      QueryCommand.class);
   }
 }

@@ -1,28 +1,70 @@
 package io.crypten4j.cli.spi;
 
+import java.util.List;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
+import picocli.CommandLine.IExecutionExceptionHandler;
+import picocli.CommandLine.IParameterExceptionHandler;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
 
 /** Runs a picocli command with the errors and exit statuses that all of ours share. */
 public final class Commands {
+  /** A command that only leads to others. */
+  public interface Group {
+    /** Their classes, in the order of the help. */
+    List<Class<?>> subcommands();
+  }
+
+  /** JDK 17 crashes as it archives a lambda of a Java 5 interface, as these are (JDK-8274944). */
+  private record Errors(String[] args)
+      implements IParameterExceptionHandler, IExecutionExceptionHandler {
+    @Override
+    public int handleParseException(ParameterException error, String[] ignored) {
+      return misuse(error, args);
+    }
+
+    @Override
+    public int handleExecutionException(Exception error, CommandLine failed, ParseResult parsed) {
+      return ExitStatus.report(error);
+    }
+  }
+
   private Commands() {}
 
   /** Parses the arguments, runs the command, and returns its exit status. */
   public static int execute(Object command, String... args) {
     // Started here, since SLF4J warns the user if two threads race to start it.
     LoggerFactory.getILoggerFactory();
+    Errors errors = new Errors(args);
     CommandLine line =
-        new CommandLine(command)
+        describe(command, args)
             .setExpandAtFiles(false)
             .setCaseInsensitiveEnumValuesAllowed(true)
-            .setParameterExceptionHandler((error, ignored) -> misuse(error, args))
-            .setExecutionExceptionHandler((error, failed, parsed) -> ExitStatus.report(error));
+            .setParameterExceptionHandler(errors)
+            .setExecutionExceptionHandler(errors);
     try {
       return line.execute(args);
     } catch (Error e) {
       return ExitStatus.report(e);
     }
+  }
+
+  /** Reading a subcommand's annotations is slow, so the others are left out if one is named. */
+  private static CommandLine describe(Object command, String[] args) {
+    CommandLine line = new CommandLine(command);
+    if (command instanceof Group group) {
+      List<Class<?>> named =
+          group.subcommands().stream()
+              .filter(type -> args.length > 0 && nameOf(type).equals(args[0]))
+              .toList();
+      (named.isEmpty() ? group.subcommands() : named).forEach(line::addSubcommand);
+    }
+    return line;
+  }
+
+  private static String nameOf(Class<?> command) {
+    return command.getAnnotation(CommandLine.Command.class).name();
   }
 
   private static int misuse(ParameterException error, String[] args) {

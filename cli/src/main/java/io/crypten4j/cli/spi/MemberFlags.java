@@ -35,8 +35,18 @@ final class MemberFlags {
     if (offersHugePages()) {
       flags.add("-XX:+UseTransparentHugePages");
     }
+    flags.addAll(sharingFlags(System.getProperty("crypten.classes", "")));
     flags.addAll(chosen);
     return flags;
+  }
+
+  /** The launcher's class archive, which fits only JVMs with pointers as wide as its own. */
+  static List<String> sharingFlags(String archive) {
+    if (archive.isEmpty()) {
+      return List.of();
+    }
+    String use = "-XX:SharedArchiveFile=" + archive;
+    return archive.endsWith("-wide.jsa") ? List.of(use, "-XX:-UseCompressedOops") : List.of(use);
   }
 
   /** The flags in the launchers' own file, with the memory divided between the members. */
