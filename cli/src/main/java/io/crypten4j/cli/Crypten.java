@@ -39,15 +39,15 @@ public final class Crypten implements Commands.Group {
   @Override
   public List<Class<?>> subcommands() {
     return List.of(
-      DemoCommand.class,
-      TrainCommand.class,
-      PredictCommand.class,
-      InferCommand.class,
-      InspectCommand.class,
-      StatsCommand.class,
-      InitCommand.class,
-      DealerCommand.class,
-      ServeCommand.class,
-      QueryCommand.class);
+        DemoCommand.class,
+        TrainCommand.class,
+        PredictCommand.class,
+        InferCommand.class,
+        InspectCommand.class,
+        StatsCommand.class,
+        InitCommand.class,
+        DealerCommand.class,
+        ServeCommand.class,
+        QueryCommand.class);
   }
 }

@@ -17,13 +17,18 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.stream.Stream;
 
 /**
- * Makes the archive for class-data sharing: the classes and lambdas of a {@link Rehearsal},
- * parsed and verified. It fits JVMs with this one's class path and flags.
+ * Makes the archive for class-data sharing: the classes and lambdas of a {@link Rehearsal}, parsed
+ * and verified. It fits JVMs with this one's class path and flags.
  */
 public final class ClassArchive {
+  /** The statuses after SIGHUP, SIGINT, SIGKILL and SIGTERM, which say nothing of the next try. */
+  private static final Set<Integer> STOPPED = Set.of(129, 130, 137, 143);
+
   private ClassArchive() {}
 
   /**
@@ -36,7 +41,8 @@ public final class ClassArchive {
     Path failed = Path.of(args[0] + ".failed");
     Path drafts = archive.resolveSibling("classes.draft");
     // Members that start together wait for the first one's archive.
-    try (FileChannel file = FileChannel.open(archive.resolveSibling("classes.lock"), CREATE, WRITE);
+    try (FileChannel file =
+            FileChannel.open(archive.resolveSibling("classes.lock"), CREATE, WRITE);
         FileLock lock = file.lock()) {
       if (Files.exists(failed) || fits(archive)) {
         return;
@@ -57,10 +63,16 @@ public final class ClassArchive {
     Path draft = folder.resolve("classes.jsa");
     List<String> flags =
         flagsWith(
-            "-XX:ArchiveClassesAtExit=" + draft, "-XX:ErrorFile=" + folder.resolve("crash.log"));
+            "-Xmx1g",
+            "-XX:" + (hasCompressedPointers() ? "+" : "-") + "UseCompressedOops",
+            "-XX:ArchiveClassesAtExit=" + draft,
+            "-XX:ErrorFile=" + folder.resolve("crash.log"));
     try (ChildJvms jvms = ChildJvms.open()) {
       int status =
           jvms.start(flags, Rehearsal.class, List.of(folder.toString())).onExit().join().status();
+      if (STOPPED.contains(status)) {
+        throw new CancellationException("the rehearsal was stopped");
+      }
       if (status != 0 || !fits(draft)) {
         throw new IOException("no archive came of the rehearsal, whose status was " + status);
       }

@@ -77,6 +77,14 @@ class LocalMembersTest {
   }
 
   @Test
+  void membersTakeThePointersThatTheClassArchiveWasMadeWith() {
+    assertThat(MemberFlags.sharingFlags("")).isEmpty();
+    assertThat(MemberFlags.sharingFlags("c.jsa")).containsExactly("-XX:SharedArchiveFile=c.jsa");
+    assertThat(MemberFlags.sharingFlags("c-wide.jsa"))
+        .containsExactly("-XX:SharedArchiveFile=c-wide.jsa", "-XX:-UseCompressedOops");
+  }
+
+  @Test
   void halfAnIdentityIsBadInput() {
     Output output = run("succeed", "--as", "a");
     assertThat(output.status()).isEqualTo(2);
