@@ -16,6 +16,11 @@
   </properties>
 
   <dependencies>
+    <!-- First on the class path, since JDK 17 cannot archive its classes and must search for each. -->
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
     <dependency>
       <groupId>io.crypten4j</groupId>
       <artifactId>crypten-data</artifactId>
@@ -31,10 +36,6 @@
     <dependency>
       <groupId>io.crypten4j</groupId>
       <artifactId>crypten-gpu</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
     </dependency>
     <dependency>
       <groupId>me.tongfei</groupId>
