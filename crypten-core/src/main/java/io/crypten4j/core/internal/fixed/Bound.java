@@ -60,7 +60,8 @@ public record Bound(long certain, long unlessOverflowed) {
   }
 
   /** The bits of a difference with any clamped threshold, plus some slack. The dealer learns it, so no threshold has a say. */
-  int comparedWidth(long slack) {
-    return isKnown() ? Math.min(Long.SIZE, 1 + Fixed.ceilLog2(2 * certain + slack + 1)) : Long.SIZE;
-  }
+int comparedWidth(long slack) { return width(certain + slack); }
+
+/** The bits of a signed integer that holds a raw value plus up to so much and 1. */
+int width(long added) { return isKnown() ? Math.min(Long.SIZE, 1 + Fixed.ceilLog2(certain + added + 2)) : Long.SIZE; }
 }

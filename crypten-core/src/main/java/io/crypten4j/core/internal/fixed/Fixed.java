@@ -248,6 +248,9 @@ return of(first.planner, words, target, first.scale).within(moves ? largest(oper
   public List<BitShare> lessThan(long... thresholds) {
     return planner.backend().lessThan(flat(), bound.comparedWidth(0), bound.clamped(thresholds)); }
 
+/** For each gap of 0 or 1, where the raw value is below it. It takes a bit less than any threshold would. */
+public List<BitShare> signs(long... gaps) { return planner.backend().lessThan(flat(), bound.width(0), gaps); }
+
 /** Like {@link #lessThan}, and cheaper, but it may miss a number that is up to {@link #ROUGHNESS} below a threshold. */
 public List<BitShare> roughlyLessThan(long... thresholds) { int ignored = Math.max(0, scale + Math.getExponent(ROUGHNESS));
 return planner.backend().roughlyLessThan(flat(), ignored, bound.comparedWidth(1L << ignored), bound.clamped(thresholds)); }

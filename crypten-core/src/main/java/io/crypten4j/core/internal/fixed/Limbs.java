@@ -355,7 +355,7 @@ return oneWord ? split(map.apply(fine()), high.scale(), digits) : moved(map); }
   /** For each gap of 0 or 1, where the number is below that many of its finest places. */
   public List<BitShare> lessThan(long... gaps) {
     if (!digits.isActive()) {
-      return high.lessThan(gaps);
+      return high.signs(gaps);
     }
     Limbs x = slack <= COMPARABLE ? this : carried();
     Backend backend = planner().backend();

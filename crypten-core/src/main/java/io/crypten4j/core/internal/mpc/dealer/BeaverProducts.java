@@ -1,7 +1,6 @@
 package io.crypten4j.core.internal.mpc.dealer;
 
 import io.crypten4j.core.internal.engine.Cell;
-import io.crypten4j.core.internal.engine.Peers;
 import io.crypten4j.core.internal.engine.Request;
 import io.crypten4j.core.internal.mpc.Operand;
 import io.crypten4j.core.internal.mpc.additive.AdditiveShare;
@@ -22,7 +21,7 @@ import java.util.function.Supplier;
  */
 final class BeaverProducts {
 
-  private static final int NOBODY = -1;
+  
 
   private BeaverProducts() {}
 
@@ -80,68 +79,17 @@ final class BeaverProducts {
     }
   }
 
-  /**
-   * Where one party knows y, as a model's owner knows its weights, each party has one product in
-   * place of two: that party {@code (X - [r]) y}, and the others {@code -[r] Y}. The dealer then
-   * leaves that party's part out of {@code r}.
-   */
-  static AdditiveShare bilinear(OnlinePhase online, Bilinear product, Operand a, Operand b) {
-    Masked left = online.masked(AdditiveShare.of(a));
-    Masked right = online.masked(AdditiveShare.of(b));
-    Peers peers = online.schedule().peers();
-    AdditiveShare.Owner owner = peers.holders() > 1 ? AdditiveShare.of(b).owner() : null;
-    int knower = owner == null ? NOBODY : owner.rank();
-    Cell rightWords = (owner == null ? AdditiveShare.of(b) : owner.values()).share();
-    Layout leftLayout = a.layout();
-    Layout rightLayout = b.layout();
-    long id = online.schedule().freshId();
-    int length = product.resultShape(leftLayout.shape(), rightLayout.shape()).numel();
-    RequestArguments arguments =
-        describe(new RequestArguments().ids(id).add(knower), left, leftLayout, right, rightLayout);
-    arguments.add(product);
-    Supplier<long[]> work =
-        () -> {
-          long[] out = new long[length];
-          long[] opened = left.opened().words();
-          if (knower == NOBODY) {
-            online.kernel().expectUnchanging(opened);
-            online.kernel().expectUnchanging(rightWords.words());
-            product.addTo(
-                out, online.kernel(), opened, leftLayout, rightWords.words(), rightLayout);
-          }
-          long[] factor = online.mask(left.mask()).take(opened.length);
-          negate(factor, factor.length);
-          if (knower == peers.rank()) {
-            Addition.RING.addRun(opened, 0, factor, 0, 1, factor.length);
-          }
-          Cell other = knower == peers.rank() ? rightWords : right.opened();
-          online.kernel().expectUnchanging(other.words());
-          product.addTo(out, online.kernel(), factor, leftLayout, other.words(), rightLayout);
-          // Last, so that the dealer computes its product while this party computes its own.
-          Addition.RING.mix(out, online.dealt(id), 1);
-          return out;
-        };
-    Request request = Gadget.PRODUCT.request(arguments, length);
-    return online.shared(
-        online
-            .schedule()
-            .compute(length, request, work, left.opened(), right.opened(), rightWords));
-  }
+  static AdditiveShare bilinear(OnlinePhase online, LocalProduct product) { long id = online.schedule().freshId(); Supplier<long[]> local = product.work(online);
+Cell result = new Cell(product.round(online.schedule()), product.length());
+Request request = Gadget.PRODUCT.request(product.describe(new RequestArguments().ids(id)), result.length());
+online.schedule().add(result.round(), result.length(), request, () -> { result.set(local.get());
+// Last, so that the dealer computes its product while this party computes its own.
+Addition.RING.mix(result.words(), online.dealt(id), 1); });
+return online.shared(result); }
 
-  static void dealBilinear(Dealing dealing, RequestArguments.Reader in) {
-    Dealing.Output out = dealing.output(in.word());
-    int knower = in.integer(NOBODY, dealing.prgs().size() - 1);
-    long[] left = dealing.maskWithout(in.mask(), knower).takeInChunks(in.length());
-    Layout leftLayout = in.layout();
-    long[] right = dealing.mask(in.mask()).takeInChunks(in.length());
-    Layout rightLayout = in.layout();
-    Bilinear product = in.product();
-    long[] result = new long[product.resultShape(leftLayout.shape(), rightLayout.shape()).numel()];
-    product.addTo(result, dealing.kernel(), left, leftLayout, right, rightLayout);
-    out.shareAll(result);
-  }
+static void dealBilinear(Dealing dealing, RequestArguments.Reader in) { dealing.output(in.word()).shareAll(LocalProduct.missingTerm(dealing, in)); }
 
-  private static WordSource view(WordSource mask, int length, Layout layout) {
+private static WordSource view(WordSource mask, int length, Layout layout) {
     return layout.isWhole(length) ? mask : layout.reader(mask.takeInChunks(length));
   }
 
@@ -160,9 +108,5 @@ private static void multiply(Chunks openedX, Chunks shareOfX, Chunks openedY, Ch
  long[] x = openedX.words(); long[] y = openedY.words(); long[] ownX = shareOfX.words(); long[] ownY = shareOfY.words(); int atX = openedX.offset(); int atY = openedY.offset();
  for (int i = 0; i < count; i++) { sums[i] += x[atX + i] * ownY[atY + i] + (ownX[atX + i] - (x[atX + i] & first)) * y[atY + i]; } }
 
-private static void negate(long[] words, int count) {
-    for (int i = 0; i < count; i++) {
-      words[i] = -words[i];
-    }
-  }
+
 }

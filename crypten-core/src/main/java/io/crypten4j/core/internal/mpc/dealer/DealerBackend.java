@@ -36,8 +36,10 @@ class DealerBackend extends AdditiveBackend {
 
   @Override
   public Share product(Bilinear product, Operand a, Operand b) {
-    return PairProducts.pay(online, product, a, b) ? PairProducts.plan(online, product, a, b) : BeaverProducts.bilinear(online, product, a, b);
-  }
+    return BeaverProducts.bilinear(online, LocalProduct.of(online, product, a, b)); }
+
+@Override public List<Share> limbProducts(Bilinear product, List<Operand> high, List<Operand> low, int droppedBits) {
+return LimbProducts.pay(droppedBits) ? LimbProducts.plan(online, LocalProduct.of(online, product, high.get(0), high.get(1)), LocalProduct.of(online, product, low.get(0), low.get(1)), droppedBits) : super.limbProducts(product, high, low, droppedBits); }
 
   @Override
   public Share truncate(Share given, int bits) {

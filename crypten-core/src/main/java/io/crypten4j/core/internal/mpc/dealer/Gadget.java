@@ -22,7 +22,7 @@ enum Gadget {
   FROM_BINARY,
   PERMUTE,
   TOP_BITS_OF_PAIR,
-  TOP_BITS_OF_OPENED, ROTATION, PACKED_SERIES, PAIR_PRODUCT;
+  TOP_BITS_OF_OPENED, ROTATION, PACKED_SERIES, LIMB_PRODUCTS;
 
   @SuppressWarnings("EnumOrdinal")
   Request request(RequestArguments arguments, long words) {
@@ -40,7 +40,7 @@ enum Gadget {
     switch (values()[kind]) {
       case MULTIPLY -> BeaverProducts.dealElementwise(dealing, in);
       case PRODUCT -> BeaverProducts.dealBilinear(dealing, in);
-      case PAIR_PRODUCT -> PairProducts.deal(dealing, in);
+      case LIMB_PRODUCTS -> LimbProducts.deal(dealing, in);
 case WRAP_BIT -> PairRounding.deal(dealing, in);
       case TRUNCATE -> MaskedRounding.dealTruncation(dealing, in);
       case SCALE -> MaskedRounding.dealScaling(dealing, in);

@@ -54,6 +54,9 @@ public final class Dealing {
   /** A whole mask of ring elements. */
 public WordSource mask(Mask mask) { return mask instanceof Mask.Owned owned ? part(mask, owned.party()) : maskWithout(mask, -1); }
 
+/** The same as an array. */
+public long[] wholeMask(Mask mask, int length) { return mask instanceof Mask.Owned ? mask(mask).take(length) : mask(mask).takeInChunks(length); }
+
 /** A mask without the part of one party. */
 public WordSource maskWithout(Mask mask, int party) { return combined(IntStream.range(0, prgs.size()).filter(rank -> rank != party).mapToObj(rank -> part(mask, rank)).toList(), Addition.RING); }
 

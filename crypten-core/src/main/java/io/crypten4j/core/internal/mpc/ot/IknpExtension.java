@@ -60,7 +60,7 @@ record IknpExtension(BaseOt base) {
         for (int i = 0; i < 64; i++) {
           square[i] = columns[(64 * half + i) * words + word];
         }
-        BitPlanes.slice(square, 0, 64, transposed);
+        BitPlanes.slice(square, 0, 64, 0, transposed);
         for (int j = 0; j < 64; j++) {
           rows[2 * (64 * word + j) + half] = transposed[j];
         }

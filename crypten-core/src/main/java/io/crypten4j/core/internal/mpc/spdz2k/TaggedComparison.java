@@ -84,7 +84,7 @@ record TaggedComparison(int width, int digitBits) {
     long[] hot = new long[digits() << digitBits];
     for (int block = 0; block < blocks; block++) {
       TaggedBits tables = dealt.nextFrame();
-      BitPlanes.slice(opened, Long.SIZE * block, opened.length, planes);
+      BitPlanes.slice(opened, Long.SIZE * block, opened.length, 0, planes);
       for (int t = 0; t < thresholds.length; t++) {
         BitPlanes.subtract(planes, thresholds[t], width, shifted);
         oneHot(shifted, hot);
@@ -154,7 +154,7 @@ record TaggedComparison(int width, int digitBits) {
       int count = Math.min(mask.length, length - at);
       masks.next(mask, count);
       for (int from = 0; from < count; from += Long.SIZE) {
-        BitPlanes.slice(mask, from, count, planes);
+        BitPlanes.slice(mask, from, count, 0, planes);
         oneHot(planes, hot);
         for (int digit = 0; digit < digits(); digit++) {
           long above = 0;

@@ -50,7 +50,7 @@ public final class Choices {
     Value positive =
         x instanceof Plain plain
             ? plain.mapReals(value -> value <= 0 ? 0 : 1).as(DType.BOOL)
-            : Logic.less(Plain.integer(0), x);
+            : Logic.positive((Secret) x);
     return new Rectified(keep(positive, x), positive);
   }
 
