@@ -1,7 +1,5 @@
 package io.crypten4j.benchmarks;
 
-import io.crypten4j.core.stock.Stock;
-
 import io.crypten4j.cli.spi.ClusterOptions;
 import io.crypten4j.cli.spi.Commands;
 import io.crypten4j.cli.spi.LocalMembers;
@@ -10,6 +8,7 @@ import io.crypten4j.cli.spi.ProtocolOptions;
 import io.crypten4j.core.Protocol;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Settings;
+import io.crypten4j.core.stock.Stock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -67,10 +66,14 @@ public final class Bench implements Callable<Integer> {
       description = "The longest to wait for the JIT to go quiet (default: ${DEFAULT-VALUE}).")
   int warmUpSeconds = 20;
 
-  @Option(names = "--stock-mb", paramLabel = "N", description = "Keep up to so many MB of the dealer's material in stock, and refill it between runs, off the clock.")
-int stockMegabytes;
+  @Option(
+      names = "--stock-mb",
+      paramLabel = "N",
+      description =
+          "Keep up to so many MB of the dealer's material in stock, and refill it between runs, off the clock.")
+  int stockMegabytes;
 
-@Mixin ProtocolOptions chosenProtocol = new ProtocolOptions();
+  @Mixin ProtocolOptions chosenProtocol = new ProtocolOptions();
 
   @Option(
       names = "--same-processes",
@@ -147,7 +150,9 @@ int stockMegabytes;
 
   private void measure(Session mpc, String name) {
     Workload workload = Objects.requireNonNull(Workloads.all().get(name)).apply(times);
-    Measurement.Result result = new Measurement(mpc, workload, Stock.of(mpc, stockMegabytes * 1_000_000L)).measure(warmUpSeconds);
+    Measurement.Result result =
+        new Measurement(mpc, workload, Stock.of(mpc, stockMegabytes * 1_000_000L))
+            .measure(warmUpSeconds);
     if (!mpc.party(0).isSelf()) {
       return;
     }

@@ -1,12 +1,11 @@
 package io.crypten4j.benchmarks;
 
-import io.crypten4j.core.stock.Stock;
-
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Cost;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Session;
+import io.crypten4j.core.stock.Stock;
 import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
@@ -29,10 +28,12 @@ final class Measurement {
   private final Session mpc;
   private final Workload workload;
   private final Stock stock;
-private final List<Tensor> inputs;
+  private final List<Tensor> inputs;
   private final Tensor barrier;
 
-  Measurement(Session mpc, Workload workload, Stock stock) { this.stock = stock; this.mpc = mpc;
+  Measurement(Session mpc, Workload workload, Stock stock) {
+    this.stock = stock;
+    this.mpc = mpc;
     this.workload = workload;
     inputs = workload.share(mpc);
     barrier = Tensor.secret(mpc.party(0), () -> PlainTensor.scalar(0));
@@ -83,16 +84,26 @@ private final List<Tensor> inputs;
     return largest;
   }
 
-  /** Without a stock, the dealer hears of a run only once its clock has started, so all of its work is timed. */
+  /**
+   * Without a stock, the dealer hears of a run only once its clock has started, so all of its work
+   * is timed.
+   */
   private Run run() {
     List<Tensor> fresh = new ArrayList<>();
     for (int i = 0; i < inputs.size(); i++) {
       // A copy has no masked form, so the run must open it anew.
       fresh.add(workload.inputs().get(i).weight() ? inputs.get(i) : inputs.get(i).mul(1));
     }
-    stock.awaitRefill(); barrier.reveal();
+    stock.awaitRefill();
+    barrier.reveal();
     Cost before = mpc.cost();
-    return stock.use(() -> { List<Tensor> outputs = workload.run().apply(fresh); mpc.sync(); Cost cost = mpc.cost().since(before); return new Run((double) largest(cost.elapsed().toNanos()) / 1e9, cost, outputs); });
+    return stock.use(
+        () -> {
+          List<Tensor> outputs = workload.run().apply(fresh);
+          mpc.sync();
+          Cost cost = mpc.cost().since(before);
+          return new Run((double) largest(cost.elapsed().toNanos()) / 1e9, cost, outputs);
+        });
   }
 
   private Accuracy accuracy(List<Tensor> outputs) {

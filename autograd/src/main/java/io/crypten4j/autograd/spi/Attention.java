@@ -1,13 +1,12 @@
 package io.crypten4j.autograd.spi;
 
+import io.crypten4j.autograd.Tensor;
 import io.crypten4j.autograd.internal.graph.Tape;
 import io.crypten4j.autograd.internal.graph.TensorOp;
-import io.crypten4j.core.spi.tensor.ops.Arithmetic;
-import io.crypten4j.core.spi.tensor.Value;
-
-import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.DType;
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.spi.tensor.Value;
+import io.crypten4j.core.spi.tensor.ops.Arithmetic;
 import io.crypten4j.core.spi.words.layout.Shapes;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -54,8 +53,14 @@ public final class Attention {
       Tensor value,
       UnaryOperator<Tensor> mask,
       UnaryOperator<Tensor> dropout) {
-    Tensor products = query.matmul(key.transpose(-1, -2)); Tensor root = Tensor.scalar(Math.sqrt(query.size(-1)));
-Tensor scores = Tape.record(Arithmetic.divBySize(Value.of(products), root.item()), new TensorOp.Div(root, null), products, root);
+    Tensor products = query.matmul(key.transpose(-1, -2));
+    Tensor root = Tensor.scalar(Math.sqrt(query.size(-1)));
+    Tensor scores =
+        Tape.record(
+            Arithmetic.divBySize(Value.of(products), root.item()),
+            new TensorOp.Div(root, null),
+            products,
+            root);
     return dropout.apply(mask.apply(scores).softmax(-1)).matmul(value);
   }
 

@@ -8,7 +8,8 @@ import io.crypten4j.core.spi.tensor.Context;
 import java.util.function.Supplier;
 
 /**
- * The dealer's material for work that repeats, kept in memory so that the work does not wait for it.
+ * The dealer's material for work that repeats, kept in memory so that the work does not wait for
+ * it.
  *
  * <pre>{@code
  * Stock stock = Stock.of(mpc, 500_000_000);
@@ -18,10 +19,10 @@ import java.util.function.Supplier;
  * }
  * }</pre>
  *
- * <p>After each use, the dealer sends what the same work would need again, while the program goes on.
- * Work that differs gives the right result too: it asks the dealer as usual, after the refill has
- * arrived. Nothing is written to disk, and nothing is used twice. Every party must make the same calls.
- * Only the {@code dealer} protocol keeps a stock; under the others, the work just runs.
+ * <p>After each use, the dealer sends what the same work would need again, while the program goes
+ * on. Work that differs gives the right result too: it asks the dealer as usual, after the refill
+ * has arrived. Nothing is written to disk, and nothing is used twice. Every party must make the
+ * same calls. Only the {@code dealer} protocol keeps a stock; under the others, the work just runs.
  */
 public final class Stock {
   private final Context context;
@@ -41,12 +42,16 @@ public final class Stock {
    */
   public static Stock of(Session session, long maxBytes) {
     if (maxBytes < 0) {
-      throw new IllegalArgumentException("the stock's size is " + maxBytes + " bytes; expected 0 or more");
+      throw new IllegalArgumentException(
+          "the stock's size is " + maxBytes + " bytes; expected 0 or more");
     }
     return new Stock(Context.of(session), maxBytes);
   }
 
-  /** Runs the work on what is in stock, and orders the refill. Reveal inside it, or the reveal waits for the refill. */
+  /**
+   * Runs the work on what is in stock, and orders the refill. Reveal inside it, or the reveal waits
+   * for the refill.
+   */
   public <T> T use(Supplier<T> work) {
     if (maxBytes == 0 || context.session().settings().protocol() != Protocol.DEALER) {
       return work.get();
@@ -76,9 +81,13 @@ public final class Stock {
   }
 
   private void record(String operation, Runnable plan) {
-    context.transcript().recordQuietly(() -> operation, () -> {
-      plan.run();
-      return true;
-    });
+    context
+        .transcript()
+        .recordQuietly(
+            () -> operation,
+            () -> {
+              plan.run();
+              return true;
+            });
   }
 }

@@ -1,7 +1,5 @@
 package io.crypten4j.federated.serving;
 
-import io.crypten4j.core.stock.Stock;
-
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.PeerException;
 import io.crypten4j.core.Cost;
@@ -9,6 +7,7 @@ import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.spi.AllToAll;
 import io.crypten4j.core.spi.FailingSession;
+import io.crypten4j.core.stock.Stock;
 import io.crypten4j.federated.Roster;
 import io.crypten4j.federated.internal.AttestedServer;
 import io.crypten4j.nn.onnx.OnnxModel;
@@ -32,7 +31,7 @@ public final class InferenceServer implements AutoCloseable {
   private final QueryQueue queue;
   private final Ordering ordering;
   private final BatchRunner runner;
-private final Stock stock;
+  private final Stock stock;
   private final AttestedServer host;
   private final CompletableFuture<String> ended = new CompletableFuture<>();
 
@@ -48,8 +47,14 @@ private final Stock stock;
     int maxValues = terms.message().getMaxValues();
     queue = new QueryQueue(options, first.isSelf());
     ordering = new Ordering(first, queue, options.batchSize(), maxValues);
-    stock = Stock.of(mpc, AllToAll.revealText(mpc, Long.toString(options.stockBytes())).stream().mapToLong(Long::parseLong).min().orElseThrow());
-runner = new BatchRunner(mpc, model, terms, queue);
+    stock =
+        Stock.of(
+            mpc,
+            AllToAll.revealText(mpc, Long.toString(options.stockBytes())).stream()
+                .mapToLong(Long::parseLong)
+                .min()
+                .orElseThrow());
+    runner = new BatchRunner(mpc, model, terms, queue);
     host =
         AttestedServer.start(
             roster,
@@ -112,8 +117,14 @@ runner = new BatchRunner(mpc, model, terms, queue);
       try {
         while (ordering.stoppedBy().isEmpty()) {
           List<Query> batch = ordering.nextBatch();
-// A pause without queries must not use up the stock.
-if (!batch.isEmpty()) { stock.use(() -> { runner.run(batch); return batch; }); }
+          // A pause without queries must not use up the stock.
+          if (!batch.isEmpty()) {
+            stock.use(
+                () -> {
+                  runner.run(batch);
+                  return batch;
+                });
+          }
         }
         queue.end(ordering.stoppedBy().orElseThrow());
         mpc.close();

@@ -14,22 +14,28 @@ public final class ServerOptions {
   private final int queriesPerClient;
   private final int batchSize;
   private final Duration expiry;
-private final long stockBytes;
+  private final long stockBytes;
 
   private ServerOptions(
       String job,
       Settings settings,
       int queueLength,
       int queriesPerClient,
-      int batchSize, Duration expiry, long stockBytes) {
+      int batchSize,
+      Duration expiry,
+      long stockBytes) {
     requireWithin("the queue's length", queueLength, MAX_QUERIES);
     requireWithin("the number of queries for each client", queriesPerClient, MAX_QUERIES);
     requireWithin("the batch size", batchSize, MAX_QUERIES);
     if (expiry.isNegative() || expiry.isZero()) {
       throw new IllegalArgumentException("the expiry is " + expiry + "; expected more than 0");
     }
-    if (stockBytes < 0) { throw new IllegalArgumentException("the stock's size is " + stockBytes + " bytes; expected 0 or more"); }
-this.stockBytes = stockBytes; this.job = job;
+    if (stockBytes < 0) {
+      throw new IllegalArgumentException(
+          "the stock's size is " + stockBytes + " bytes; expected 0 or more");
+    }
+    this.stockBytes = stockBytes;
+    this.job = job;
     this.settings = settings;
     this.queueLength = queueLength;
     this.queriesPerClient = queriesPerClient;
@@ -38,22 +44,25 @@ this.stockBytes = stockBytes; this.job = job;
   }
 
   /**
-   * A queue of 256 with 16 for each client, batches of 16, an expiry of a minute, and a stock of 256 MB. All servers
-   * and clients must name the same job.
+   * A queue of 256 with 16 for each client, batches of 16, an expiry of a minute, and a stock of
+   * 256 MB. All servers and clients must name the same job.
    */
   public static ServerOptions forJob(String job) {
-    return new ServerOptions(job, Settings.defaults(), 256, 16, 16, Duration.ofMinutes(1), 256_000_000);
+    return new ServerOptions(
+        job, Settings.defaults(), 256, 16, 16, Duration.ofMinutes(1), 256_000_000);
   }
 
   /** Sets the protocol, the precision and the time-outs between the servers. */
   public ServerOptions withSettings(Settings other) {
     Coverage.requireTrustedParties(other, "the inference service");
-    return new ServerOptions(job, other, queueLength, queriesPerClient, batchSize, expiry, stockBytes);
+    return new ServerOptions(
+        job, other, queueLength, queriesPerClient, batchSize, expiry, stockBytes);
   }
 
   /** Sets the most queries that wait for an answer. The first server's counts. */
   public ServerOptions withQueueLength(int queries) {
-    return new ServerOptions(job, settings, queries, queriesPerClient, batchSize, expiry, stockBytes);
+    return new ServerOptions(
+        job, settings, queries, queriesPerClient, batchSize, expiry, stockBytes);
   }
 
   /** Sets the most queries and uncollected answers that this server holds for one client. */
@@ -63,18 +72,26 @@ this.stockBytes = stockBytes; this.job = job;
 
   /** Sets the most queries that run together. The first server's counts. */
   public ServerOptions withBatchSize(int queries) {
-    return new ServerOptions(job, settings, queueLength, queriesPerClient, queries, expiry, stockBytes);
+    return new ServerOptions(
+        job, settings, queueLength, queriesPerClient, queries, expiry, stockBytes);
   }
 
   /** Sets how long a half-sent query or an uncollected answer is kept. */
   public ServerOptions withExpiry(Duration time) {
-    return new ServerOptions(job, settings, queueLength, queriesPerClient, batchSize, time, stockBytes);
+    return new ServerOptions(
+        job, settings, queueLength, queriesPerClient, batchSize, time, stockBytes);
   }
 
-  /** Sets the most of the dealer's material that the servers together keep for the next batch. The least of all servers' counts. */
-public ServerOptions withStockBytes(long bytes) { return new ServerOptions(job, settings, queueLength, queriesPerClient, batchSize, expiry, bytes); }
+  /**
+   * Sets the most of the dealer's material that the servers together keep for the next batch. The
+   * least of all servers' counts.
+   */
+  public ServerOptions withStockBytes(long bytes) {
+    return new ServerOptions(
+        job, settings, queueLength, queriesPerClient, batchSize, expiry, bytes);
+  }
 
-/** The job's name. */
+  /** The job's name. */
   public String job() {
     return job;
   }
@@ -105,9 +122,11 @@ public ServerOptions withStockBytes(long bytes) { return new ServerOptions(job, 
   }
 
   /** The most of the dealer's material that is kept for the next batch. */
-public long stockBytes() { return stockBytes; }
+  public long stockBytes() {
+    return stockBytes;
+  }
 
-static void requireWithin(String what, int value, int most) {
+  static void requireWithin(String what, int value, int most) {
     if (value < 1 || value > most) {
       throw new IllegalArgumentException(what + " is " + value + "; expected 1 to " + most);
     }

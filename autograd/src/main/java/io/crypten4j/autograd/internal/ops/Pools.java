@@ -23,21 +23,38 @@ public final class Pools {
   private record Window(int[] positions, long count) {}
 
   /** From so many elements in all windows, fewer comparisons are worth more rounds. */
-private static final int MANY_ELEMENTS = 1 << 17;
+  private static final int MANY_ELEMENTS = 1 << 17;
 
-private final Tensor x; private final List<List<Window>> byDimension; private final Shape result;
+  private final Tensor x;
+  private final List<List<Window>> byDimension;
+  private final Shape result;
 
-private Pools(Tensor x, List<List<Window>> byDimension) { int first = x.dim() - byDimension.size(); Shape shape = x.shape();
-for (int d = 0; d < byDimension.size(); d++) { shape = shape.with(first + d, byDimension.get(d).size()); }
-this.x = x; this.byDimension = byDimension; this.result = shape; }
+  private Pools(Tensor x, List<List<Window>> byDimension) {
+    int first = x.dim() - byDimension.size();
+    Shape shape = x.shape();
+    for (int d = 0; d < byDimension.size(); d++) {
+      shape = shape.with(first + d, byDimension.get(d).size());
+    }
+    this.x = x;
+    this.byDimension = byDimension;
+    this.result = shape;
+  }
 
-private Tensor channels() { int first = x.dim() - byDimension.size(); return x.reshape(x.shape().numel(0, first), x.shape().numel(first, x.dim())); }
+  private Tensor channels() {
+    int first = x.dim() - byDimension.size();
+    return x.reshape(x.shape().numel(0, first), x.shape().numel(first, x.dim()));
+  }
 
-/** Combines each spatial dimension's windows. */
-private List<Window> windows() { List<Window> all = List.of(new Window(new int[] {0}, 1));
-for (int d = 0; d < byDimension.size(); d++) { all = cross(all, byDimension.get(d), x.size(x.dim() - byDimension.size() + d)); } return all; }
+  /** Combines each spatial dimension's windows. */
+  private List<Window> windows() {
+    List<Window> all = List.of(new Window(new int[] {0}, 1));
+    for (int d = 0; d < byDimension.size(); d++) {
+      all = cross(all, byDimension.get(d), x.size(x.dim() - byDimension.size() + d));
+    }
+    return all;
+  }
 
-private static List<Window> cross(List<Window> outer, List<Window> inner, int size) {
+  private static List<Window> cross(List<Window> outer, List<Window> inner, int size) {
     List<Window> crossed = new ArrayList<>();
     for (Window a : outer) {
       for (Window b : inner) {
@@ -136,29 +153,60 @@ private static List<Window> cross(List<Window> outer, List<Window> inner, int si
     return new Pools(x, byDimension);
   }
 
-  /** Many windows that overlap are pooled along one dimension at a time, the last first, so that the same element wins a tie. */
-public Tensor max() { long unfolded = byDimension.stream().mapToLong(Pools::longest).reduce(result.numel(), (a, b) -> a * b);
-if (unfolded <= MANY_ELEMENTS || unfolded <= x.numel()) { return largest(channels(), 1, windows(), false).reshape(result); }
-Tensor pooled = x;
-for (int back = 1; back <= byDimension.size(); back++) { pooled = largest(pooled, x.dim() - back, byDimension.get(byDimension.size() - back), true); }
-return pooled; }
+  /**
+   * Many windows that overlap are pooled along one dimension at a time, the last first, so that the
+   * same element wins a tie.
+   */
+  public Tensor max() {
+    long unfolded =
+        byDimension.stream().mapToLong(Pools::longest).reduce(result.numel(), (a, b) -> a * b);
+    if (unfolded <= MANY_ELEMENTS || unfolded <= x.numel()) {
+      return largest(channels(), 1, windows(), false).reshape(result);
+    }
+    Tensor pooled = x;
+    for (int back = 1; back <= byDimension.size(); back++) {
+      pooled = largest(pooled, x.dim() - back, byDimension.get(byDimension.size() - back), true);
+    }
+    return pooled;
+  }
 
-private static int longest(List<Window> windows) { return windows.stream().mapToInt(window -> window.positions().length).max().orElseThrow(); }
+  private static int longest(List<Window> windows) {
+    return windows.stream().mapToInt(window -> window.positions().length).max().orElseThrow();
+  }
 
-/** With a bye, the last tap of an odd window meets only the winner of the others. */
-private static Tensor largest(Tensor x, int dim, List<Window> windows, boolean bye) { int taps = longest(windows);
-if (!bye || taps % 2 == 0 || taps == 1) { return taps(x, dim, windows, 0, taps).max(1).values().reshape(x.shape().with(dim, windows.size())); }
-Tensor winners = taps(x, dim, windows, 0, taps - 1).max(1).values().unsqueeze(1);
-return Tensor.cat(1, winners, taps(x, dim, windows, taps - 1, 1)).max(1).values().reshape(x.shape().with(dim, windows.size())); }
+  /** With a bye, the last tap of an odd window meets only the winner of the others. */
+  private static Tensor largest(Tensor x, int dim, List<Window> windows, boolean bye) {
+    int taps = longest(windows);
+    if (!bye || taps % 2 == 0 || taps == 1) {
+      return taps(x, dim, windows, 0, taps)
+          .max(1)
+          .values()
+          .reshape(x.shape().with(dim, windows.size()));
+    }
+    Tensor winners = taps(x, dim, windows, 0, taps - 1).max(1).values().unsqueeze(1);
+    return Tensor.cat(1, winners, taps(x, dim, windows, taps - 1, 1))
+        .max(1)
+        .values()
+        .reshape(x.shape().with(dim, windows.size()));
+  }
 
-/** Some taps of all windows, along the middle of three dimensions. */
-private static Tensor taps(Tensor x, int dim, List<Window> windows, int first, int count) { int[] index = new int[Math.multiplyExact(count, windows.size())];
-for (int out = 0; out < windows.size(); out++) { int[] positions = windows.get(out).positions();
-// A short window repeats its first element, whose copies lose the tie.
-for (int tap = first; tap < first + count; tap++) { index[(tap - first) * windows.size() + out] = positions[tap < positions.length ? tap : 0]; } }
-return Moves.take(x, dim, index).reshape(x.shape().numel(0, dim), count, windows.size() * x.shape().numel(dim + 1, x.dim())); }
+  /** Some taps of all windows, along the middle of three dimensions. */
+  private static Tensor taps(Tensor x, int dim, List<Window> windows, int first, int count) {
+    int[] index = new int[Math.multiplyExact(count, windows.size())];
+    for (int out = 0; out < windows.size(); out++) {
+      int[] positions = windows.get(out).positions();
+      // A short window repeats its first element, whose copies lose the tie.
+      for (int tap = first; tap < first + count; tap++) {
+        index[(tap - first) * windows.size() + out] = positions[tap < positions.length ? tap : 0];
+      }
+    }
+    return Moves.take(x, dim, index)
+        .reshape(
+            x.shape().numel(0, dim), count, windows.size() * x.shape().numel(dim + 1, x.dim()));
+  }
 
-public Tensor mean() { List<Window> windows = windows();
+  public Tensor mean() {
+    List<Window> windows = windows();
     int[] sources =
         windows.stream().flatMapToInt(window -> IntStream.of(window.positions())).toArray();
     int[] targets =

@@ -60,9 +60,13 @@ public final class BackgroundRunner extends Runner {
     }
   }
 
-  @Override DealerLine dealer() { return dealer; }
+  @Override
+  DealerLine dealer() {
+    return dealer;
+  }
 
-@Override void drain() {
+  @Override
+  void drain() {
     awaitAtMost(0);
   }
 

@@ -1,17 +1,15 @@
 package io.crypten4j.core.internal.engine;
 
-import java.util.ArrayList;
-import java.util.List;
-
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-
 import io.crypten4j.comm.Link;
 import io.crypten4j.comm.PeerException;
 import io.crypten4j.core.internal.wire.Requests;
 import io.crypten4j.core.spi.words.layout.WordSource;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,8 +31,8 @@ public final class DealerLine implements WordSource {
   private final boolean asks;
   private long expected = NO_REQUESTS;
 
-/** Until it completes, another thread reads the link. */
-private CompletableFuture<Void> deliveries = CompletableFuture.allOf();
+  /** Until it completes, another thread reads the link. */
+  private CompletableFuture<Void> deliveries = CompletableFuture.allOf();
 
   private volatile long waitNanos;
 
@@ -65,30 +63,86 @@ private CompletableFuture<Void> deliveries = CompletableFuture.allOf();
       return NO_REQUESTS;
     }
     List<Request> requests = new ArrayList<>();
-for (ArrayDeque<Step> round : window.rounds()) { for (Step step : round) { if (step.request() != null) { requests.add(step.request()); } } }
-return requests.isEmpty() ? NO_REQUESTS : ask(requests, false); }
+    for (ArrayDeque<Step> round : window.rounds()) {
+      for (Step step : round) {
+        if (step.request() != null) {
+          requests.add(step.request());
+        }
+      }
+    }
+    return requests.isEmpty() ? NO_REQUESTS : ask(requests, false);
+  }
 
-private long ask(List<Request> requests, boolean ahead) { Requests.Builder batch = Requests.newBuilder().setAhead(ahead);
-for (Request request : requests) { Requests.Request.Builder message = Requests.Request.newBuilder().setKind(request.kind());
- for (long argument : request.arguments()) { message.addArguments(argument); } for (long word : request.own()) { message.addOwn(word); } batch.addRequests(message.build()); }
-Requests built = batch.build(); send(built); return digest(built); }
+  private long ask(List<Request> requests, boolean ahead) {
+    Requests.Builder batch = Requests.newBuilder().setAhead(ahead);
+    for (Request request : requests) {
+      Requests.Request.Builder message = Requests.Request.newBuilder().setKind(request.kind());
+      for (long argument : request.arguments()) {
+        message.addArguments(argument);
+      }
+      for (long word : request.own()) {
+        message.addOwn(word);
+      }
+      batch.addRequests(message.build());
+    }
+    Requests built = batch.build();
+    send(built);
+    return digest(built);
+  }
 
-/** Asks for answers that no step needs yet. The step that it gives must run before any window that is announced later. */
-Runnable order(List<Delivery> order) { long digest = ask(order.stream().map(Delivery::request).toList(), true);
-return () -> deliveries = deliveries.thenRunAsync(() -> receive(order, digest), DealerLine::startThread).whenComplete((done, failure) -> { if (failure != null) { order.forEach(answer -> answer.fail(failure)); } }); }
+  /**
+   * Asks for answers that no step needs yet. The step that it gives must run before any window that
+   * is announced later.
+   */
+  Runnable order(List<Delivery> order) {
+    long digest = ask(order.stream().map(Delivery::request).toList(), true);
+    return () ->
+        deliveries =
+            deliveries
+                .thenRunAsync(() -> receive(order, digest), DealerLine::startThread)
+                .whenComplete(
+                    (done, failure) -> {
+                      if (failure != null) {
+                        order.forEach(answer -> answer.fail(failure));
+                      }
+                    });
+  }
 
-private static void startThread(Runnable task) { Thread thread = new Thread(task, "crypten-stock"); thread.setDaemon(true); thread.start(); }
+  private static void startThread(Runnable task) {
+    Thread thread = new Thread(task, "crypten-stock");
+    thread.setDaemon(true);
+    thread.start();
+  }
 
-private void receive(List<Delivery> order, long digest) { Link link = Objects.requireNonNull(dealer);
-if (answeredDigest() != digest) { throw new PeerException(link.peer(), link.peer() + " sent a stock that was not ordered; the programs differ"); }
-order.forEach(answer -> answer.receive(link)); }
+  private void receive(List<Delivery> order, long digest) {
+    Link link = Objects.requireNonNull(dealer);
+    if (answeredDigest() != digest) {
+      throw new PeerException(
+          link.peer(), link.peer() + " sent a stock that was not ordered; the programs differ");
+    }
+    order.forEach(answer -> answer.receive(link));
+  }
 
-/** Waits for all that was ordered ahead. */
-void awaitDeliveries() { await(deliveries); }
+  /** Waits for all that was ordered ahead. */
+  void awaitDeliveries() {
+    await(deliveries);
+  }
 
-@SuppressWarnings("NonAtomicVolatileUpdate") // Only the working thread writes it.
-<T> T await(CompletableFuture<T> arrival) { long start = System.nanoTime();
-try { return arrival.join(); } catch (CompletionException e) { peers.confirm(); if (e.getCause() instanceof Error error) { throw error; } throw e.getCause() instanceof RuntimeException cause ? cause : e; } finally { waitNanos += System.nanoTime() - start; } }
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Only the working thread writes it.
+  <T> T await(CompletableFuture<T> arrival) {
+    long start = System.nanoTime();
+    try {
+      return arrival.join();
+    } catch (CompletionException e) {
+      peers.confirm();
+      if (e.getCause() instanceof Error error) {
+        throw error;
+      }
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    } finally {
+      waitNanos += System.nanoTime() - start;
+    }
+  }
 
   /** Tells the dealer that the session is over, and whether its job failed. */
   public void finish(boolean failed) {
@@ -106,14 +160,24 @@ try { return arrival.join(); } catch (CompletionException e) { peers.confirm(); 
     expected = requestDigest;
   }
 
-  void end() { awaitEarlierOrders(); confirm(); }
+  void end() {
+    awaitEarlierOrders();
+    confirm();
+  }
 
-private void awaitEarlierOrders() { if (expected != NO_REQUESTS) { awaitDeliveries(); } }
+  private void awaitEarlierOrders() {
+    if (expected != NO_REQUESTS) {
+      awaitDeliveries();
+    }
+  }
 
   @Override
   @SuppressWarnings("NonAtomicVolatileUpdate") // Only the working thread writes it.
   public void next(long[] into, int count) {
-    awaitEarlierOrders(); long start = System.nanoTime(); confirm(); Objects.requireNonNull(dealer).receive(into, 0, count);
+    awaitEarlierOrders();
+    long start = System.nanoTime();
+    confirm();
+    Objects.requireNonNull(dealer).receive(into, 0, count);
     waitNanos += System.nanoTime() - start;
   }
 
@@ -122,7 +186,8 @@ private void awaitEarlierOrders() { if (expected != NO_REQUESTS) { awaitDeliveri
       return;
     }
     Link link = Objects.requireNonNull(dealer);
-    long answered = answeredDigest(); if (answered != expected) {
+    long answered = answeredDigest();
+    if (answered != expected) {
       peers.confirm();
       throw new PeerException(
           link.peer(),
@@ -133,9 +198,13 @@ private void awaitEarlierOrders() { if (expected != NO_REQUESTS) { awaitDeliveri
     expected = NO_REQUESTS;
   }
 
-  private long answeredDigest() { long[] word = new long[1]; Objects.requireNonNull(dealer).receive(word, 0, 1); return word[0]; }
+  private long answeredDigest() {
+    long[] word = new long[1];
+    Objects.requireNonNull(dealer).receive(word, 0, 1);
+    return word[0];
+  }
 
-public long waitNanos() {
+  public long waitNanos() {
     return waitNanos;
   }
 }

@@ -4,12 +4,11 @@ import io.crypten4j.comm.Link;
 import io.crypten4j.comm.PeerException;
 import io.crypten4j.core.spi.words.layout.WordSource;
 import java.util.ArrayDeque;
-
 import java.util.concurrent.CompletableFuture;
 
 /**
- * The dealer's answer to a request that was made ahead, as this party keeps it until a step needs it.
- * It is read once.
+ * The dealer's answer to a request that was made ahead, as this party keeps it until a step needs
+ * it. It is read once.
  */
 public final class Delivery implements WordSource {
   private final Request request;
@@ -25,7 +24,9 @@ public final class Delivery implements WordSource {
     return request;
   }
 
-  /** The number of the streams that hide it, in place of that which the step would have asked for. */
+  /**
+   * The number of the streams that hide it, in place of that which the step would have asked for.
+   */
   public long id() {
     return request.arguments()[0];
   }

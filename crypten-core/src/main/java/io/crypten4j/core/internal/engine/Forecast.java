@@ -72,7 +72,11 @@ public final class Forecast {
 
   /** Drops what is in stock, and gives its size. */
   long drop() {
-    long words = stocked.values().stream().flatMap(ArrayDeque::stream).mapToLong(answer -> answer.request().words()).sum();
+    long words =
+        stocked.values().stream()
+            .flatMap(ArrayDeque::stream)
+            .mapToLong(answer -> answer.request().words())
+            .sum();
     stocked.clear();
     return words * Long.BYTES;
   }
@@ -84,7 +88,10 @@ public final class Forecast {
     taken = 0;
   }
 
-  /** Ends a run, and reserves as many numbers as it took, from the next one on. Gives what fits the stock, the earliest first. */
+  /**
+   * Ends a run, and reserves as many numbers as it took, from the next one on. Gives what fits the
+   * stock, the earliest first.
+   */
   List<Delivery> order(long nextId, DealerLine line) {
     asked.sort(Comparator.comparingLong(Asked::round));
     List<Delivery> order = new ArrayList<>();
@@ -93,7 +100,9 @@ public final class Forecast {
       if (each.request().words() <= room) {
         room -= each.request().words();
         Delivery answer = new Delivery(renumbered(each.request(), nextId), line);
-        stocked.computeIfAbsent(Question.of(answer.request()), question -> new ArrayDeque<>()).add(answer);
+        stocked
+            .computeIfAbsent(Question.of(answer.request()), question -> new ArrayDeque<>())
+            .add(answer);
         order.add(answer);
       }
     }
@@ -111,14 +120,16 @@ public final class Forecast {
   /** Streams from before the run, such as the masks of weights, keep their numbers. */
   private Request renumbered(Request request, long first) {
     long[] arguments = request.arguments().clone();
-    request.ids().stream().forEach(at -> {
-      long id = arguments[at];
-      if (id >= firstUnreserved) {
-        arguments[at] = first + taken + id - firstUnreserved;
-      } else if (id >= firstReserved && id < firstReserved + taken) {
-        arguments[at] = first + id - firstReserved;
-      }
-    });
+    request.ids().stream()
+        .forEach(
+            at -> {
+              long id = arguments[at];
+              if (id >= firstUnreserved) {
+                arguments[at] = first + taken + id - firstUnreserved;
+              } else if (id >= firstReserved && id < firstReserved + taken) {
+                arguments[at] = first + id - firstReserved;
+              }
+            });
     arguments[0] |= AHEAD;
     return new Request(request.kind(), arguments, request.words(), request.ids());
   }

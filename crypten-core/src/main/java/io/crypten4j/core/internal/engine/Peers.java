@@ -77,9 +77,15 @@ public final class Peers {
     return otherRank < rank ? otherRank : otherRank - 1;
   }
 
-  public void send(int peer, long[] words) { send(peer, words, 0, words.length); }
+  public void send(int peer, long[] words) {
+    send(peer, words, 0, words.length);
+  }
 
-void send(int peer, long[] words, int from, int to) { for (int at = from; at < to; at += MESSAGE_WORDS) { links.get(peer).send(words, at, Math.min(MESSAGE_WORDS, to - at)); } }
+  void send(int peer, long[] words, int from, int to) {
+    for (int at = from; at < to; at += MESSAGE_WORDS) {
+      links.get(peer).send(words, at, Math.min(MESSAGE_WORDS, to - at));
+    }
+  }
 
   /** Sends to every other party that holds shares. */
   public void sendToAll(long[] words) {
@@ -94,9 +100,19 @@ void send(int peer, long[] words, int from, int to) { for (int at = from; at < t
   }
 
   /** Masks a share and sends each piece while it is still in the cache. Returns what was sent. */
-  public long[] sendMasked(long[] share, WordSource mask, Addition addition) { long[] masked = new long[share.length];
- for (int at = 0; at < share.length; at += MESSAGE_WORDS) { int count = Math.min(MESSAGE_WORDS, share.length - at); mask.next(buffer, count); addition.addRun(share, at, buffer, 0, 1, count);
- for (Link link : otherHolders) { link.send(buffer, 0, count); } System.arraycopy(buffer, 0, masked, at, count); } return masked; }
+  public long[] sendMasked(long[] share, WordSource mask, Addition addition) {
+    long[] masked = new long[share.length];
+    for (int at = 0; at < share.length; at += MESSAGE_WORDS) {
+      int count = Math.min(MESSAGE_WORDS, share.length - at);
+      mask.next(buffer, count);
+      addition.addRun(share, at, buffer, 0, 1, count);
+      for (Link link : otherHolders) {
+        link.send(buffer, 0, count);
+      }
+      System.arraycopy(buffer, 0, masked, at, count);
+    }
+    return masked;
+  }
 
   public void sendToAll(byte[] message) {
     links.forEach(link -> link.send(message));
@@ -109,22 +125,35 @@ void send(int peer, long[] words, int from, int to) { for (int at = from; at < t
     }
   }
 
-  public void addFrom(int peer, long[] sum, Addition addition) { addFrom(peer, sum, 0, sum.length, addition); }
+  public void addFrom(int peer, long[] sum, Addition addition) {
+    addFrom(peer, sum, 0, sum.length, addition);
+  }
 
-/** Reads what a peer has sent of a vector into the same places. */
-public void receive(int peer, long[] into, int from, int to) { for (int at = from; at < to; at += MESSAGE_WORDS) { receiveMessage(peer, into, at, Math.min(MESSAGE_WORDS, to - at)); } }
+  /** Reads what a peer has sent of a vector into the same places. */
+  public void receive(int peer, long[] into, int from, int to) {
+    for (int at = from; at < to; at += MESSAGE_WORDS) {
+      receiveMessage(peer, into, at, Math.min(MESSAGE_WORDS, to - at));
+    }
+  }
 
-void addFrom(int peer, long[] sum, int from, int to, Addition addition) { for (int at = from; at < to; at += MESSAGE_WORDS) { int count = Math.min(MESSAGE_WORDS, to - at);
+  void addFrom(int peer, long[] sum, int from, int to, Addition addition) {
+    for (int at = from; at < to; at += MESSAGE_WORDS) {
+      int count = Math.min(MESSAGE_WORDS, to - at);
       receive(peer, buffer, count);
       addition.addRun(buffer, 0, sum, at, 1, count);
     }
   }
 
   /** Reads one message of so many words. */
-  public void receive(int peer, long[] into, int count) { receiveMessage(peer, into, 0, count); }
+  public void receive(int peer, long[] into, int count) {
+    receiveMessage(peer, into, 0, count);
+  }
 
-@SuppressWarnings("NonAtomicVolatileUpdate") // Only the working thread writes it.
-private void receiveMessage(int peer, long[] into, int at, int count) { long start = System.nanoTime(); confirm(peer); links.get(peer).receive(into, at, count);
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Only the working thread writes it.
+  private void receiveMessage(int peer, long[] into, int at, int count) {
+    long start = System.nanoTime();
+    confirm(peer);
+    links.get(peer).receive(into, at, count);
     waitNanos += System.nanoTime() - start;
   }
 

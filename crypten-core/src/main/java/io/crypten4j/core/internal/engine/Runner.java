@@ -17,9 +17,9 @@ public abstract sealed class Runner permits BackgroundRunner, Runner.Immediate {
   abstract void submit(Window window);
 
   /** The line on which its windows are announced. */
-abstract DealerLine dealer();
+  abstract DealerLine dealer();
 
-/** Waits until every submitted window has run. */
+  /** Waits until every submitted window has run. */
   abstract void drain();
 
   /** Throws the failure that ended the session, if one has. */
@@ -52,9 +52,13 @@ abstract DealerLine dealer();
     @Override
     void submit(Window window) {}
 
-    @Override DealerLine dealer() { throw new IllegalStateException("a simulation has no line to a dealer"); }
+    @Override
+    DealerLine dealer() {
+      throw new IllegalStateException("a simulation has no line to a dealer");
+    }
 
-@Override void drain() {}
+    @Override
+    void drain() {}
 
     @Override
     public void checkHealthy() {

@@ -1,10 +1,5 @@
 package io.crypten4j.core.internal.engine;
 
-import java.util.Map;
-import java.util.Objects;
-
-import java.util.concurrent.ConcurrentHashMap;
-
 import io.crypten4j.core.TrafficLimitException;
 import io.crypten4j.core.internal.wire.Plan;
 import io.crypten4j.core.spi.resources.Stopwatch;
@@ -13,6 +8,9 @@ import io.crypten4j.core.spi.words.layout.WordSource;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -49,11 +47,11 @@ public final class Schedule {
   private long bytes;
   private long dealerBytes;
   private @Nullable Stopwatch stopwatch;
-private @Nullable Forecast forecast;
-private boolean ordered;
+  private @Nullable Forecast forecast;
+  private boolean ordered;
 
-/** By the number that their steps would have asked for. */
-private final Map<Long, Delivery> fromStock = new ConcurrentHashMap<>();
+  /** By the number that their steps would have asked for. */
+  private final Map<Long, Delivery> fromStock = new ConcurrentHashMap<>();
 
   /**
    * Starts an empty schedule.
@@ -114,34 +112,69 @@ private final Map<Long, Delivery> fromStock = new ConcurrentHashMap<>();
     stepsPlanned++;
     lastRound = Math.max(lastRound, round);
     dealerBytes += request == null ? 0 : request.words() * Long.BYTES;
-    Step step = new Step(unlessInStock(request, round), stopwatch == null ? work : stopwatch.timing(work));
+    Step step =
+        new Step(unlessInStock(request, round), stopwatch == null ? work : stopwatch.timing(work));
     if (!runner.runNow(step)) {
       rounds.get(index).add(step);
     }
   }
 
   private @Nullable Request unlessInStock(@Nullable Request request, long round) {
-Delivery answer = request == null || forecast == null ? null : forecast.take(request, round);
-if (request == null || answer == null) { return request; } fromStock.put(request.arguments()[0], answer); return null; }
+    Delivery answer = request == null || forecast == null ? null : forecast.take(request, round);
+    if (request == null || answer == null) {
+      return request;
+    }
+    fromStock.put(request.arguments()[0], answer);
+    return null;
+  }
 
-/** For a running step: the answer to its request, if that came from a stock. */
-public @Nullable Delivery takeFromStock(long id) { return fromStock.remove(id); }
+  /** For a running step: the answer to its request, if that came from a stock. */
+  public @Nullable Delivery takeFromStock(long id) {
+    return fromStock.remove(id);
+  }
 
-/** Has the steps from now on draw on a stock. */
-public void follow(Forecast next) { if (forecast != null) { throw new IllegalStateException("a stock is in use already; uses cannot be nested"); } forecast = next; next.begin(nextId); }
+  /** Has the steps from now on draw on a stock. */
+  public void follow(Forecast next) {
+    if (forecast != null) {
+      throw new IllegalStateException("a stock is in use already; uses cannot be nested");
+    }
+    forecast = next;
+    next.begin(nextId);
+  }
 
-/** Starts what is planned, and then asks the dealer for what the same steps would need again. */
-public void orderAhead() { Forecast ended = Objects.requireNonNull(forecast); forecast = null; closeWindow(); dealerBytes += ended.drop();
-List<Delivery> order = ended.order(nextId, runner.dealer()); nextId += ended.reservedIds();
-if (!order.isEmpty()) { ordered = true; addForEveryParty(after(), 0, runner.dealer().order(order)); record("order a stock", order.size()); closeWindow(); } }
+  /** Starts what is planned, and then asks the dealer for what the same steps would need again. */
+  public void orderAhead() {
+    Forecast ended = Objects.requireNonNull(forecast);
+    forecast = null;
+    closeWindow();
+    dealerBytes += ended.drop();
+    List<Delivery> order = ended.order(nextId, runner.dealer());
+    nextId += ended.reservedIds();
+    if (!order.isEmpty()) {
+      ordered = true;
+      addForEveryParty(after(), 0, runner.dealer().order(order));
+      record("order a stock", order.size());
+      closeWindow();
+    }
+  }
 
-/** Gives up the stock that is in use, if any is. */
-public void stopFollowing() { if (forecast != null) { dealerBytes += forecast.drop(); forecast.forget(); forecast = null; } }
+  /** Gives up the stock that is in use, if any is. */
+  public void stopFollowing() {
+    if (forecast != null) {
+      dealerBytes += forecast.drop();
+      forecast.forget();
+      forecast = null;
+    }
+  }
 
-/** Plans a wait for all that was ordered ahead. */
-public void awaitDeliveries() { if (ordered) { addForEveryParty(after(), 0, runner.dealer()::awaitDeliveries); } }
+  /** Plans a wait for all that was ordered ahead. */
+  public void awaitDeliveries() {
+    if (ordered) {
+      addForEveryParty(after(), 0, runner.dealer()::awaitDeliveries);
+    }
+  }
 
-public Cell compute(int length, Supplier<long[]> work, Cell... inputs) {
+  public Cell compute(int length, Supplier<long[]> work, Cell... inputs) {
     return compute(length, null, work, inputs);
   }
 
@@ -152,13 +185,22 @@ public Cell compute(int length, Supplier<long[]> work, Cell... inputs) {
     return result;
   }
 
-  /** Sends this party's share plus its mask, and gives everyone's sum a round later, or two if it is sliced. */
- public Cell open(Cell share, Supplier<WordSource> mask, Addition addition) { long round = after(share);
- if (SlicedSum.pays(parties, share.length())) { SlicedSum slices = new SlicedSum(peers, addition); Cell sum = new Cell(round + 2, share.length());
- add(round, share.length(), null, () -> sum.set(slices.scatter(share.words(), mask.get())));
- add(round + 1, 0, null, () -> slices.reduce(sum.words())); add(round + 2, 0, null, () -> slices.gather(sum.words()));
- countBytes(2L * (parties - 1) * share.length() * Long.BYTES); return sum; }
- Cell sum = new Cell(round + 1, share.length());
+  /**
+   * Sends this party's share plus its mask, and gives everyone's sum a round later, or two if it is
+   * sliced.
+   */
+  public Cell open(Cell share, Supplier<WordSource> mask, Addition addition) {
+    long round = after(share);
+    if (SlicedSum.pays(parties, share.length())) {
+      SlicedSum slices = new SlicedSum(peers, addition);
+      Cell sum = new Cell(round + 2, share.length());
+      add(round, share.length(), null, () -> sum.set(slices.scatter(share.words(), mask.get())));
+      add(round + 1, 0, null, () -> slices.reduce(sum.words()));
+      add(round + 2, 0, null, () -> slices.gather(sum.words()));
+      countBytes(2L * (parties - 1) * share.length() * Long.BYTES);
+      return sum;
+    }
+    Cell sum = new Cell(round + 1, share.length());
     add(
         round,
         share.length(),

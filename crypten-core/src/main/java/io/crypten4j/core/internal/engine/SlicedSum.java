@@ -6,8 +6,8 @@ import java.util.stream.IntStream;
 
 /**
  * Adds up a long vector among many parties. Each sums one slice for all, as the king of Damgård and
- * Nielsen (CRYPTO 2007) does. That takes two rounds, and {@code 2 (n - 1)} words for each element in place
- * of {@code n (n - 1)}.
+ * Nielsen (CRYPTO 2007) does. That takes two rounds, and {@code 2 (n - 1)} words for each element
+ * in place of {@code n (n - 1)}.
  */
 record SlicedSum(Peers peers, Addition addition) {
   private static final int LEAST_PARTIES = 4;
@@ -23,7 +23,11 @@ record SlicedSum(Peers peers, Addition addition) {
   long[] scatter(long[] share, WordSource mask) {
     long[] masked = share.clone();
     addition.mix(masked, mask, 1);
-    others().forEach(rank -> peers.send(peers.peerIndex(rank), masked, start(rank, masked), start(rank + 1, masked)));
+    others()
+        .forEach(
+            rank ->
+                peers.send(
+                    peers.peerIndex(rank), masked, start(rank, masked), start(rank + 1, masked)));
     return masked;
   }
 
@@ -37,7 +41,10 @@ record SlicedSum(Peers peers, Addition addition) {
 
   /** Takes the other slices. */
   void gather(long[] sum) {
-    others().forEach(rank -> peers.receive(peers.peerIndex(rank), sum, start(rank, sum), start(rank + 1, sum)));
+    others()
+        .forEach(
+            rank ->
+                peers.receive(peers.peerIndex(rank), sum, start(rank, sum), start(rank + 1, sum)));
   }
 
   private IntStream others() {

@@ -3,8 +3,9 @@ package io.crypten4j.core.internal.fixed;
 import java.util.Arrays;
 
 /**
- * What every party and the dealer can tell of the size of a tensor's raw values, from the operations
- * that made it. It never follows from a secret, or from the value of a program's public operand.
+ * What every party and the dealer can tell of the size of a tensor's raw values, from the
+ * operations that made it. It never follows from a secret, or from the value of a program's public
+ * operand.
  *
  * @param certain no raw value is larger, whatever has overflowed
  * @param unlessOverflowed none is larger while every product has stayed in range
@@ -30,7 +31,8 @@ public record Bound(long certain, long unlessOverflowed) {
 
   /** For a tensor whose elements come from either. */
   Bound or(Bound other) {
-    return new Bound(Math.max(certain, other.certain), Math.max(unlessOverflowed, other.unlessOverflowed));
+    return new Bound(
+        Math.max(certain, other.certain), Math.max(unlessOverflowed, other.unlessOverflowed));
   }
 
   public Bound plus(Bound other) {
@@ -45,7 +47,10 @@ public record Bound(long certain, long unlessOverflowed) {
     return bits < Long.numberOfLeadingZeros(size) ? size << bits : LIMIT;
   }
 
-  /** A truncation reads any words as a number below {@code 1.5 * 2^63} in size, and rightly those below {@code 2^62}. */
+  /**
+   * A truncation reads any words as a number below {@code 1.5 * 2^63} in size, and rightly those
+   * below {@code 2^62}.
+   */
   public Bound truncated(int bits) {
     return new Bound(
         isKnown() ? (certain >> bits) + 1 : (3L << (62 - bits)) + 1,
@@ -59,9 +64,16 @@ public record Bound(long certain, long unlessOverflowed) {
         : thresholds;
   }
 
-  /** The bits of a difference with any clamped threshold, plus some slack. The dealer learns it, so no threshold has a say. */
-int comparedWidth(long slack) { return width(certain + slack); }
+  /**
+   * The bits of a difference with any clamped threshold, plus some slack. The dealer learns it, so
+   * no threshold has a say.
+   */
+  int comparedWidth(long slack) {
+    return width(certain + slack);
+  }
 
-/** The bits of a signed integer that holds a raw value plus up to so much and 1. */
-int width(long added) { return isKnown() ? Math.min(Long.SIZE, 1 + Fixed.ceilLog2(certain + added + 2)) : Long.SIZE; }
+  /** The bits of a signed integer that holds a raw value plus up to so much and 1. */
+  int width(long added) {
+    return isKnown() ? Math.min(Long.SIZE, 1 + Fixed.ceilLog2(certain + added + 2)) : Long.SIZE;
+  }
 }

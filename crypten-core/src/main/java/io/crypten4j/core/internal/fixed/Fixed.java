@@ -22,21 +22,24 @@ import org.jspecify.annotations.Nullable;
  * unasked: whoever multiplies must keep the raw values below 2^62 and truncate when due.
  */
 public final class Fixed {
-/** How far below a threshold a rough comparison may be wrong. */
-public static final double ROUGHNESS = 0x1p-4;
+  /** How far below a threshold a rough comparison may be wrong. */
+  public static final double ROUGHNESS = 0x1p-4;
 
   private final Planner planner;
   private final Share base;
   private final Layout layout;
   private final int scale;
-private final Bound bound;
+  private final Bound bound;
   private @Nullable Share flat;
   private @Nullable BitShare bits;
   private long @Nullable [] known;
 
-  private Fixed(Planner planner, Share base, Layout layout, int scale) { this(planner, base, layout, scale, Bound.NONE); }
+  private Fixed(Planner planner, Share base, Layout layout, int scale) {
+    this(planner, base, layout, scale, Bound.NONE);
+  }
 
-private Fixed(Planner planner, Share base, Layout layout, int scale, Bound bound) { this.bound = bound;
+  private Fixed(Planner planner, Share base, Layout layout, int scale, Bound bound) {
+    this.bound = bound;
     this.planner = planner;
     this.base = base;
     this.layout = layout;
@@ -86,14 +89,22 @@ private Fixed(Planner planner, Share base, Layout layout, int scale, Bound bound
     return scale;
   }
 
-  public Bound bound() { return bound; }
+  public Bound bound() {
+    return bound;
+  }
 
-/** The same numbers, for a caller who has proved this of them. */
-public Fixed within(Bound proved) { Fixed same = new Fixed(planner, base, layout, scale, proved); same.known = known; return same; }
+  /** The same numbers, for a caller who has proved this of them. */
+  public Fixed within(Bound proved) {
+    Fixed same = new Fixed(planner, base, layout, scale, proved);
+    same.known = known;
+    return same;
+  }
 
-private static Bound largest(List<Fixed> parts) { return parts.stream().map(Fixed::bound).reduce(Bound.of(0), Bound::or); }
+  private static Bound largest(List<Fixed> parts) {
+    return parts.stream().map(Fixed::bound).reduce(Bound.of(0), Bound::or);
+  }
 
-public Operand operand() {
+  public Operand operand() {
     return new Operand(base, layout);
   }
 
@@ -153,7 +164,8 @@ public Operand operand() {
     Share words =
         first.planner.backend().apply(map, operands.stream().map(Fixed::operand).toList());
     boolean moves = map instanceof LinearMap.Rearrangement moved && !moved.adds();
-return of(first.planner, words, target, first.scale).within(moves ? largest(operands) : Bound.NONE);
+    return of(first.planner, words, target, first.scale)
+        .within(moves ? largest(operands) : Bound.NONE);
   }
 
   /** Joins tensors, or with views parts of them, and keeps their openings if the protocol can. */
@@ -161,8 +173,11 @@ return of(first.planner, words, target, first.scale).within(moves ? largest(oper
     Fixed first = pieces.get(0);
     LinearMap.Concat concat = new LinearMap.Concat(blocks, target.numel());
     return of(
-        first.planner,
-        first.planner.backend().join(concat, pieces.stream().map(Fixed::operand).toList()), target, first.scale).within(largest(pieces));
+            first.planner,
+            first.planner.backend().join(concat, pieces.stream().map(Fixed::operand).toList()),
+            target,
+            first.scale)
+        .within(largest(pieces));
   }
 
   /** The same raw values read with another scale, which multiplies by a power of two for free. */
@@ -173,9 +188,19 @@ return of(first.planner, words, target, first.scale).within(moves ? largest(oper
   /** The same numbers with another scale. Fewer bits cost a round. */
   public Fixed withScale(int newScale) {
     if (newScale >= scale) {
-      return newScale == scale ? this : affine(power(newScale - scale), 0).relabelled(newScale).within(bound.shiftedLeft(newScale - scale));
+      return newScale == scale
+          ? this
+          : affine(power(newScale - scale), 0)
+              .relabelled(newScale)
+              .within(bound.shiftedLeft(newScale - scale));
     }
-    int dropped = Math.min(62, scale - newScale); return new Fixed(planner, planner.backend().truncate(base, dropped), layout, newScale, bound.truncated(dropped));
+    int dropped = Math.min(62, scale - newScale);
+    return new Fixed(
+        planner,
+        planner.backend().truncate(base, dropped),
+        layout,
+        newScale,
+        bound.truncated(dropped));
   }
 
   /** Each raw value times a factor, plus an offset. */
@@ -201,10 +226,14 @@ return of(first.planner, words, target, first.scale).within(moves ? largest(oper
     LinearMap sum =
         new LinearMap.Combination(power(common - scale), sign * power(common - other.scale));
     return of(
-        planner,
-        planner
-            .backend()
-            .apply(sum, List.of(expand(shape).operand(), other.expand(shape).operand())), shape, common).within(bound.shiftedLeft(common - scale).plus(other.bound.shiftedLeft(common - other.scale)));
+            planner,
+            planner
+                .backend()
+                .apply(sum, List.of(expand(shape).operand(), other.expand(shape).operand())),
+            shape,
+            common)
+        .within(
+            bound.shiftedLeft(common - scale).plus(other.bound.shiftedLeft(common - other.scale)));
   }
 
   /** The exact product, whose scale is the sum of the two. */
@@ -246,23 +275,35 @@ return of(first.planner, words, target, first.scale).within(moves ? largest(oper
 
   /** For each raw threshold, where the raw value is below it. */
   public List<BitShare> lessThan(long... thresholds) {
-    return planner.backend().lessThan(flat(), bound.comparedWidth(0), bound.clamped(thresholds)); }
+    return planner.backend().lessThan(flat(), bound.comparedWidth(0), bound.clamped(thresholds));
+  }
 
-/** For each gap of 0 or 1, where the raw value is below it. It takes a bit less than any threshold would. */
-public List<BitShare> signs(long... gaps) { return planner.backend().lessThan(flat(), bound.width(0), gaps); }
+  /**
+   * For each gap of 0 or 1, where the raw value is below it. It takes a bit less than any threshold
+   * would.
+   */
+  public List<BitShare> signs(long... gaps) {
+    return planner.backend().lessThan(flat(), bound.width(0), gaps);
+  }
 
-/** Like {@link #lessThan}, and cheaper, but it may miss a number that is up to {@link #ROUGHNESS} below a threshold. */
-public List<BitShare> roughlyLessThan(long... thresholds) { int ignored = Math.max(0, scale + Math.getExponent(ROUGHNESS));
-return planner.backend().roughlyLessThan(flat(), ignored, bound.comparedWidth(1L << ignored), bound.clamped(thresholds)); }
+  /**
+   * Like {@link #lessThan}, and cheaper, but it may miss a number that is up to {@link #ROUGHNESS}
+   * below a threshold.
+   */
+  public List<BitShare> roughlyLessThan(long... thresholds) {
+    int ignored = Math.max(0, scale + Math.getExponent(ROUGHNESS));
+    return planner
+        .backend()
+        .roughlyLessThan(
+            flat(), ignored, bound.comparedWidth(1L << ignored), bound.clamped(thresholds));
+  }
 
   /**
    * Like {@link #lessThan}, and cheaper where the raw differences are known to be below
    * 2^magnitudeBits.
    */
   public List<BitShare> lessThanWithin(int magnitudeBits, long... thresholds) {
-    return planner
-        .backend()
-        .lessThan(flat(), Math.min(Long.SIZE, magnitudeBits + 1), thresholds);
+    return planner.backend().lessThan(flat(), Math.min(Long.SIZE, magnitudeBits + 1), thresholds);
   }
 
   /** Where the raw value is not from {@code -bound} up to the bound. */
@@ -298,7 +339,9 @@ return planner.backend().roughlyLessThan(flat(), ignored, bound.comparedWidth(1L
   /** This where the bit is set, and exactly zero elsewhere. */
   public Fixed keptWhere(BitShare keep) {
     return with(
-        planner.backend().piecewise(List.of(keep), flat(), List.of(Pieces.slopes(1))).get(0), scale).within(bound);
+            planner.backend().piecewise(List.of(keep), flat(), List.of(Pieces.slopes(1))).get(0),
+            scale)
+        .within(bound);
   }
 
   /** This, negated where the bit is set. */

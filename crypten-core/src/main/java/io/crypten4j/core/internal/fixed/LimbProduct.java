@@ -1,11 +1,10 @@
 package io.crypten4j.core.internal.fixed;
 
-import java.util.List;
-
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.internal.mpc.Share;
 import io.crypten4j.core.spi.words.layout.Bilinear;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.LongStream;
 
 /**
@@ -25,8 +24,11 @@ public record LimbProduct(Multiplication multiplication, boolean gradient) {
   public Limbs of(Limbs left, Limbs right, int scale, Digits digits) {
     Limbs a = used(left, right).carried();
     Limbs b = used(right, left).carried();
-    if (multiplication instanceof Multiplication.Summed summed && isLargeGradient(summed.product(), a, b)) { return ofLargeGradient(summed.product(), a, b, scale, digits); }
-Fixed main = multiplication.exact(a.high(), b.high());
+    if (multiplication instanceof Multiplication.Summed summed
+        && isLargeGradient(summed.product(), a, b)) {
+      return ofLargeGradient(summed.product(), a, b, scale, digits);
+    }
+    Fixed main = multiplication.exact(a.high(), b.high());
     Fixed sum = main;
     if (a.hasLow()) {
       sum = sum.plus(lowTerm(a.low(), b.high(), true, main.scale()));
@@ -39,22 +41,50 @@ Fixed main = multiplication.exact(a.high(), b.high());
     return result;
   }
 
-  /** Whether just one secret operand has a low limb, and neither product will be tested by its residues. */
-private boolean isLargeGradient(Bilinear product, Limbs a, Limbs b) { return a.hasLow() != b.hasLow() && isSpared((a.hasLow() ? a : b).low()) && a.high().known() == null && b.high().known() == null && product.resultShape(a.shape(), b.shape()).numel() > Planner.FEW_ELEMENTS; }
+  /**
+   * Whether just one secret operand has a low limb, and neither product will be tested by its
+   * residues.
+   */
+  private boolean isLargeGradient(Bilinear product, Limbs a, Limbs b) {
+    return a.hasLow() != b.hasLow()
+        && isSpared((a.hasLow() ? a : b).low())
+        && a.high().known() == null
+        && b.high().known() == null
+        && product.resultShape(a.shape(), b.shape()).numel() > Planner.FEW_ELEMENTS;
+  }
 
-private Limbs ofLargeGradient(Bilinear product, Limbs a, Limbs b, int scale, Digits digits) { Planner planner = a.planner();
-Fixed left = a.hasLow() ? a.low() : a.high(); Fixed right = b.hasLow() ? b.low() : b.high(); int mainScale = a.high().scale() + b.high().scale(); int lowScale = left.scale() + right.scale();
-List<Share> both = planner.backend().limbProducts(product, List.of(a.high().operand(), b.high().operand()), List.of(left.operand(), right.operand()), lowScale - mainScale);
-Shape shape = product.resultShape(a.shape(), b.shape());
-Fixed sum = Fixed.of(planner, both.get(0), shape, mainScale).plus(Fixed.of(planner, both.get(1), shape, lowScale).withScale(mainScale));
-Limbs result = Limbs.split(sum, scale, digits);
-planner.alarms().raise(planner.backend().outOfRange(both.get(1)), CAUSE); planner.alarms().raise(planner.backend().outOfRange(sum.flat()), CAUSE);
-return result; }
+  private Limbs ofLargeGradient(Bilinear product, Limbs a, Limbs b, int scale, Digits digits) {
+    Planner planner = a.planner();
+    Fixed left = a.hasLow() ? a.low() : a.high();
+    Fixed right = b.hasLow() ? b.low() : b.high();
+    int mainScale = a.high().scale() + b.high().scale();
+    int lowScale = left.scale() + right.scale();
+    List<Share> both =
+        planner
+            .backend()
+            .limbProducts(
+                product,
+                List.of(a.high().operand(), b.high().operand()),
+                List.of(left.operand(), right.operand()),
+                lowScale - mainScale);
+    Shape shape = product.resultShape(a.shape(), b.shape());
+    Fixed sum =
+        Fixed.of(planner, both.get(0), shape, mainScale)
+            .plus(Fixed.of(planner, both.get(1), shape, lowScale).withScale(mainScale));
+    Limbs result = Limbs.split(sum, scale, digits);
+    planner.alarms().raise(planner.backend().outOfRange(both.get(1)), CAUSE);
+    planner.alarms().raise(planner.backend().outOfRange(sum.flat()), CAUSE);
+    return result;
+  }
 
-/** Whether a low limb may multiply the other operand as it is. */
-private boolean isSpared(Fixed low) { int bits = low.planner().fractionalBits(); return gradient && bits <= USUAL_BITS && low.scale() <= 2 * bits; }
+  /** Whether a low limb may multiply the other operand as it is. */
+  private boolean isSpared(Fixed low) {
+    int bits = low.planner().fractionalBits();
+    return gradient && bits <= USUAL_BITS && low.scale() <= 2 * bits;
+  }
 
-/** * A few ordinary weights may meet raw amounts, such as years, whose products then cancel. The
+  /**
+   * * A few ordinary weights may meet raw amounts, such as years, whose products then cancel. The
    * other operand's size is secret, so they keep all their digits, unless it is a function's
    * rounded result.
    */

@@ -26,9 +26,9 @@ public final class Limbs {
   private static final double MAX_SLACK = 0x1p37;
 
   /** From so many elements, one word for a choice is worth the round that splits it again. */
-private static final int LEAST_JOINED_CHOICE = 1 << 14;
+  private static final int LEAST_JOINED_CHOICE = 1 << 14;
 
-/** A comparison bears a low limb of up to this many of the high one's last places. */
+  /** A comparison bears a low limb of up to this many of the high one's last places. */
   private static final int COMPARABLE = 32;
 
   /** An unplanned limb keeps its sources alive, so it is dropped after this many operations. */
@@ -340,13 +340,23 @@ private static final int LEAST_JOINED_CHOICE = 1 << 14;
 
   /** This where the bit is set, and exactly zero elsewhere. */
   public Limbs keptWhere(BitShare keep) {
-    return (shape().numel() > MAX_LATENT_CHOICE ? active() : this).selected(limb -> limb.keptWhere(keep)); }
+    return (shape().numel() > MAX_LATENT_CHOICE ? active() : this)
+        .selected(limb -> limb.keptWhere(keep));
+  }
 
-/**
- * Like {@link #moved}, for a map that takes secret choices. Many numbers that are as a product left them pass it in the one word that the product had.
- */
-public Limbs selected(UnaryOperator<Fixed> map) { boolean oneWord = digits.isActive() && slack <= 1 && shape().numel() >= LEAST_JOINED_CHOICE && high.bound().unlessOverflowed() <= 1L << (62 - (low().scale() - high.scale())) && high.bound().isKnown();
-return oneWord ? split(map.apply(fine()), high.scale(), digits) : moved(map); }
+  /**
+   * Like {@link #moved}, for a map that takes secret choices. Many numbers that are as a product
+   * left them pass it in the one word that the product had.
+   */
+  public Limbs selected(UnaryOperator<Fixed> map) {
+    boolean oneWord =
+        digits.isActive()
+            && slack <= 1
+            && shape().numel() >= LEAST_JOINED_CHOICE
+            && high.bound().unlessOverflowed() <= 1L << (62 - (low().scale() - high.scale()))
+            && high.bound().isKnown();
+    return oneWord ? split(map.apply(fine()), high.scale(), digits) : moved(map);
+  }
 
   public Limbs negatedWhere(BitShare negate) {
     return moved(limb -> limb.negatedWhere(negate));

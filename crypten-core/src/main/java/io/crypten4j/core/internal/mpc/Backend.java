@@ -228,19 +228,35 @@ public abstract class Backend {
   }
 
   /**
- * Like {@link #lessThan}, but it may miss a value that is up to {@code 2^ignored} below a threshold. Thresholds that are multiples of that stay in order. The width must leave room for so much more.
- */
-public List<BitShare> roughlyLessThan(Share x, int ignored, int width, long... thresholds) { return lessThan(x, width, thresholds); }
+   * Like {@link #lessThan}, but it may miss a value that is up to {@code 2^ignored} below a
+   * threshold. Thresholds that are multiples of that stay in order. The width must leave room for
+   * so much more.
+   */
+  public List<BitShare> roughlyLessThan(Share x, int ignored, int width, long... thresholds) {
+    return lessThan(x, width, thresholds);
+  }
 
-/** Like {@link #series}, with a scale of at least that one's, of whose fractional bits only some need be right. */
-public Share shortSeries(Share x, long multiplier, Series series, int scale, int accurateBits) { return apply(new LinearMap.Affine(1L << (scale - Series.SCALE), 0), series(x, multiplier, series)); }
+  /**
+   * Like {@link #series}, with a scale of at least that one's, of whose fractional bits only some
+   * need be right.
+   */
+  public Share shortSeries(Share x, long multiplier, Series series, int scale, int accurateBits) {
+    return apply(
+        new LinearMap.Affine(1L << (scale - Series.SCALE), 0), series(x, multiplier, series));
+  }
 
-/**
- * The products of two pairs of operands, for a caller who will truncate the second by so many bits and add it to the first. Up to {@code 2^48} of the second may have moved to the first already.
- */
-public List<Share> limbProducts(Bilinear product, List<Operand> high, List<Operand> low, int droppedBits) { return List.of(product(product, high.get(0), high.get(1)), product(product, low.get(0), low.get(1))); }
+  /**
+   * The products of two pairs of operands, for a caller who will truncate the second by so many
+   * bits and add it to the first. Up to {@code 2^48} of the second may have moved to the first
+   * already.
+   */
+  public List<Share> limbProducts(
+      Bilinear product, List<Operand> high, List<Operand> low, int droppedBits) {
+    return List.of(
+        product(product, high.get(0), high.get(1)), product(product, low.get(0), low.get(1)));
+  }
 
-/** One result for each table of pieces. {@code x} may be null if no table has slopes. */
+  /** One result for each table of pieces. {@code x} may be null if no table has slopes. */
   public List<Share> piecewise(List<BitShare> bits, @Nullable Share x, List<Pieces> tables) {
     return DerivedOperations.piecewise(this, bits, x, tables);
   }

@@ -15,6 +15,8 @@ public record Pieces(long @Nullable [] slopes, long @Nullable [] offsets) {
     return new Pieces(null, offsets);
   }
 
-/** Whether it is the value times one bit. */
-public boolean isSelection() { return offsets == null && slopes != null && slopes.length == 1 && slopes[0] == 1; }
+  /** Whether it is the value times one bit. */
+  public boolean isSelection() {
+    return offsets == null && slopes != null && slopes.length == 1 && slopes[0] == 1;
+  }
 }

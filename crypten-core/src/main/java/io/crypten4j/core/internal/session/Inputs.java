@@ -1,7 +1,5 @@
 package io.crypten4j.core.internal.session;
 
-import io.crypten4j.core.internal.fixed.Bound;
-
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.crypten4j.comm.PeerException;
@@ -9,6 +7,7 @@ import io.crypten4j.core.DType;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.internal.fixed.Bound;
 import io.crypten4j.core.internal.fixed.Digits;
 import io.crypten4j.core.internal.fixed.Fixed;
 import io.crypten4j.core.internal.fixed.Limbs;
@@ -161,7 +160,8 @@ record Inputs(Context context) {
                 () ->
                     context.secret(
                         Limbs.of(
-                            valid(limb(owner, shape, scale, encoded), dtype).within(promised(dtype)),
+                            valid(limb(owner, shape, scale, encoded), dtype)
+                                .within(promised(dtype)),
                             bound(low, digits),
                             digits),
                         dtype));
@@ -176,9 +176,13 @@ record Inputs(Context context) {
   }
 
   /** An owner refuses reals out of range, unless it cheats. */
-private Bound promised(DType dtype) { return dtype == DType.REAL && !distrusts() ? Bound.of(1L << (62 - context.fractionalBits())) : Bound.NONE; }
+  private Bound promised(DType dtype) {
+    return dtype == DType.REAL && !distrusts()
+        ? Bound.of(1L << (62 - context.fractionalBits()))
+        : Bound.NONE;
+  }
 
-/** A cheater's boolean could be any number, so it counts as its lowest bit. */
+  /** A cheater's boolean could be any number, so it counts as its lowest bit. */
   private Fixed valid(Fixed input, DType dtype) {
     return dtype == DType.BOOL && distrusts()
         ? Fixed.ofBits(context.planner(), input.bits(), input.shape())

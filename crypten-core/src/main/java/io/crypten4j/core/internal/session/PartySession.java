@@ -246,7 +246,9 @@ final class PartySession implements Session, FailingSession, Context.Holder {
             .record(
                 () -> step,
                 () -> {
-                  context.backend().check(); schedule.awaitDeliveries(); return context.backend().confirm();
+                  context.backend().check();
+                  schedule.awaitDeliveries();
+                  return context.backend().confirm();
                 });
         schedule.finish();
         dealer.finish(jobFailed);

@@ -55,7 +55,9 @@ public final class Exponential {
 
   /** For x that is at most zero: cheaper, and right to the last place of up to 26 bits. */
   static Fixed ofNonPositive(Fixed x, int scale) {
-    double cutoff = -(scale + 1) * LN_2; ExpRange range = new ExpRange(cutoff - Fixed.ROUGHNESS, 0.05, 3, x.scale(), 60); BitShare vanishes = x.roughlyLessThan(x.raw(cutoff) + 1).get(0);
+    double cutoff = -(scale + 1) * LN_2;
+    ExpRange range = new ExpRange(cutoff - Fixed.ROUGHNESS, 0.05, 3, x.scale(), 60);
+    BitShare vanishes = x.roughlyLessThan(x.raw(cutoff) + 1).get(0);
     return table(x, range).withScale(scale).keptWhere(x.planner().backend().not(vanishes));
   }
 

@@ -152,14 +152,15 @@ public final class Floating {
   /**
    * Like {@link #times}, and far cheaper, for products that are known to be at most {@code
    * 2^resultBits}. The low limb may be a few of the high one's last places.
- *
- * @param highPieces add up to the high limb, at its scale or coarser ones
+   *
+   * @param highPieces add up to the high limb, at its scale or coarser ones
    */
   Limbs boundedTimes(Limbs x, List<Fixed> highPieces, int resultBits, int scale) {
     int wide = 59 - resultBits;
     // A low limb that would have to move right is below the result's last digit.
     List<Fixed> leftOnly = new ArrayList<>(x.hasLow() ? List.of(x.low()) : List.of());
-    boolean movesRight = exponents.all().anyMatch(e -> wide - x.high().scale() + shift.applyAsInt(e) < 0);
+    boolean movesRight =
+        exponents.all().anyMatch(e -> wide - x.high().scale() + shift.applyAsInt(e) < 0);
     if (!movesRight) {
       leftOnly.addAll(highPieces);
     }

@@ -42,19 +42,24 @@ final class Magnitude {
 
     Series series() {
       return SERIES.computeIfAbsent(
-          this, of -> SeriesFit.fit(function, 0.99, 4.01, PERIOD, 0x1p-22)); }
+          this, of -> SeriesFit.fit(function, 0.99, 4.01, PERIOD, 0x1p-22));
+    }
 
-/** Its value at a mantissa, times a gain. */
-Fixed of(Fixed mantissa, double gain) { long multiplier = (1L << (Long.SIZE - MANTISSA_SCALE)) / PERIOD;
-return mantissa.with(mantissa.planner().backend().series(mantissa.flat(), multiplier, series().times(gain)), Series.SCALE); }
+    /** Its value at a mantissa, times a gain. */
+    Fixed of(Fixed mantissa, double gain) {
+      long multiplier = (1L << (Long.SIZE - MANTISSA_SCALE)) / PERIOD;
+      return mantissa.with(
+          mantissa.planner().backend().series(mantissa.flat(), multiplier, series().times(gain)),
+          Series.SCALE);
+    }
   }
 
   private static final Map<Of, Series> SERIES = new ConcurrentHashMap<>();
   static final int MANTISSA_SCALE = 60;
   private static final int PERIOD = 8;
 
-/** An exponent that no number reaches. */
-static final int NO_LIMIT = 2 * Long.SIZE;
+  /** An exponent that no number reaches. */
+  static final int NO_LIMIT = 2 * Long.SIZE;
 
   /** The most bits by which each word of a ladder may be finer than the last. */
   static final int LADDER_STEP = 40;
@@ -175,7 +180,9 @@ static final int NO_LIMIT = 2 * Long.SIZE;
     if (mantissa == null) {
       ofExponent(0, List.of());
     }
-    return function.of(bands.get(0).like().with(Objects.requireNonNull(mantissa), MANTISSA_SCALE), gain); }
+    return function.of(
+        bands.get(0).like().with(Objects.requireNonNull(mantissa), MANTISSA_SCALE), gain);
+  }
 
   /** A raw value for each exponent, and zero where there is none. */
   Fixed ofExponent(int scale, IntToLongFunction raw) {

@@ -1,16 +1,15 @@
 package io.crypten4j.core.internal.fixed.functions;
 
 import io.crypten4j.core.Shape;
-import io.crypten4j.core.internal.fixed.Multiplication;
-import io.crypten4j.core.spi.words.layout.Bilinear;
-import io.crypten4j.core.spi.words.layout.Layout;
-
 import io.crypten4j.core.internal.fixed.Digits;
 import io.crypten4j.core.internal.fixed.Fixed;
 import io.crypten4j.core.internal.fixed.Limbs;
+import io.crypten4j.core.internal.fixed.Multiplication;
 import io.crypten4j.core.internal.fixed.Planner;
 import io.crypten4j.core.internal.mpc.Factors;
 import io.crypten4j.core.spi.math.Logarithms;
+import io.crypten4j.core.spi.words.layout.Bilinear;
+import io.crypten4j.core.spi.words.layout.Layout;
 import io.crypten4j.core.spi.words.layout.Shapes;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,14 +29,14 @@ public final class Moments {
   /** More than rounding every term can add to a word of the ladder. */
   private static final int ROUNDING = 64;
 
-private static final int LONG_LINE = 64;
+  private static final int LONG_LINE = 64;
 
   private final Limbs values;
-  
-/** They add up to the high limb, and are open already. */
-private final List<Fixed> highPieces;
 
-private final int count;
+  /** They add up to the high limb, and are open already. */
+  private final List<Fixed> highPieces;
+
+  private final int count;
   private final int scale;
 
   /** Each sum of squares is below 2^this. */
@@ -54,7 +53,7 @@ private final int count;
         values.shape().numel() <= Planner.FEW_ELEMENTS ? 62 : values.planner().rawBits() + 2;
     this.topBits = 2 * (rawBits - scale) + Fixed.ceilLog2(count);
     List<Fixed> pieces = pieces(values, rawBits, (61 - Fixed.ceilLog2(count)) / 2);
-this.highPieces = pieces.subList(values.hasLow() ? 1 : 0, pieces.size());
+    this.highPieces = pieces.subList(values.hasLow() ? 1 : 0, pieces.size());
     for (int i = 0; i < pieces.size(); i++) {
       for (int j = 0; j <= i; j++) {
         Fixed sum = sumOfProducts(pieces.get(i), pieces.get(j), dims);
@@ -63,12 +62,22 @@ this.highPieces = pieces.subList(values.hasLow() ? 1 : 0, pieces.size());
     }
   }
 
-  /** Long lines are multiplied as matrices, for which a dealer corrects each sum and not each term. */
-private Fixed sumOfProducts(Fixed a, Fixed b, int[] dims) { if (count < LONG_LINE || dims[0] != a.shape().rank() - dims.length) { return a.times(b).sum(dims); }
-int lines = a.shape().numel() / count;
-return new Multiplication.Summed(new Bilinear.MatrixProduct()).exact(a.dense().view(Layout.dense(Shape.of(lines, 1, count))), b.dense().view(Layout.dense(Shape.of(lines, count, 1)))).view(Layout.dense(Shapes.collapsed(a.shape(), dims))); }
+  /**
+   * Long lines are multiplied as matrices, for which a dealer corrects each sum and not each term.
+   */
+  private Fixed sumOfProducts(Fixed a, Fixed b, int[] dims) {
+    if (count < LONG_LINE || dims[0] != a.shape().rank() - dims.length) {
+      return a.times(b).sum(dims);
+    }
+    int lines = a.shape().numel() / count;
+    return new Multiplication.Summed(new Bilinear.MatrixProduct())
+        .exact(
+            a.dense().view(Layout.dense(Shape.of(lines, 1, count))),
+            b.dense().view(Layout.dense(Shape.of(lines, count, 1))))
+        .view(Layout.dense(Shapes.collapsed(a.shape(), dims)));
+  }
 
-/** Pieces of at most this many bits that add up to x. */
+  /** Pieces of at most this many bits that add up to x. */
   private static List<Fixed> pieces(Limbs x, int rawBits, int width) {
     List<Fixed> pieces = new ArrayList<>();
     Fixed high = x.high();

@@ -1,7 +1,5 @@
 package io.crypten4j.core.internal.fixed.functions;
 
-import java.util.stream.IntStream;
-
 import io.crypten4j.core.internal.fixed.Fixed;
 import io.crypten4j.core.internal.fixed.Planner;
 import io.crypten4j.core.internal.mpc.BitShare;
@@ -13,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.DoubleUnaryOperator;
+import java.util.stream.IntStream;
 
 /** Functions that one series gives: curves between their two tails, and the sine and cosine. */
 public final class Smooth {
@@ -22,7 +21,7 @@ public final class Smooth {
   private record Key(Curve curve, int bits) {}
 
   /** The curve stays below {@code 2^wholeBits} in size between its tails. */
-private record Core(double halfWidth, double period, int wholeBits, Series series) {}
+  private record Core(double halfWidth, double period, int wholeBits, Series series) {}
 
   private static final Map<Key, Core> CORES = new ConcurrentHashMap<>();
 
@@ -31,11 +30,19 @@ private record Core(double halfWidth, double period, int wholeBits, Series serie
   public static Fixed curve(Fixed x, Curve curve) {
     Planner planner = x.planner();
     int scale = x.scale();
-    int accurateBits = Math.min(scale, MAX_ACCURATE_BITS); Core core = CORES.computeIfAbsent(new Key(curve, accurateBits), Smooth::fit);
+    int accurateBits = Math.min(scale, MAX_ACCURATE_BITS);
+    Core core = CORES.computeIfAbsent(new Key(curve, accurateBits), Smooth::fit);
     long multiplier = Math.round(Math.scalb(1 / core.period(), Long.SIZE - scale));
-    List<BitShare> below = x.roughlyLessThan(x.raw(-core.halfWidth()), x.raw(core.halfWidth() + Fixed.ROUGHNESS));
+    List<BitShare> below =
+        x.roughlyLessThan(x.raw(-core.halfWidth()), x.raw(core.halfWidth() + Fixed.ROUGHNESS));
     long left = x.raw(curve.left);
-    int fineScale = 62 - core.wholeBits(); Fixed fine = x.with(planner.backend().shortSeries(x.flat(), multiplier, core.series(), fineScale, accurateBits), fineScale);
+    int fineScale = 62 - core.wholeBits();
+    Fixed fine =
+        x.with(
+            planner
+                .backend()
+                .shortSeries(x.flat(), multiplier, core.series(), fineScale, accurateBits),
+            fineScale);
     Fixed whole = curve.rightSlope == 0 ? fine : fine.plus(x.relabelled(scale + 1));
     Fixed inside =
         whole
@@ -78,14 +85,21 @@ private record Core(double halfWidth, double period, int wholeBits, Series serie
       halfWidth -= 0.125;
     }
     double reach = halfWidth + Fixed.ROUGHNESS + 1.0 / 128;
- double largest = IntStream.rangeClosed(-64, 64).mapToDouble(i -> Math.abs(curve.at(reach * i / 64))).max().orElseThrow();
+    double largest =
+        IntStream.rangeClosed(-64, 64)
+            .mapToDouble(i -> Math.abs(curve.at(reach * i / 64)))
+            .max()
+            .orElseThrow();
     // These ratios need the fewest harmonics: bell-shaped tails bear a longer period than sigmoid
     // ones.
     double period = (halfWidth < 0.35 * key.bits() ? 3 : 2.7) * halfWidth;
     // Less x / 2, a curve that ends as the identity is even, and its two ends meet.
     DoubleUnaryOperator levelled = x -> curve.at(x) - curve.rightSlope * x / 2;
     return new Core(
-        halfWidth, period, Math.getExponent(largest + 0.125) + 1, SeriesFit.fit(levelled, -reach, reach, period, tolerance));
+        halfWidth,
+        period,
+        Math.getExponent(largest + 0.125) + 1,
+        SeriesFit.fit(levelled, -reach, reach, period, tolerance));
   }
 
   private static double tailError(Curve curve, double x) {

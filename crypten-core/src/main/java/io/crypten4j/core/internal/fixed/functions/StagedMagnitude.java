@@ -15,9 +15,9 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
- * A {@link Magnitude} for many numbers, in two stages: they are compared with every power of 256 and
- * shifted, and then with three powers of four. That takes four more rounds, and far fewer bits. A
- * function of the exponent must be a sum or a product of one function of each stage's part.
+ * A {@link Magnitude} for many numbers, in two stages: they are compared with every power of 256
+ * and shifted, and then with three powers of four. That takes four more rounds, and far fewer bits.
+ * A function of the exponent must be a sum or a product of one function of each stage's part.
  */
 final class StagedMagnitude {
   private static final int LEAST_ELEMENTS = 1 << 13;
@@ -28,13 +28,18 @@ final class StagedMagnitude {
   /** After the first shift, a number from 1 to 256 has this scale. */
   private static final int SCALE = Magnitude.MANTISSA_SCALE - (STEP - 2);
 
-  /** The series reaches a hundredth below 1, so the second stage may miss by 2^-7 of its least threshold. */
+  /**
+   * The series reaches a hundredth below 1, so the second stage may miss by 2^-7 of its least
+   * threshold.
+   */
   private static final int IGNORED_BITS = SCALE - 5;
 
   private final Fixed x;
   private final int end;
 
-  /** The number as the two stages have found it. Where it has no exponent, the coarse value is zero. */
+  /**
+   * The number as the two stages have found it. Where it has no exponent, the coarse value is zero.
+   */
   record Parts(Fixed coarse, Fixed fine, Share mantissa) {}
 
   private StagedMagnitude(Fixed x, int end) {
@@ -66,7 +71,10 @@ final class StagedMagnitude {
     return IntStream.range(0, steps).map(step -> end - STEP * (steps - step) - x.scale()).toArray();
   }
 
-  /** Finds the exponent, and looks up a raw value for each of its two parts. The fine one is 0, 2, 4 or 6. */
+  /**
+   * Finds the exponent, and looks up a raw value for each of its two parts. The fine one is 0, 2, 4
+   * or 6.
+   */
   Parts lookUp(IntToLongFunction ofCoarse, IntToLongFunction ofFine) {
     Backend backend = x.planner().backend();
     int[] coarse = coarseExponents();
@@ -81,18 +89,26 @@ final class StagedMagnitude {
             SecretExponents.between(backend, x.lessThan(thresholds), false, !bounded),
             x.flat(),
             List.of(
-                Pieces.slopes(Arrays.stream(coarse).mapToLong(e -> 1L << (SCALE - x.scale() - e)).toArray()),
+                Pieces.slopes(
+                    Arrays.stream(coarse).mapToLong(e -> 1L << (SCALE - x.scale() - e)).toArray()),
                 Pieces.offsets(Arrays.stream(coarse).mapToLong(ofCoarse).toArray())));
     Share shifted = first.get(0);
     List<BitShare> reached =
         backend
-            .roughlyLessThan(shifted, IGNORED_BITS, SCALE + STEP + 1, fine().mapToLong(e -> 1L << (SCALE + e)).toArray())
+            .roughlyLessThan(
+                shifted,
+                IGNORED_BITS,
+                SCALE + STEP + 1,
+                fine().mapToLong(e -> 1L << (SCALE + e)).toArray())
             .stream()
             .map(backend::not)
             .toList();
     IntToLongFunction shift = e -> 1L << (STEP - 2 - e);
     List<Share> second =
-        backend.piecewise(reached, shifted, List.of(Pieces.slopes(changes(shift)), Pieces.offsets(changes(ofFine))));
+        backend.piecewise(
+            reached,
+            shifted,
+            List.of(Pieces.slopes(changes(shift)), Pieces.offsets(changes(ofFine))));
     return new Parts(
         x.with(first.get(1), 0),
         x.with(second.get(1), 0).affine(1, ofFine.applyAsLong(0)),

@@ -1,19 +1,17 @@
 package io.crypten4j.core.internal.fixed.functions;
 
-import io.crypten4j.core.internal.fixed.Bound;
-import io.crypten4j.core.internal.mpc.BitMap;
-import io.crypten4j.core.spi.words.layout.Layout;
-import java.util.stream.Stream;
-
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.internal.fixed.Bound;
 import io.crypten4j.core.internal.fixed.Fixed;
 import io.crypten4j.core.internal.fixed.Limbs;
 import io.crypten4j.core.internal.fixed.Planner;
 import io.crypten4j.core.internal.mpc.Backend;
+import io.crypten4j.core.internal.mpc.BitMap;
 import io.crypten4j.core.internal.mpc.BitShare;
 import io.crypten4j.core.internal.mpc.LinearMap;
 import io.crypten4j.core.internal.mpc.Pieces;
 import io.crypten4j.core.internal.mpc.Share;
+import io.crypten4j.core.spi.words.layout.Layout;
 import io.crypten4j.core.spi.words.layout.Rows;
 import io.crypten4j.core.spi.words.layout.Shapes;
 import java.util.ArrayList;
@@ -21,6 +19,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
  * The largest element along a dimension; the first wins a tie. At each level, groups of neighbours
@@ -44,13 +43,21 @@ public final class Tournament implements Choice {
    * @param wins for each seat but the first, where it won
    */
   private record Level(Shape input, int[][] seats, List<BitShare> wins) {
-/** Whether it plays many pairs, and nobody twice. */
-boolean isHalving(int dim) { return seats.length == 2 && input.size(dim) % 2 == 0 && input.numel() > MANY_ELEMENTS; }
+    /** Whether it plays many pairs, and nobody twice. */
+    boolean isHalving(int dim) {
+      return seats.length == 2 && input.size(dim) % 2 == 0 && input.numel() > MANY_ELEMENTS;
+    }
 
-/** The first seat takes what the later ones have not. */
-Fixed spread(int dim, Fixed whole, List<Fixed> later) { Fixed first = later.stream().reduce(whole, Fixed::minus); return seated(dim, Stream.concat(Stream.of(first), later.stream()).toList()); }
+    /** The first seat takes what the later ones have not. */
+    Fixed spread(int dim, Fixed whole, List<Fixed> later) {
+      Fixed first = later.stream().reduce(whole, Fixed::minus);
+      return seated(dim, Stream.concat(Stream.of(first), later.stream()).toList());
+    }
 
-Fixed seated(int dim, List<Fixed> parts) { return Fixed.map(input, new LinearMap.Spread(Shapes.rows(input, dim), List.of(seats)), parts); } }
+    Fixed seated(int dim, List<Fixed> parts) {
+      return Fixed.map(input, new LinearMap.Spread(Shapes.rows(input, dim), List.of(seats)), parts);
+    }
+  }
 
   private final Planner planner;
   private final int dim;
@@ -119,10 +126,14 @@ Fixed seated(int dim, List<Fixed> parts) { return Fixed.map(input, new LinearMap
     for (int seat = 1; seat < arity; seat++) {
       best = best.plus(leadOverFirst[seat].keptWhere(wins.get(seat - 1)));
     }
-    Bound bound = x.high().bound(); return best.hasLow() ? best : Limbs.of(best.high().within(bound)); }
+    Bound bound = x.high().bound();
+    return best.hasLow() ? best : Limbs.of(best.high().within(bound));
+  }
 
   private Limbs differenceOfReused(Fixed a, Fixed b) {
-    return Limbs.of(a.with(planner.backend().differenceOfReused(a.flat(), b.flat()), a.scale()).within(a.bound().plus(b.bound())));
+    return Limbs.of(
+        a.with(planner.backend().differenceOfReused(a.flat(), b.flat()), a.scale())
+            .within(a.bound().plus(b.bound())));
   }
 
   private List<Limbs> seat(Limbs x, int[][] seats) {
@@ -180,16 +191,35 @@ Fixed seated(int dim, List<Fixed> parts) { return Fixed.map(input, new LinearMap
   }
 
   @Override
-  public Fixed putBack(Fixed chosen) { Fixed spread = chosen;
-for (int depth = levels.size() - 1; depth >= 0; depth--) { Level level = levels.get(depth); Fixed above = spread;
- spread = level.spread(dim, above, level.wins().stream().map(above::keptWhere).toList());
- if (depth > 0 && level.isHalving(dim) && levels.get(depth - 1).isHalving(dim)) { depth--; Level lower = levels.get(depth);
-  spread = lower.spread(dim, spread, List.of(keptTwice(above, level, lower.wins().get(0)))); } }
-return spread; }
+  public Fixed putBack(Fixed chosen) {
+    Fixed spread = chosen;
+    for (int depth = levels.size() - 1; depth >= 0; depth--) {
+      Level level = levels.get(depth);
+      Fixed above = spread;
+      spread = level.spread(dim, above, level.wins().stream().map(above::keptWhere).toList());
+      if (depth > 0 && level.isHalving(dim) && levels.get(depth - 1).isHalving(dim)) {
+        depth--;
+        Level lower = levels.get(depth);
+        spread = lower.spread(dim, spread, List.of(keptTwice(above, level, lower.wins().get(0))));
+      }
+    }
+    return spread;
+  }
 
-/** A gradient in its places at a level, where those won the level before. It is not opened again for that. */
-private Fixed keptTwice(Fixed gradient, Level level, BitShare wonBefore) { Backend backend = planner.backend(); BitShare won = level.wins().get(0); List<Fixed> parts = new ArrayList<>();
-for (int seat = 0; seat < 2; seat++) { Layout seated = Layout.dense(level.input()).slice(dim, seat, level.seats()[seat].length, 2);
- BitShare before = backend.apply(new BitMap.View(seated), wonBefore); parts.add(gradient.keptWhere(backend.and(List.of(seat == 0 ? backend.not(won) : won, before)))); }
-return level.seated(dim, parts); }
+  /**
+   * A gradient in its places at a level, where those won the level before. It is not opened again
+   * for that.
+   */
+  private Fixed keptTwice(Fixed gradient, Level level, BitShare wonBefore) {
+    Backend backend = planner.backend();
+    BitShare won = level.wins().get(0);
+    List<Fixed> parts = new ArrayList<>();
+    for (int seat = 0; seat < 2; seat++) {
+      Layout seated = Layout.dense(level.input()).slice(dim, seat, level.seats()[seat].length, 2);
+      BitShare before = backend.apply(new BitMap.View(seated), wonBefore);
+      parts.add(
+          gradient.keptWhere(backend.and(List.of(seat == 0 ? backend.not(won) : won, before))));
+    }
+    return level.seated(dim, parts);
+  }
 }

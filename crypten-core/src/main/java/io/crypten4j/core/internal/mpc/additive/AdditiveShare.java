@@ -23,7 +23,7 @@ public final class AdditiveShare extends Share {
   private @Nullable Masked masked;
   private @Nullable Supplier<Masked> opener;
   private @Nullable Owner owner;
-private @Nullable Cell topBits;
+  private @Nullable Cell topBits;
 
   AdditiveShare(Schedule schedule, int length, Supplier<Cell> plan, @Nullable BitShare bits) {
     super(schedule.freshId(), length, bits);
@@ -84,8 +84,12 @@ private @Nullable Cell topBits;
     opener = cheaper;
   }
 
-/** The top bits of the shares that a pair last rounded, if it has. */
-public @Nullable Cell topBits() { return topBits; }
+  /** The top bits of the shares that a pair last rounded, if it has. */
+  public @Nullable Cell topBits() {
+    return topBits;
+  }
 
-public void rememberTopBits(Cell planes) { topBits = planes; }
+  public void rememberTopBits(Cell planes) {
+    topBits = planes;
+  }
 }

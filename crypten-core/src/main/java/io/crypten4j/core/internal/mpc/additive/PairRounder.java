@@ -50,7 +50,9 @@ public interface PairRounder {
   /** Packs, for each element, whether this party's top bit is clear. */
   static long[] clearTops(long[] share, boolean first) {
     long[] packed = new long[PackedBits.wordsFor(share.length)];
-    for (int i = 0; i < share.length; i++) { packed[i >>> 6] |= ~(share[i] + (first ? OFFSET : 0)) >>> 63 << i; }
- return packed;
+    for (int i = 0; i < share.length; i++) {
+      packed[i >>> 6] |= ~(share[i] + (first ? OFFSET : 0)) >>> 63 << i;
+    }
+    return packed;
   }
 }

@@ -8,7 +8,6 @@ import io.crypten4j.core.internal.mpc.additive.Masked;
 import io.crypten4j.core.internal.mpc.dealing.Dealing;
 import io.crypten4j.core.internal.mpc.dealing.RequestArguments;
 import io.crypten4j.core.spi.words.layout.Addition;
-import io.crypten4j.core.spi.words.layout.Bilinear;
 import io.crypten4j.core.spi.words.layout.Chunks;
 import io.crypten4j.core.spi.words.layout.Layout;
 import io.crypten4j.core.spi.words.layout.WordSource;
@@ -21,14 +20,13 @@ import java.util.function.Supplier;
  */
 final class BeaverProducts {
 
-  
-
   private BeaverProducts() {}
 
   static AdditiveShare elementwise(OnlinePhase online, Operand a, Operand b) {
     Masked left = online.masked(AdditiveShare.of(a));
     Masked right = online.masked(AdditiveShare.of(b));
-    Cell leftShare = AdditiveShare.of(a).share(); Cell rightShare = AdditiveShare.of(b).share();
+    Cell leftShare = AdditiveShare.of(a).share();
+    Cell rightShare = AdditiveShare.of(b).share();
     Layout leftLayout = a.layout();
     Layout rightLayout = b.layout();
     long id = online.schedule().freshId();
@@ -48,7 +46,15 @@ final class BeaverProducts {
           for (int at = 0; at < length; at += sums.length) {
             int count = Math.min(sums.length, length - at);
             dealt.next(sums, count);
-            multiply(openedX.next(count), shareOfX.next(count), openedY.next(count), shareOfY.next(count), online.firstOnly(), sums, count); System.arraycopy(sums, 0, out, at, count);
+            multiply(
+                openedX.next(count),
+                shareOfX.next(count),
+                openedY.next(count),
+                shareOfY.next(count),
+                online.firstOnly(),
+                sums,
+                count);
+            System.arraycopy(sums, 0, out, at, count);
           }
           return out;
         };
@@ -79,17 +85,31 @@ final class BeaverProducts {
     }
   }
 
-  static AdditiveShare bilinear(OnlinePhase online, LocalProduct product) { long id = online.schedule().freshId(); Supplier<long[]> local = product.work(online);
-Cell result = new Cell(product.round(online.schedule()), product.length());
-Request request = Gadget.PRODUCT.request(product.describe(new RequestArguments().ids(id)), result.length());
-online.schedule().add(result.round(), result.length(), request, () -> { result.set(local.get());
-// Last, so that the dealer computes its product while this party computes its own.
-Addition.RING.mix(result.words(), online.dealt(id), 1); });
-return online.shared(result); }
+  static AdditiveShare bilinear(OnlinePhase online, LocalProduct product) {
+    long id = online.schedule().freshId();
+    Supplier<long[]> local = product.work(online);
+    Cell result = new Cell(product.round(online.schedule()), product.length());
+    Request request =
+        Gadget.PRODUCT.request(product.describe(new RequestArguments().ids(id)), result.length());
+    online
+        .schedule()
+        .add(
+            result.round(),
+            result.length(),
+            request,
+            () -> {
+              result.set(local.get());
+              // Last, so that the dealer computes its product while this party computes its own.
+              Addition.RING.mix(result.words(), online.dealt(id), 1);
+            });
+    return online.shared(result);
+  }
 
-static void dealBilinear(Dealing dealing, RequestArguments.Reader in) { dealing.output(in.word()).shareAll(LocalProduct.missingTerm(dealing, in)); }
+  static void dealBilinear(Dealing dealing, RequestArguments.Reader in) {
+    dealing.output(in.word()).shareAll(LocalProduct.missingTerm(dealing, in));
+  }
 
-private static WordSource view(WordSource mask, int length, Layout layout) {
+  private static WordSource view(WordSource mask, int length, Layout layout) {
     return layout.isWhole(length) ? mask : layout.reader(mask.takeInChunks(length));
   }
 
@@ -103,10 +123,26 @@ private static WordSource view(WordSource mask, int length, Layout layout) {
     return arguments.add(right.mask()).add(right.opened().length()).add(rightLayout);
   }
 
-  /** A share of {@code -r} is one of {@code x - X}, which is quicker to read than the mask is to make again. */
-private static void multiply(Chunks openedX, Chunks shareOfX, Chunks openedY, Chunks shareOfY, long first, long[] sums, int count) {
- long[] x = openedX.words(); long[] y = openedY.words(); long[] ownX = shareOfX.words(); long[] ownY = shareOfY.words(); int atX = openedX.offset(); int atY = openedY.offset();
- for (int i = 0; i < count; i++) { sums[i] += x[atX + i] * ownY[atY + i] + (ownX[atX + i] - (x[atX + i] & first)) * y[atY + i]; } }
-
-
+  /**
+   * A share of {@code -r} is one of {@code x - X}, which is quicker to read than the mask is to
+   * make again.
+   */
+  private static void multiply(
+      Chunks openedX,
+      Chunks shareOfX,
+      Chunks openedY,
+      Chunks shareOfY,
+      long first,
+      long[] sums,
+      int count) {
+    long[] x = openedX.words();
+    long[] y = openedY.words();
+    long[] ownX = shareOfX.words();
+    long[] ownY = shareOfY.words();
+    int atX = openedX.offset();
+    int atY = openedY.offset();
+    for (int i = 0; i < count; i++) {
+      sums[i] += x[atX + i] * ownY[atY + i] + (ownX[atX + i] - (x[atX + i] & first)) * y[atY + i];
+    }
+  }
 }

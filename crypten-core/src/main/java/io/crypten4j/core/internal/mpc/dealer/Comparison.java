@@ -14,10 +14,10 @@ import java.util.List;
 
 /**
  * The sign of {@code x - threshold}, 64 elements to a word. With {@code c = x + r - threshold}
- * public, the sign is the XOR of the sign bits of {@code c} and {@code r} and of whether the rest of
- * {@code r} exceeds the rest of {@code c}. For each digit of {@code r} the dealer shares a table of
- * "this digit exceeds v". Parties look up the digits of {@code c}, and a {@link CarryTree} joins the
- * answers. One opening and one set of tables serve any number of thresholds.
+ * public, the sign is the XOR of the sign bits of {@code c} and {@code r} and of whether the rest
+ * of {@code r} exceeds the rest of {@code c}. For each digit of {@code r} the dealer shares a table
+ * of "this digit exceeds v". Parties look up the digits of {@code c}, and a {@link CarryTree} joins
+ * the answers. One opening and one set of tables serve any number of thresholds.
  */
 final class Comparison {
   private static final int BLOCKS_PER_CHUNK = 16;
@@ -30,18 +30,31 @@ final class Comparison {
     long id = online.schedule().freshId();
     int blocks = PackedBits.wordsFor(x.length());
     RequestArguments arguments =
-        new RequestArguments().ids(id).add(masked.mask()).add(x.length(), bits.lowest(), bits.nodes(), bits.wide());
+        new RequestArguments()
+            .ids(id)
+            .add(masked.mask())
+            .add(x.length(), bits.lowest(), bits.nodes(), bits.wide());
     Request request = Gadget.LEAVES.request(arguments, (long) blocks * bits.tableWords());
     long round = online.schedule().after(masked.opened());
     CarryTree.Level leaves =
         new CarryTree.Level(round, Math.multiplyExact(blocks, thresholds.length), bits.nodes());
     Cell opened = masked.opened();
-    online.schedule().add(round, leaves.words(), request,
-            () -> new Lookup(bits, online.firstOnly()).all(opened.words(), thresholds, online.dealt(id), leaves));
+    online
+        .schedule()
+        .add(
+            round,
+            leaves.words(),
+            request,
+            () ->
+                new Lookup(bits, online.firstOnly())
+                    .all(opened.words(), thresholds, online.dealt(id), leaves));
     return CarryTree.join(online, leaves, x.length(), thresholds.length);
   }
 
-  /** A party's side. Entry v says "greater than v", so entry v - 1 says "at least v", and their XOR "equal". */
+  /**
+   * A party's side. Entry v says "greater than v", so entry v - 1 says "at least v", and their XOR
+   * "equal".
+   */
   private static final class Lookup {
     private final ComparedBits bits;
     private final long ones;
@@ -68,7 +81,13 @@ final class Comparison {
       }
     }
 
-    private void block(long[] opened, int block, long[] thresholds, long[] tables, int at, CarryTree.Level leaves) {
+    private void block(
+        long[] opened,
+        int block,
+        long[] thresholds,
+        long[] tables,
+        int at,
+        CarryTree.Level leaves) {
       BitPlanes.slice(opened, Long.SIZE * block, opened.length, -thresholds[0], planes);
       for (int t = 0; t < thresholds.length; t++) {
         if (t > 0) {
@@ -95,7 +114,10 @@ final class Comparison {
     private void fourBits(int digit, long[] c, int bit, long[] t, int at) {
       long b2 = c[bit + 2];
       long b3 = c[bit + 3];
-      among(digit, c[bit + 1], c[bit],
+      among(
+          digit,
+          c[bit + 1],
+          c[bit],
           choose(b3, b2, ones, t[at + 3], t[at + 7], t[at + 11]),
           choose(b3, b2, t[at], t[at + 4], t[at + 8], t[at + 12]),
           choose(b3, b2, t[at + 1], t[at + 5], t[at + 9], t[at + 13]),
@@ -105,7 +127,10 @@ final class Comparison {
 
     private void threeBits(int digit, long[] c, int bit, long[] t, int at) {
       long b2 = c[bit + 2];
-      among(digit, c[bit + 1], c[bit],
+      among(
+          digit,
+          c[bit + 1],
+          c[bit],
           choose(b2, ones, t[at + 3]),
           choose(b2, t[at], t[at + 4]),
           choose(b2, t[at + 1], t[at + 5]),
@@ -137,7 +162,9 @@ final class Comparison {
     int length = in.length();
     int lowest = in.integer(0, Long.SIZE);
     int nodes = in.integer(1, ComparedBits.MAX_NODES);
-    ComparedBits bits = new ComparedBits(lowest, nodes, in.integer(0, Math.min(4 * nodes, 63 - lowest - 12 * nodes)));
+    ComparedBits bits =
+        new ComparedBits(
+            lowest, nodes, in.integer(0, Math.min(4 * nodes, 63 - lowest - 12 * nodes)));
     long[] mask = new long[Math.min(length, Long.SIZE * BLOCKS_PER_CHUNK)];
     long[] tables = new long[PackedBits.wordsFor(mask.length) * bits.tableWords()];
     long[] planes = new long[Long.SIZE];
@@ -169,7 +196,8 @@ final class Comparison {
   }
 
   /** Seven entries with the same fourth bit, given where the digit's is at least and above that. */
-  private static void fillEighth(long[] tables, int at, long[] r, int bit, long atLeast, long above) {
+  private static void fillEighth(
+      long[] tables, int at, long[] r, int bit, long atLeast, long above) {
     long b2 = r[bit + 2] & atLeast;
     long b1 = r[bit + 1] & atLeast;
     long either = b1 | (r[bit] & atLeast);

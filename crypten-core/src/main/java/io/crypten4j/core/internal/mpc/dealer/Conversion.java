@@ -60,7 +60,8 @@ final class Conversion {
     int length = masked.opened().length();
     Request request =
         Gadget.FROM_BINARY.request(
-            new RequestArguments().ids(id, masked.streamId()).add(length), (long) Long.SIZE * length);
+            new RequestArguments().ids(id, masked.streamId()).add(length),
+            (long) Long.SIZE * length);
     Supplier<long[]> work =
         () -> {
           long[] opened = masked.opened().words();

@@ -36,10 +36,20 @@ class DealerBackend extends AdditiveBackend {
 
   @Override
   public Share product(Bilinear product, Operand a, Operand b) {
-    return BeaverProducts.bilinear(online, LocalProduct.of(online, product, a, b)); }
+    return BeaverProducts.bilinear(online, LocalProduct.of(online, product, a, b));
+  }
 
-@Override public List<Share> limbProducts(Bilinear product, List<Operand> high, List<Operand> low, int droppedBits) {
-return LimbProducts.pay(droppedBits) ? LimbProducts.plan(online, LocalProduct.of(online, product, high.get(0), high.get(1)), LocalProduct.of(online, product, low.get(0), low.get(1)), droppedBits) : super.limbProducts(product, high, low, droppedBits); }
+  @Override
+  public List<Share> limbProducts(
+      Bilinear product, List<Operand> high, List<Operand> low, int droppedBits) {
+    return LimbProducts.pay(droppedBits)
+        ? LimbProducts.plan(
+            online,
+            LocalProduct.of(online, product, high.get(0), high.get(1)),
+            LocalProduct.of(online, product, low.get(0), low.get(1)),
+            droppedBits)
+        : super.limbProducts(product, high, low, droppedBits);
+  }
 
   @Override
   public Share truncate(Share given, int bits) {
@@ -60,10 +70,18 @@ return LimbProducts.pay(droppedBits) ? LimbProducts.plan(online, LocalProduct.of
   @Override
   public BitShare outOfRange(Share given) {
     AdditiveShare x = AdditiveShare.of(given);
-    if (!isPair()) { return TopBits.ofOpened(online, x); }
- Cell planes = x.topBits(); return TopBits.ofPair(online, planes != null ? planes : reshared(x).planes(), x.length()); }
+    if (!isPair()) {
+      return TopBits.ofOpened(online, x);
+    }
+    Cell planes = x.topBits();
+    return TopBits.ofPair(online, planes != null ? planes : reshared(x).planes(), x.length());
+  }
 
-private Resharing reshared(AdditiveShare x) { Resharing fresh = Resharing.of(online, x); x.rememberTopBits(fresh.planes()); return fresh; }
+  private Resharing reshared(AdditiveShare x) {
+    Resharing fresh = Resharing.of(online, x);
+    x.rememberTopBits(fresh.planes());
+    return fresh;
+  }
 
   private boolean isPair() {
     return schedule().parties() == 2;
@@ -71,9 +89,15 @@ private Resharing reshared(AdditiveShare x) { Resharing fresh = Resharing.of(onl
 
   @Override
   public List<BitShare> lessThan(Share x, int width, long... thresholds) {
-    return roughlyLessThan(x, 0, width, thresholds); }
+    return roughlyLessThan(x, 0, width, thresholds);
+  }
 
-@Override public List<BitShare> roughlyLessThan(Share x, int ignored, int width, long... thresholds) { return List.copyOf(Comparison.lessThan(online, AdditiveShare.of(x), ComparedBits.covering(ignored, width), thresholds)); }
+  @Override
+  public List<BitShare> roughlyLessThan(Share x, int ignored, int width, long... thresholds) {
+    return List.copyOf(
+        Comparison.lessThan(
+            online, AdditiveShare.of(x), ComparedBits.covering(ignored, width), thresholds));
+  }
 
   @Override
   public Share differenceOfReused(Share a, Share b) {
@@ -122,10 +146,19 @@ private Resharing reshared(AdditiveShare x) { Resharing fresh = Resharing.of(onl
     return FourierSeries.plan(online, AdditiveShare.of(x), multiplier, series);
   }
 
-  @Override public Share shortSeries(Share x, long multiplier, Series series, int scale, int accurateBits) {
- return PackedSeries.keeping(accurateBits, scale).<Share>map(packed -> packed.plan(online, AdditiveShare.of(x), multiplier, series, scale)).orElseGet(() -> super.shortSeries(x, multiplier, series, scale, accurateBits)); }
+  @Override
+  public Share shortSeries(Share x, long multiplier, Series series, int scale, int accurateBits) {
+    return PackedSeries.keeping(accurateBits, scale)
+        .<Share>map(packed -> packed.plan(online, AdditiveShare.of(x), multiplier, series, scale))
+        .orElseGet(() -> super.shortSeries(x, multiplier, series, scale, accurateBits));
+  }
 
-@Override public Share exponential(Share x, ExpRange range) { return isPair() && range.inputScale() <= ExpRotation.MAX_INPUT_SCALE ? ExpRotation.plan(online, AdditiveShare.of(x), range) : ExpTable.plan(online, AdditiveShare.of(x), range); }
+  @Override
+  public Share exponential(Share x, ExpRange range) {
+    return isPair() && range.inputScale() <= ExpRotation.MAX_INPUT_SCALE
+        ? ExpRotation.plan(online, AdditiveShare.of(x), range)
+        : ExpTable.plan(online, AdditiveShare.of(x), range);
+  }
 
   @Override
   public List<BitShare> binaryAddends(Share x) {

@@ -13,10 +13,11 @@ import java.util.Arrays;
 import java.util.function.Supplier;
 
 /**
- * The exponential of {@code x = X - r} between two parties. Each side writes its number times {@code
- * log2 e} as a whole part modulo 128 and a fraction. Modulo {@code 2^128 - 1} doubling is a rotation, so
- * the dealer shares {@code 2^-fraction} rotated by its whole part, and the parties rotate their shares by
- * the other. Bits 32 to 95 of the two then add up to the power of two, rounded at random.
+ * The exponential of {@code x = X - r} between two parties. Each side writes its number times
+ * {@code log2 e} as a whole part modulo 128 and a fraction. Modulo {@code 2^128 - 1} doubling is a
+ * rotation, so the dealer shares {@code 2^-fraction} rotated by its whole part, and the parties
+ * rotate their shares by the other. Bits 32 to 95 of the two then add up to the power of two,
+ * rounded at random.
  */
 final class ExpRotation {
   /** With more fractional bits in the argument, too few are left for {@code log2 e}. */
@@ -37,14 +38,17 @@ final class ExpRotation {
     long multiplier = Math.round(Math.scalb(1 / LN_2, Long.SIZE - WHOLE_BITS - range.inputScale()));
     int factorScale = ExpBlocks.factorScale(range);
     int lift = range.resultScale() - factorScale + DROPPED_BITS - DEALT_BITS;
-    RequestArguments arguments = new RequestArguments().ids(id).add(masked.mask()).add(length, multiplier, lift);
+    RequestArguments arguments =
+        new RequestArguments().ids(id).add(masked.mask()).add(length, multiplier, lift);
     Supplier<long[]> work =
         () -> {
           long[] opened = masked.opened().words();
           ExpBlocks.Growth growth = new ExpBlocks.Growth(LN_2, Math.scalb(1.0, factorScale));
           WordSource dealt = online.dealt(id);
-          // The low bits of two shares carry or not at random. A simulation's one share needs that chance added.
-          WordSource chance = online.schedule().peers().holders() == 1 ? online.common().stream(id) : null;
+          // The low bits of two shares carry or not at random. A simulation's one share needs that
+          // chance added.
+          WordSource chance =
+              online.schedule().peers().holders() == 1 ? online.common().stream(id) : null;
           long[] shares = new long[2 * Math.min(WIDTH, length)];
           long[] added = new long[Math.min(WIDTH, length)];
           Arrays.fill(added, online.firstOnly() & 1L << DROPPED_BITS);
@@ -57,7 +61,13 @@ final class ExpRotation {
               Arrays.setAll(added, i -> added[i] >>> -DROPPED_BITS);
             }
             for (int i = 0; i < count; i++) {
-              out[at + i] = power(opened[at + i] * multiplier, shares[2 * i], shares[2 * i + 1], added[i], growth);
+              out[at + i] =
+                  power(
+                      opened[at + i] * multiplier,
+                      shares[2 * i],
+                      shares[2 * i + 1],
+                      added[i],
+                      growth);
             }
           }
           return out;
@@ -66,7 +76,8 @@ final class ExpRotation {
     return online.shared(online.schedule().compute(length, request, work, masked.opened()));
   }
 
-  private static long power(long exponent, long low, long high, long added, ExpBlocks.Growth growth) {
+  private static long power(
+      long exponent, long low, long high, long added, ExpBlocks.Growth growth) {
     int whole = (int) (exponent >>> -WHOLE_BITS);
     long dropped = rotated(low, high, whole) & ((1L << DROPPED_BITS) - 1);
     long kept = rotated(low, high, whole - DROPPED_BITS) + ((dropped + added) >>> DROPPED_BITS);

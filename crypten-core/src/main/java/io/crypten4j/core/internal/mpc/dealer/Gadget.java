@@ -22,7 +22,10 @@ enum Gadget {
   FROM_BINARY,
   PERMUTE,
   TOP_BITS_OF_PAIR,
-  TOP_BITS_OF_OPENED, ROTATION, PACKED_SERIES, LIMB_PRODUCTS;
+  TOP_BITS_OF_OPENED,
+  ROTATION,
+  PACKED_SERIES,
+  LIMB_PRODUCTS;
 
   @SuppressWarnings("EnumOrdinal")
   Request request(RequestArguments arguments, long words) {
@@ -41,7 +44,7 @@ enum Gadget {
       case MULTIPLY -> BeaverProducts.dealElementwise(dealing, in);
       case PRODUCT -> BeaverProducts.dealBilinear(dealing, in);
       case LIMB_PRODUCTS -> LimbProducts.deal(dealing, in);
-case WRAP_BIT -> PairRounding.deal(dealing, in);
+      case WRAP_BIT -> PairRounding.deal(dealing, in);
       case TRUNCATE -> MaskedRounding.dealTruncation(dealing, in);
       case SCALE -> MaskedRounding.dealScaling(dealing, in);
       case LEAVES -> Comparison.deal(dealing, in);
@@ -51,8 +54,8 @@ case WRAP_BIT -> PairRounding.deal(dealing, in);
       case SERIES -> FourierSeries.deal(dealing, in);
       case EXPONENTIAL -> ExpTable.deal(dealing, in);
       case ROTATION -> ExpRotation.deal(dealing, in);
-case PACKED_SERIES -> PackedSeries.deal(dealing, in);
-case TO_BINARY -> Conversion.dealToBinary(dealing, in);
+      case PACKED_SERIES -> PackedSeries.deal(dealing, in);
+      case TO_BINARY -> Conversion.dealToBinary(dealing, in);
       case FROM_BINARY -> Conversion.dealFromBinary(dealing, in);
       case PERMUTE -> HiddenPermutation.deal(dealing, in);
       case TOP_BITS_OF_PAIR -> TopBits.dealForPair(dealing, in);

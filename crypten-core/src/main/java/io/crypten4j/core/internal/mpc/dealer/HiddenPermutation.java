@@ -83,7 +83,9 @@ final class HiddenPermutation implements Shuffle {
     schedule.countBytes((schedule.parties() - 1L) * length * Long.BYTES);
     Cell result = new Cell(round + 1, length);
     RequestArguments arguments =
-        new RequestArguments().ids(id, maskId, turnIds[turn]).add(mover, length, rows, inverse ? 1 : 0);
+        new RequestArguments()
+            .ids(id, maskId, turnIds[turn])
+            .add(mover, length, rows, inverse ? 1 : 0);
     schedule.add(
         round + 1,
         length,

@@ -12,9 +12,9 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * The products of two limbs with one operand, of which the low one will be truncated and added to the
- * other. The middle 32 bits of its correction pass that truncation unchanged, so the dealer adds them
- * to the high one's, and sends only the 16 bits at each end.
+ * The products of two limbs with one operand, of which the low one will be truncated and added to
+ * the other. The middle 32 bits of its correction pass that truncation unchanged, so the dealer
+ * adds them to the high one's, and sends only the 16 bits at each end.
  */
 final class LimbProducts {
   private static final int END_BITS = 16;
@@ -26,7 +26,8 @@ final class LimbProducts {
     return droppedBits >= 0 && droppedBits <= END_BITS;
   }
 
-  static List<Share> plan(OnlinePhase online, LocalProduct high, LocalProduct low, int droppedBits) {
+  static List<Share> plan(
+      OnlinePhase online, LocalProduct high, LocalProduct low, int droppedBits) {
     Schedule schedule = online.schedule();
     long id = schedule.freshId();
     int length = high.length();
@@ -35,8 +36,12 @@ final class LimbProducts {
     Cell lowSum = new Cell(round, length);
     Supplier<long[]> highWork = high.work(online);
     Supplier<long[]> lowWork = low.work(online);
-    RequestArguments arguments = low.describe(high.describe(new RequestArguments().ids(id).add(droppedBits)));
-    schedule.add(round, 2L * length, Gadget.LIMB_PRODUCTS.request(arguments, (long) length + Counts.ceilDiv(length, 2)),
+    RequestArguments arguments =
+        low.describe(high.describe(new RequestArguments().ids(id).add(droppedBits)));
+    schedule.add(
+        round,
+        2L * length,
+        Gadget.LIMB_PRODUCTS.request(arguments, (long) length + Counts.ceilDiv(length, 2)),
         () -> {
           highSum.set(highWork.get());
           lowSum.set(lowWork.get());
@@ -69,8 +74,9 @@ final class LimbProducts {
     for (int start = 0; start < high.length; start += chunk.length) {
       int at = start;
       int count = Math.min(chunk.length, high.length - at);
-      
-      out.share(Counts.ceilDiv(count, 2),
+
+      out.share(
+          Counts.ceilDiv(count, 2),
           part -> addEnds(part, -1, low, at, count),
           () -> packEnds(low, at, count, chunk));
       for (int i = 0; i < count; i++) {
@@ -80,10 +86,11 @@ final class LimbProducts {
     }
   }
 
-  
-  private static long[] packEnds(long[] words, int at, int count,  long[] packed) {
+  private static long[] packEnds(long[] words, int at, int count, long[] packed) {
     for (int i = 0; i < count; i += 2) {
-      packed[i >>> 1] = (words[at + i] & ~MIDDLE) | (i + 1 < count ? Long.rotateLeft(words[at + i + 1], Integer.SIZE) & MIDDLE : 0);
+      packed[i >>> 1] =
+          (words[at + i] & ~MIDDLE)
+              | (i + 1 < count ? Long.rotateLeft(words[at + i + 1], Integer.SIZE) & MIDDLE : 0);
     }
     return packed;
   }

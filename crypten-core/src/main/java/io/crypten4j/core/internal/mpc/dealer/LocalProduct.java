@@ -14,25 +14,28 @@ import io.crypten4j.core.spi.words.layout.Layout;
 import java.util.function.Supplier;
 
 /**
- * The parties' side of a matrix product or a convolution of opened operands. Their results add up to
- * the product, less a term that only the dealer can compute.
+ * The parties' side of a matrix product or a convolution of opened operands. Their results add up
+ * to the product, less a term that only the dealer can compute.
  *
  * @param method a party's rank if that one knows the right operand, or else one of the constants
  */
-record LocalProduct(Bilinear product, Operand a, Masked left, Operand b, Masked right, int method, Cell share) {
+record LocalProduct(
+    Bilinear product, Operand a, Masked left, Operand b, Masked right, int method, Cell share) {
   /** Two local products at each party: {@code X [y] - [r] Y}, which lacks {@code rs}. */
   private static final int BEAVER = -1;
 
   /**
-   * One at each of two parties. Party i has {@code X - 2 r_i}, which is {@code x + a} for the first and {@code x - a} for the
-   * second, with {@code a = r_1 - r_0}; likewise for y and b. Their products add up to {@code 2 xy + 2 ab}. The ring
-   * cannot halve that, so one factor is halved beforehand, and the public bit that it loses multiplies the other's shares by tables.
+   * One at each of two parties. Party i has {@code X - 2 r_i}, which is {@code x + a} for the first
+   * and {@code x - a} for the second, with {@code a = r_1 - r_0}; likewise for y and b. Their
+   * products add up to {@code 2 xy + 2 ab}. The ring cannot halve that, so one factor is halved
+   * beforehand, and the public bit that it loses multiplies the other's shares by tables.
    */
   private static final int HALVED = -2;
 
   /**
    * Where one party knows y, as a model's owner knows its weights, each party has one product: that
-   * party {@code (X - [r]) y}, and the others {@code -[r] Y}. The dealer then leaves that party's part out of {@code r}.
+   * party {@code (X - [r]) y}, and the others {@code -[r] Y}. The dealer then leaves that party's
+   * part out of {@code r}.
    */
   static LocalProduct of(OnlinePhase online, Bilinear product, Operand a, Operand b) {
     Masked left = online.masked(AdditiveShare.of(a));
@@ -43,7 +46,12 @@ record LocalProduct(Bilinear product, Operand a, Masked left, Operand b, Masked 
       return new LocalProduct(product, a, left, b, right, owner.rank(), owner.values().share());
     }
     Bilinear.LowBits halved = holders == 2 ? halved(product, a, b) : Bilinear.LowBits.NEITHER;
-    return new LocalProduct(product, a, left, b, right,
+    return new LocalProduct(
+        product,
+        a,
+        left,
+        b,
+        right,
         halved == Bilinear.LowBits.NEITHER ? BEAVER : HALVED,
         AdditiveShare.of(halved == Bilinear.LowBits.RIGHT ? a : b).share());
   }
@@ -61,7 +69,8 @@ record LocalProduct(Bilinear product, Operand a, Masked left, Operand b, Masked 
   }
 
   RequestArguments describe(RequestArguments arguments) {
-    return BeaverProducts.describe(arguments.add(method), left, a.layout(), right, b.layout()).add(product);
+    return BeaverProducts.describe(arguments.add(method), left, a.layout(), right, b.layout())
+        .add(product);
   }
 
   /** What a step needs of this. It holds no operand, whose other shares may be freed meanwhile. */
@@ -75,12 +84,21 @@ record LocalProduct(Bilinear product, Operand a, Masked left, Operand b, Masked 
     return method == BEAVER ? work::beaver : () -> work.masksTimesRight(knows);
   }
 
-  private record Work(OnlinePhase online, Bilinear product, Masked left, Layout leftLayout, Masked right, Layout rightLayout, Cell share, int length) {
+  private record Work(
+      OnlinePhase online,
+      Bilinear product,
+      Masked left,
+      Layout leftLayout,
+      Masked right,
+      Layout rightLayout,
+      Cell share,
+      int length) {
     long[] beaver() {
       long[] out = masksTimesRight(false);
       online.kernel().expectUnchanging(left.opened().words());
       online.kernel().expectUnchanging(share.words());
-      product.addTo(out, online.kernel(), left.opened().words(), leftLayout, share.words(), rightLayout);
+      product.addTo(
+          out, online.kernel(), left.opened().words(), leftLayout, share.words(), rightLayout);
       return out;
     }
 
@@ -100,8 +118,20 @@ record LocalProduct(Bilinear product, Operand a, Masked left, Operand b, Masked 
 
     long[] halved(boolean halvesLeft) {
       long[] out = new long[length];
-      product.addTo(out, online.kernel(), point(left, halvesLeft), leftLayout, point(right, !halvesLeft), rightLayout);
-      product.addLowBitsTo(out, (halvesLeft ? left.opened() : share).words(), leftLayout, (halvesLeft ? share : right.opened()).words(), rightLayout, halvesLeft);
+      product.addTo(
+          out,
+          online.kernel(),
+          point(left, halvesLeft),
+          leftLayout,
+          point(right, !halvesLeft),
+          rightLayout);
+      product.addLowBitsTo(
+          out,
+          (halvesLeft ? left.opened() : share).words(),
+          leftLayout,
+          (halvesLeft ? share : right.opened()).words(),
+          rightLayout,
+          halvesLeft);
       return out;
     }
 
@@ -121,9 +151,13 @@ record LocalProduct(Bilinear product, Operand a, Masked left, Operand b, Masked 
   /** The term that the parties lack. */
   static long[] missingTerm(Dealing dealing, RequestArguments.Reader in) {
     int method = in.integer(HALVED, dealing.prgs().size() - 1);
-    long[] left = method == HALVED ? difference(dealing, 0, in) : dealing.maskWithout(in.mask(), method).takeInChunks(in.length());
+    long[] left =
+        method == HALVED
+            ? difference(dealing, 0, in)
+            : dealing.maskWithout(in.mask(), method).takeInChunks(in.length());
     Layout leftLayout = in.layout();
-    long[] right = method == HALVED ? difference(dealing, 1, in) : dealing.wholeMask(in.mask(), in.length());
+    long[] right =
+        method == HALVED ? difference(dealing, 1, in) : dealing.wholeMask(in.mask(), in.length());
     Layout rightLayout = in.layout();
     Bilinear product = in.product();
     long[] term = new long[product.resultShape(leftLayout.shape(), rightLayout.shape()).numel()];

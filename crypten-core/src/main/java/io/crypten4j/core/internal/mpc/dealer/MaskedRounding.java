@@ -1,7 +1,5 @@
 package io.crypten4j.core.internal.mpc.dealer;
 
-import java.util.stream.IntStream;
-
 import io.crypten4j.core.internal.engine.Cell;
 import io.crypten4j.core.internal.engine.Request;
 import io.crypten4j.core.internal.mpc.Factors;
@@ -16,6 +14,7 @@ import io.crypten4j.core.spi.words.layout.WordSource;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /**
  * Truncation and public scaling among any number of parties, from {@code c = x + 2^62 + r}. The top
@@ -133,7 +132,10 @@ final class MaskedRounding {
   static void dealScaling(Dealing dealing, RequestArguments.Reader in) {
     Dealing.Output out = dealing.output(in.word());
     Mask mask = in.mask();
-    List<WordSource> parts = IntStream.range(0, dealing.prgs().size()).mapToObj(party -> dealing.part(mask, party)).toList();
+    List<WordSource> parts =
+        IntStream.range(0, dealing.prgs().size())
+            .mapToObj(party -> dealing.part(mask, party))
+            .toList();
     int length = in.length();
     long[] part = WordSource.buffer(length);
     long[] sum = WordSource.buffer(length);

@@ -1,16 +1,14 @@
 package io.crypten4j.core.internal.mpc.dealer;
 
-import io.crypten4j.core.internal.engine.Delivery;
-
-import io.crypten4j.core.internal.mpc.dealing.Stripes;
-
 import io.crypten4j.core.internal.engine.Cell;
+import io.crypten4j.core.internal.engine.Delivery;
 import io.crypten4j.core.internal.engine.Schedule;
 import io.crypten4j.core.internal.mpc.additive.AdditiveShare;
 import io.crypten4j.core.internal.mpc.additive.Masked;
 import io.crypten4j.core.internal.mpc.additive.XorShare;
 import io.crypten4j.core.internal.mpc.dealing.Dealing;
 import io.crypten4j.core.internal.mpc.dealing.Mask;
+import io.crypten4j.core.internal.mpc.dealing.Stripes;
 import io.crypten4j.core.spi.words.layout.Addition;
 import io.crypten4j.core.spi.words.layout.WordSource;
 import io.crypten4j.core.spi.words.random.Prg;
@@ -42,18 +40,30 @@ record OnlinePhase(
     return mask.of(prg, schedule.peers().rank());
   }
 
-  /** This party's share of a dealt value: one party receives each chunk, and the others' are random. */
-WordSource dealt(long asked) { Delivery stocked = schedule.takeFromStock(asked); long id = stocked == null ? asked : stocked.id(); WordSource received = stocked == null ? corrections : stocked;
-Stripes stripes = new Stripes(id, schedule.peers().holders()); WordSource random = Dealing.dealtShare(prg, id); int rank = schedule.peers().rank();
-return (into, count) -> (stripes.next(count) == rank ? received : random).next(into, count); }
+  /**
+   * This party's share of a dealt value: one party receives each chunk, and the others' are random.
+   */
+  WordSource dealt(long asked) {
+    Delivery stocked = schedule.takeFromStock(asked);
+    long id = stocked == null ? asked : stocked.id();
+    WordSource received = stocked == null ? corrections : stocked;
+    Stripes stripes = new Stripes(id, schedule.peers().holders());
+    WordSource random = Dealing.dealtShare(prg, id);
+    int rank = schedule.peers().rank();
+    return (into, count) -> (stripes.next(count) == rank ? received : random).next(into, count);
+  }
 
-/** Opens a vector under a fresh mask, unless that has been done. */
+  /** Opens a vector under a fresh mask, unless that has been done. */
   Masked masked(AdditiveShare x) {
     Masked masked = x.masked();
     if (masked == null) {
       Supplier<Masked> cheaper = x.opener();
       AdditiveShare.Owner owner = x.owner();
- if (cheaper != null) { masked = cheaper.get(); } else { masked = owner == null ? open(x.share(), Addition.RING) : OwnersOpening.plan(this, owner); }
+      if (cheaper != null) {
+        masked = cheaper.get();
+      } else {
+        masked = owner == null ? open(x.share(), Addition.RING) : OwnersOpening.plan(this, owner);
+      }
       x.remember(masked);
     }
     return masked;

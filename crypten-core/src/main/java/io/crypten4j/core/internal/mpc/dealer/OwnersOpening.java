@@ -16,24 +16,32 @@ final class OwnersOpening {
     Schedule schedule = online.schedule();
     Peers peers = schedule.peers();
     // A simulation's one holder plays every owner.
-int rank = owner.rank() % peers.holders();
-Mask mask = new Mask.Owned(schedule.freshId(), rank);
+    int rank = owner.rank() % peers.holders();
+    Mask mask = new Mask.Owned(schedule.freshId(), rank);
     Cell values = owner.values().share();
     int length = values.length();
     long round = schedule.after(values);
     Cell opened = new Cell(round + 1, length);
     boolean owns = peers.rank() == rank;
-    schedule.add(round, length, null, () -> {
-      if (owns) {
-        opened.set(peers.sendMasked(values.words(), online.mask(mask), Addition.RING));
-      }
-    });
-    schedule.add(round + 1, 0, null, () -> {
-      if (!owns) {
-        opened.set(new long[length]);
- peers.receive(peers.peerIndex(rank), opened.words(), 0, length);
-      }
-    });
+    schedule.add(
+        round,
+        length,
+        null,
+        () -> {
+          if (owns) {
+            opened.set(peers.sendMasked(values.words(), online.mask(mask), Addition.RING));
+          }
+        });
+    schedule.add(
+        round + 1,
+        0,
+        null,
+        () -> {
+          if (!owns) {
+            opened.set(new long[length]);
+            peers.receive(peers.peerIndex(rank), opened.words(), 0, length);
+          }
+        });
     schedule.countBytes((schedule.parties() - 1L) * length * Long.BYTES);
     return new Masked(opened, mask);
   }

@@ -15,16 +15,21 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * A {@link FourierSeries} for results that need fewer digits. Its sum is taken modulo {@code 2^42} or
- * {@code 2^48}, in the top bits of a word, so the spare bits of two or three dealt terms carry one more.
+ * A {@link FourierSeries} for results that need fewer digits. Its sum is taken modulo {@code 2^42}
+ * or {@code 2^48}, in the top bits of a word, so the spare bits of two or three dealt terms carry
+ * one more.
  *
  * @param carriers how many terms carry the next
  */
 record PackedSeries(int carriers) {
-  /** The dealt terms' rounding is scaled down by the coefficients, so these get more of the bits. */
+  /**
+   * The dealt terms' rounding is scaled down by the coefficients, so these get more of the bits.
+   */
   private static final int COEFFICIENTS_LEAD = 3;
 
-  /** With so many bits beyond twice the result's, the roundings add about a tenth of its last place. */
+  /**
+   * With so many bits beyond twice the result's, the roundings add about a tenth of its last place.
+   */
   private static final int GUARD_BITS = 5;
 
   /** The narrowest that keeps so many fractional bits of a result at this scale, if any does. */
@@ -38,7 +43,8 @@ record PackedSeries(int carriers) {
     return Counts.ceilDiv(Long.SIZE, carriers + 1);
   }
 
-  AdditiveShare plan(OnlinePhase online, AdditiveShare x, long multiplier, Series series, int scale) {
+  AdditiveShare plan(
+      OnlinePhase online, AdditiveShare x, long multiplier, Series series, int scale) {
     Masked masked = online.masked(x);
     long id = online.schedule().freshId();
     int length = x.length();
@@ -46,16 +52,25 @@ record PackedSeries(int carriers) {
     int bits = scale - spareBits();
     int dealtBits = (bits - COEFFICIENTS_LEAD) / 2;
     RequestArguments arguments =
-        new RequestArguments().ids(id).add(masked.mask()).add(carriers, dealtBits, length, multiplier, terms / 2);
-    Request request = Gadget.PACKED_SERIES.request(arguments, (long) length * (terms - terms / (carriers + 1)));
+        new RequestArguments()
+            .ids(id)
+            .add(masked.mask())
+            .add(carriers, dealtBits, length, multiplier, terms / 2);
+    Request request =
+        Gadget.PACKED_SERIES.request(arguments, (long) length * (terms - terms / (carriers + 1)));
     Supplier<long[]> work =
         () -> {
           long[] out = new long[length];
           Arrays.fill(out, online.firstOnly() & Math.round(Math.scalb(series.constant(), scale)));
           Group group = new Group(this, terms, length);
           WordSource dealt = online.dealt(id);
-          SeriesTerms.ofOpened(masked.opened().words(), multiplier, series, bits - dealtBits,
-              (factors, at, count) -> addProducts(factors, group.read(dealt, count), out, at, count));
+          SeriesTerms.ofOpened(
+              masked.opened().words(),
+              multiplier,
+              series,
+              bits - dealtBits,
+              (factors, at, count) ->
+                  addProducts(factors, group.read(dealt, count), out, at, count));
           return out;
         };
     return online.shared(online.schedule().compute(length, request, work, masked.opened()));
@@ -76,10 +91,18 @@ record PackedSeries(int carriers) {
     long multiplier = in.word();
     int harmonics = SeriesTerms.harmonics(in);
     Group group = new Group(packed, 2 * harmonics, length);
-    SeriesTerms.ofMasks(masks, length, multiplier, harmonics, dealtBits, (terms, at, count) -> group.write(out, terms, count));
+    SeriesTerms.ofMasks(
+        masks,
+        length,
+        multiplier,
+        harmonics,
+        dealtBits,
+        (terms, at, count) -> group.write(out, terms, count));
   }
 
-  /** The terms that travel together, of one run of elements. The last group of a run may be short. */
+  /**
+   * The terms that travel together, of one run of elements. The last group of a run may be short.
+   */
   private static final class Group {
     private final int carriers;
     private final int spare;
@@ -131,7 +154,10 @@ record PackedSeries(int carriers) {
       }
     }
 
-    /** Adds the terms that some words hold to the rows, or subtracts them if {@code negated} is all ones. */
+    /**
+     * Adds the terms that some words hold to the rows, or subtracts them if {@code negated} is all
+     * ones.
+     */
     private void addShares(long[] packed, int sent, int count, long negated) {
       long top = -1L << spare;
       long[] carried = rows[carriers];

@@ -28,11 +28,13 @@ final class PairRounding {
     return round(online, x, Lanes.atLeast(Long.SIZE), PairRounder.scaling(factors));
   }
 
-  private static AdditiveShare round(OnlinePhase online, Resharing x, Lanes lanes, PairRounder rounding) {
+  private static AdditiveShare round(
+      OnlinePhase online, Resharing x, Lanes lanes, PairRounder rounding) {
     int length = x.words().length();
     Masked tops = online.open(x.topBit(), Addition.XOR);
     long id = online.schedule().freshId();
-    RequestArguments arguments = new RequestArguments().ids(id, tops.streamId()).add(length, lanes.shift());
+    RequestArguments arguments =
+        new RequestArguments().ids(id, tops.streamId()).add(length, lanes.shift());
     Request request = Gadget.WRAP_BIT.request(arguments, lanes.wordsFor(length));
     Supplier<long[]> work =
         online.schedule().peers().holders() == 1
@@ -42,12 +44,17 @@ final class PairRounding {
   }
 
   /**
-   * Party i sent {@code e_i = t_i ^ u_i}, where {@code t_i} is its top bit. Then {@code t_0 | t_1} is
-   * {@code (t_0 & ~e_1) + (e_0 ? e_1 : t_1) - (1 - 2 (e_0 ^ e_1)) [u_0 u_1]}. The result takes the place of
-   * the words.
+   * Party i sent {@code e_i = t_i ^ u_i}, where {@code t_i} is its top bit. Then {@code t_0 | t_1}
+   * is {@code (t_0 & ~e_1) + (e_0 ? e_1 : t_1) - (1 - 2 (e_0 ^ e_1)) [u_0 u_1]}. The result takes
+   * the place of the words.
    */
   private static long[] finish(
-      OnlinePhase online, Resharing x, Masked tops, Lanes lanes, WordSource dealt, PairRounder rounding) {
+      OnlinePhase online,
+      Resharing x,
+      Masked tops,
+      Lanes lanes,
+      WordSource dealt,
+      PairRounder rounding) {
     boolean first = online.schedule().peers().isFirst();
     long[] words = x.words().words();
     long[] top = x.topBit().words();

@@ -63,27 +63,74 @@ final class Piecewise {
     int length = results.get(0).length();
     int width = MaskTerms.selectionWidth(length);
     results.forEach(result -> result.set(new long[length]));
-    long[] bit = new long[width]; long[] product = new long[width];
-boolean selects = bits.size() == 1 && tables.size() == 1 && tables.get(0).isSelection();
-for (int at = 0; at < length; at += width) { int count = Math.min(width, length - at);
- for (int j = 0; j < bits.size(); j++) { long[] flips = bits.get(j).words(); dealt.next(bit, count);
-  if (value != null) { dealt.next(product, count);
-    for (int from = 0; from < count; from += Long.SIZE) { products(product, bit, flips[(at + from) >>> 6], value, at, from, Math.min(count, from + Long.SIZE)); } }
-  if (selects) { System.arraycopy(product, 0, results.get(0).words(), at, count); continue; }
-  for (int from = 0; from < count; from += Long.SIZE) { numbers(bit, flips[(at + from) >>> 6], first & 1, from, Math.min(count, from + Long.SIZE)); }
-  for (int t = 0; t < tables.size(); t++) { addMultiple(results.get(t).words(), at, product, tables.get(t).slopes(), j, count); addMultiple(results.get(t).words(), at, bit, tables.get(t).offsets(), j, count); }
- } } }
+    long[] bit = new long[width];
+    long[] product = new long[width];
+    boolean selects = bits.size() == 1 && tables.size() == 1 && tables.get(0).isSelection();
+    for (int at = 0; at < length; at += width) {
+      int count = Math.min(width, length - at);
+      for (int j = 0; j < bits.size(); j++) {
+        long[] flips = bits.get(j).words();
+        dealt.next(bit, count);
+        if (value != null) {
+          dealt.next(product, count);
+          for (int from = 0; from < count; from += Long.SIZE) {
+            products(
+                product,
+                bit,
+                flips[(at + from) >>> 6],
+                value,
+                at,
+                from,
+                Math.min(count, from + Long.SIZE));
+          }
+        }
+        if (selects) {
+          System.arraycopy(product, 0, results.get(0).words(), at, count);
+          continue;
+        }
+        for (int from = 0; from < count; from += Long.SIZE) {
+          numbers(
+              bit, flips[(at + from) >>> 6], first & 1, from, Math.min(count, from + Long.SIZE));
+        }
+        for (int t = 0; t < tables.size(); t++) {
+          addMultiple(results.get(t).words(), at, product, tables.get(t).slopes(), j, count);
+          addMultiple(results.get(t).words(), at, bit, tables.get(t).offsets(), j, count);
+        }
+      }
+    }
+  }
 
-private static void products(long[] product, long[] bit, long flipWord, Value value, int at, int from, int to) { long[] opened = value.opened().words(); long[] share = value.share().words(); long flips = flipWord;
- for (int i = from; i < to; i++, flips >>>= 1) { long flip = -(flips & 1); product[i] = (share[at + i] & flip) + (((opened[at + i] * bit[i] - product[i]) ^ flip) - flip); } }
+  private static void products(
+      long[] product, long[] bit, long flipWord, Value value, int at, int from, int to) {
+    long[] opened = value.opened().words();
+    long[] share = value.share().words();
+    long flips = flipWord;
+    for (int i = from; i < to; i++, flips >>>= 1) {
+      long flip = -(flips & 1);
+      product[i] =
+          (share[at + i] & flip) + (((opened[at + i] * bit[i] - product[i]) ^ flip) - flip);
+    }
+  }
 
-private static void numbers(long[] bit, long flipWord, long one, int from, int to) { long flips = flipWord;
- for (int i = from; i < to; i++, flips >>>= 1) { long flip = -(flips & 1); bit[i] = ((bit[i] ^ flip) - flip) + (flip & one); } }
+  private static void numbers(long[] bit, long flipWord, long one, int from, int to) {
+    long flips = flipWord;
+    for (int i = from; i < to; i++, flips >>>= 1) {
+      long flip = -(flips & 1);
+      bit[i] = ((bit[i] ^ flip) - flip) + (flip & one);
+    }
+  }
 
-private static void addMultiple(long[] sum, int at, long[] values, long @Nullable [] factors, int j, int count) { long factor = factors == null ? 0 : factors[j];
- if (factor != 0) { for (int i = 0; i < count; i++) { sum[at + i] += values[i] * factor; } } }
+  private static void addMultiple(
+      long[] sum, int at, long[] values, long @Nullable [] factors, int j, int count) {
+    long factor = factors == null ? 0 : factors[j];
+    if (factor != 0) {
+      for (int i = 0; i < count; i++) {
+        sum[at + i] += values[i] * factor;
+      }
+    }
+  }
 
-static void deal(Dealing dealing, RequestArguments.Reader in) {
+  static void deal(Dealing dealing, RequestArguments.Reader in) {
     Dealing.Output out = dealing.output(in.word());
     int length = in.length();
     List<long[]> bitMasks = new ArrayList<>();

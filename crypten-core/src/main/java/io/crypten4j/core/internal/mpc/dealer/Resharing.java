@@ -10,8 +10,8 @@ import io.crypten4j.core.spi.words.layout.WordSource;
 /**
  * One of two parties' share plus a fresh sharing of zero, for a step whose outcome depends on how
  * the value is split. The dealer may know a share as a function of a secret: that of a product with
- * the other party's weights is made of those and its own randomness alone. The first party also adds
- * {@link PairRounder#OFFSET}.
+ * the other party's weights is made of those and its own randomness alone. The first party also
+ * adds {@link PairRounder#OFFSET}.
  *
  * @param words for one step, which may overwrite them
  * @param planes the top three bits of each, as {@link TopBits} takes them
@@ -23,9 +23,13 @@ record Resharing(Cell words, Cell planes, Cell topBit) {
     long round = schedule.after(share);
     int blocks = PackedBits.wordsFor(x.length());
     Resharing fresh =
-        new Resharing(new Cell(round, x.length()), new Cell(round, TopBits.PLANES * blocks), new Cell(round, blocks));
+        new Resharing(
+            new Cell(round, x.length()),
+            new Cell(round, TopBits.PLANES * blocks),
+            new Cell(round, blocks));
     long id = schedule.freshId();
-    schedule.add(round, blocks, null, () -> fresh.fill(online, share.words(), online.common().stream(id)));
+    schedule.add(
+        round, blocks, null, () -> fresh.fill(online, share.words(), online.common().stream(id)));
     return fresh;
   }
 

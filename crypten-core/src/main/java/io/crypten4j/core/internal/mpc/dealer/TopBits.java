@@ -26,16 +26,29 @@ import java.util.function.Supplier;
 final class TopBits {
   static final int PLANES = 3;
 
-  private static final int ENTRIES = 8;
+  /** Three of the eight entries are set, so the last follows from the others and is not dealt. */
+  private static final int ENTRIES = 7;
+
   private static final int BLOCKS_PER_CHUNK = WordSource.CHUNK / ENTRIES;
   private static final long LOW_BIT_OF_EACH_NIBBLE = 0x1111111111111111L;
 
   private TopBits() {}
 
   /** Two parties do not open x. Each sends its share's top bits plus a mask of its own. */
-  static XorShare ofPair(OnlinePhase online, Cell planes, int length) { Schedule schedule = online.schedule(); int words = planes.length(); long maskId = schedule.freshId();
- Cell sent = schedule.compute(words, () -> { long[] masked = online.prg().stream(maskId).take(words); add(masked, planes.words(), 0); return masked; }, planes);
- // What is sent is masked already, and either party can take its own part out of the XOR.
+  static XorShare ofPair(OnlinePhase online, Cell planes, int length) {
+    Schedule schedule = online.schedule();
+    int words = planes.length();
+    long maskId = schedule.freshId();
+    Cell sent =
+        schedule.compute(
+            words,
+            () -> {
+              long[] masked = online.prg().stream(maskId).take(words);
+              add(masked, planes.words(), 0);
+              return masked;
+            },
+            planes);
+    // What is sent is masked already, and either party can take its own part out of the XOR.
     Cell both =
         schedule.open(sent, () -> (into, count) -> Arrays.fill(into, 0, count, 0), Addition.XOR);
     long id = schedule.freshId();
@@ -47,7 +60,8 @@ final class TopBits {
           add(sum, sent.words(), -1);
           return sum;
         };
-    RequestArguments arguments = new RequestArguments().ids(id, maskId).add(length); return lookUp(online, length, id, Gadget.TOP_BITS_OF_PAIR, arguments, estimates, both);
+    RequestArguments arguments = new RequestArguments().ids(id, maskId).add(length);
+    return lookUp(online, length, id, Gadget.TOP_BITS_OF_PAIR, arguments, estimates, both);
   }
 
   /** From the opening that a truncation of x needs anyway. */
@@ -85,8 +99,10 @@ final class TopBits {
             if (at == 0) {
               dealt.next(tables, ENTRIES * Math.min(BLOCKS_PER_CHUNK, blocks - block));
             }
+            long last = equalTo(planes, block, ENTRIES);
+            out[block] = last & online.firstOnly();
             for (int entry = 0; entry < ENTRIES; entry++) {
-              out[block] ^= tables[at + entry] & equalTo(planes, block, entry);
+              out[block] ^= tables[at + entry] & (equalTo(planes, block, entry) | last);
             }
           }
           return out;
@@ -112,9 +128,14 @@ final class TopBits {
     int blocks = masks.length / PLANES;
     long[] tables = new long[ENTRIES * Math.min(blocks, BLOCKS_PER_CHUNK)];
     for (int first = 0; first < blocks; first += BLOCKS_PER_CHUNK) {
-      int count = Math.min(BLOCKS_PER_CHUNK, blocks - first); Arrays.fill(tables, 0);
+      int count = Math.min(BLOCKS_PER_CHUNK, blocks - first);
       for (int block = 0; block < count; block++) {
-        for (int entry = 0; entry < ENTRIES; entry++) { long equal = equalTo(masks, first + block, entry); for (int above = 5; above < ENTRIES; above++) { tables[ENTRIES * block + (entry + above) % ENTRIES] |= equal; } }
+        for (int entry = 0; entry < ENTRIES; entry++) {
+          tables[ENTRIES * block + entry] =
+              equalTo(masks, first + block, entry - 5)
+                  | equalTo(masks, first + block, entry - 6)
+                  | equalTo(masks, first + block, entry - 7);
+        }
       }
       out.shareXor(tables, ENTRIES * count);
     }
@@ -154,12 +175,36 @@ final class TopBits {
   }
 
   /** Writes the planes of a run of words plus the offset, from a block on. */
-static void gather(long[] words, int from, int to, long offset, long[] planes, int firstBlock) {
- for (int start = from, at = PLANES * firstBlock; start < to; start += Long.SIZE, at += PLANES) {
-  if (to - start >= Long.SIZE) { gatherBlock(words, start, offset, planes, at); } else { gatherBlock(Arrays.copyOf(Arrays.copyOfRange(words, start, to), Long.SIZE), 0, offset, planes, at); } } }
+  static void gather(long[] words, int from, int to, long offset, long[] planes, int firstBlock) {
+    for (int start = from, at = PLANES * firstBlock; start < to; start += Long.SIZE, at += PLANES) {
+      if (to - start >= Long.SIZE) {
+        gatherBlock(words, start, offset, planes, at);
+      } else {
+        gatherBlock(
+            Arrays.copyOf(Arrays.copyOfRange(words, start, to), Long.SIZE), 0, offset, planes, at);
+      }
+    }
+  }
 
-/** Four words gather the top nibbles of every fourth element, whose bits then interleave. */
-private static void gatherBlock(long[] words, int from, long offset, long[] planes, int at) { long top = 0xFL << -4; long n0 = 0; long n1 = 0; long n2 = 0; long n3 = 0;
- for (int i = from; i < from + Long.SIZE; i += 4) { n0 = n0 >>> 4 | ((words[i] + offset) & top); n1 = n1 >>> 4 | ((words[i + 1] + offset) & top); n2 = n2 >>> 4 | ((words[i + 2] + offset) & top); n3 = n3 >>> 4 | ((words[i + 3] + offset) & top); }
- for (int bit = 1; bit <= PLANES; bit++) { planes[at + bit - 1] = (n0 >>> bit & LOW_BIT_OF_EACH_NIBBLE) | (n1 >>> bit & LOW_BIT_OF_EACH_NIBBLE) << 1 | (n2 >>> bit & LOW_BIT_OF_EACH_NIBBLE) << 2 | (n3 >>> bit & LOW_BIT_OF_EACH_NIBBLE) << 3; } }
+  /** Four words gather the top nibbles of every fourth element, whose bits then interleave. */
+  private static void gatherBlock(long[] words, int from, long offset, long[] planes, int at) {
+    long top = 0xFL << -4;
+    long n0 = 0;
+    long n1 = 0;
+    long n2 = 0;
+    long n3 = 0;
+    for (int i = from; i < from + Long.SIZE; i += 4) {
+      n0 = n0 >>> 4 | ((words[i] + offset) & top);
+      n1 = n1 >>> 4 | ((words[i + 1] + offset) & top);
+      n2 = n2 >>> 4 | ((words[i + 2] + offset) & top);
+      n3 = n3 >>> 4 | ((words[i + 3] + offset) & top);
+    }
+    for (int bit = 1; bit <= PLANES; bit++) {
+      planes[at + bit - 1] =
+          (n0 >>> bit & LOW_BIT_OF_EACH_NIBBLE)
+              | (n1 >>> bit & LOW_BIT_OF_EACH_NIBBLE) << 1
+              | (n2 >>> bit & LOW_BIT_OF_EACH_NIBBLE) << 2
+              | (n3 >>> bit & LOW_BIT_OF_EACH_NIBBLE) << 3;
+    }
+  }
 }

@@ -16,7 +16,7 @@ public final class Corrections {
   private final List<Link> parties;
   private final DealtScheme.Answers answers;
   private boolean ahead;
-private long wordsSinceCheck;
+  private long wordsSinceCheck;
   private long lastFlush = System.nanoTime();
 
   private Corrections(
@@ -48,17 +48,30 @@ private long wordsSinceCheck;
     }
   }
 
-  /** Answers a request that no step waits for, so that the parties cannot tell the sizes of its chunks. */
-void answerAhead(int kind, long[] arguments) { ahead = true; answer(kind, arguments, List.of()); ahead = false; parties.forEach(party -> party.send(new long[1], 0, 1)); }
+  /**
+   * Answers a request that no step waits for, so that the parties cannot tell the sizes of its
+   * chunks.
+   */
+  void answerAhead(int kind, long[] arguments) {
+    ahead = true;
+    answer(kind, arguments, List.of());
+    ahead = false;
+    parties.forEach(party -> party.send(new long[1], 0, 1));
+  }
 
-void flush() {
+  void flush() {
     parties.forEach(Link::flush);
     lastFlush = System.nanoTime();
   }
 
   private void send(int party, long[] words, int count) {
-    if (ahead && count == 0) { return; } if (ahead) { parties.get(party).send(new long[] {count}, 0, 1); }
-parties.get(party).send(words, 0, count);
+    if (ahead && count == 0) {
+      return;
+    }
+    if (ahead) {
+      parties.get(party).send(new long[] {count}, 0, 1);
+    }
+    parties.get(party).send(words, 0, count);
     wordsSinceCheck += count;
     if (wordsSinceCheck > WORDS_BETWEEN_CHECKS) {
       wordsSinceCheck = 0;

@@ -86,8 +86,13 @@ public final class DealerJob {
       }
       tell(DealerLine.digest(batch));
       for (int i = 0; i < batch.getRequestsCount(); i++) {
-        if (batch.getAhead() && !scheme.allPartiesAsk()) { corrections.answerAhead(batch.getRequests(i).getKind(), words(batch.getRequests(i).getArgumentsList())); continue; }
-int index = i; corrections.answer(
+        if (batch.getAhead() && !scheme.allPartiesAsk()) {
+          corrections.answerAhead(
+              batch.getRequests(i).getKind(), words(batch.getRequests(i).getArgumentsList()));
+          continue;
+        }
+        int index = i;
+        corrections.answer(
             batch.getRequests(i).getKind(),
             words(batch.getRequests(i).getArgumentsList()),
             batches.stream().map(each -> words(each.getRequests(index).getOwnList())).toList());

@@ -1,13 +1,12 @@
 package io.crypten4j.core.internal.mpc.dealing;
 
-import java.util.function.Consumer;
-import java.util.function.Supplier;
-
 import io.crypten4j.core.spi.words.layout.Addition;
 import io.crypten4j.core.spi.words.layout.WordSource;
 import io.crypten4j.core.spi.words.random.Prg;
 import io.crypten4j.core.spi.words.ring.RingKernel;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** What every primitive needs at the dealer: the parties' masks, and a way to share a value. */
@@ -52,18 +51,31 @@ public final class Dealing {
   }
 
   /** A whole mask of ring elements. */
-public WordSource mask(Mask mask) { return mask instanceof Mask.Owned owned ? part(mask, owned.party()) : maskWithout(mask, -1); }
+  public WordSource mask(Mask mask) {
+    return mask instanceof Mask.Owned owned ? part(mask, owned.party()) : maskWithout(mask, -1);
+  }
 
-/** The same as an array. */
-public long[] wholeMask(Mask mask, int length) { return mask instanceof Mask.Owned ? mask(mask).take(length) : mask(mask).takeInChunks(length); }
+  /** The same as an array. */
+  public long[] wholeMask(Mask mask, int length) {
+    return mask instanceof Mask.Owned ? mask(mask).take(length) : mask(mask).takeInChunks(length);
+  }
 
-/** A mask without the part of one party. */
-public WordSource maskWithout(Mask mask, int party) { return combined(IntStream.range(0, prgs.size()).filter(rank -> rank != party).mapToObj(rank -> part(mask, rank)).toList(), Addition.RING); }
+  /** A mask without the part of one party. */
+  public WordSource maskWithout(Mask mask, int party) {
+    return combined(
+        IntStream.range(0, prgs.size())
+            .filter(rank -> rank != party)
+            .mapToObj(rank -> part(mask, rank))
+            .toList(),
+        Addition.RING);
+  }
 
-/** One party's part of a mask. */
-public WordSource part(Mask mask, int party) { return mask.of(prgs.get(party), party); }
+  /** One party's part of a mask. */
+  public WordSource part(Mask mask, int party) {
+    return mask.of(prgs.get(party), party);
+  }
 
-/** A whole mask of bits. */
+  /** A whole mask of bits. */
   public WordSource bitMask(long id) {
     return combined(prgs.stream().map(prg -> prg.stream(id)).toList(), Addition.XOR);
   }
@@ -122,27 +134,63 @@ public WordSource part(Mask mask, int party) { return mask.of(prgs.get(party), p
   }
 
   /** Takes another party's share from some values, in the group that they are shared in. */
-@FunctionalInterface public interface Subtraction { void apply(long[] values, long[] part, int words); }
+  @FunctionalInterface
+  public interface Subtraction {
+    void apply(long[] values, long[] part, int words);
+  }
 
-/** Shares values as a party reads them, chunk for chunk. A method that is given the values overwrites them with the correction that it sends. */
-public final class Output { private final Stripes stripes; private final List<WordSource> streams;
+  /**
+   * Shares values as a party reads them, chunk for chunk. A method that is given the values
+   * overwrites them with the correction that it sends.
+   */
+  public final class Output {
+    private final Stripes stripes;
+    private final List<WordSource> streams;
 
-private Output(long id) { stripes = new Stripes(id, prgs.size()); streams = prgs.stream().map(prg -> dealtShare(prg, id)).toList(); }
+    private Output(long id) {
+      stripes = new Stripes(id, prgs.size());
+      streams = prgs.stream().map(prg -> dealtShare(prg, id)).toList();
+    }
 
-/** Hands each random share of so many words to the consumer, and then sends the last party what remains. */
-public void share(int words, Consumer<long[]> subtract, Supplier<long[]> remainder) { int recipient = stripes.next(words);
-for (int party = 0; party < streams.size(); party++) { if (party != recipient) { subtract.accept(read(streams.get(party), words)); } }
-outlet.send(recipient, remainder.get(), words); }
+    /**
+     * Hands each random share of so many words to the consumer, and then sends the last party what
+     * remains.
+     */
+    public void share(int words, Consumer<long[]> subtract, Supplier<long[]> remainder) {
+      int recipient = stripes.next(words);
+      for (int party = 0; party < streams.size(); party++) {
+        if (party != recipient) {
+          subtract.accept(read(streams.get(party), words));
+        }
+      }
+      outlet.send(recipient, remainder.get(), words);
+    }
 
-public void share(long[] values, int count, Subtraction subtraction) { share(count, part -> subtraction.apply(values, part, count), () -> values); }
+    public void share(long[] values, int count, Subtraction subtraction) {
+      share(count, part -> subtraction.apply(values, part, count), () -> values);
+    }
 
-public void shareSum(long[] values, int count) { share(values, count, Dealing::subtract); }
+    public void shareSum(long[] values, int count) {
+      share(values, count, Dealing::subtract);
+    }
 
-/** Shares values of which only the low bits matter. */
-public void shareSum(long[] values, int count, Lanes lanes) { share(values, lanes.pack(values, count), lanes::subtract); }
+    /** Shares values of which only the low bits matter. */
+    public void shareSum(long[] values, int count, Lanes lanes) {
+      share(values, lanes.pack(values, count), lanes::subtract);
+    }
 
-public void shareXor(long[] values, int count) { share(values, count, Dealing::xor); }
+    public void shareXor(long[] values, int count) {
+      share(values, count, Dealing::xor);
+    }
 
-/** Shares a whole array in the usual chunks. */
-public void shareAll(long[] values) { long[] chunk = WordSource.buffer(values.length); for (int at = 0; at < values.length; at += chunk.length) { int count = Math.min(chunk.length, values.length - at); System.arraycopy(values, at, chunk, 0, count); shareSum(chunk, count); } } }
+    /** Shares a whole array in the usual chunks. */
+    public void shareAll(long[] values) {
+      long[] chunk = WordSource.buffer(values.length);
+      for (int at = 0; at < values.length; at += chunk.length) {
+        int count = Math.min(chunk.length, values.length - at);
+        System.arraycopy(values, at, chunk, 0, count);
+        shareSum(chunk, count);
+      }
+    }
+  }
 }

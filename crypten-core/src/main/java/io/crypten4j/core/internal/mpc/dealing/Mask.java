@@ -1,7 +1,5 @@
 package io.crypten4j.core.internal.mpc.dealing;
 
-import java.util.Arrays;
-
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.internal.mpc.LinearMap;
 import io.crypten4j.core.spi.words.layout.Addition;
@@ -9,6 +7,7 @@ import io.crypten4j.core.spi.words.layout.Layout;
 import io.crypten4j.core.spi.words.layout.WordSource;
 import io.crypten4j.core.spi.words.random.Prg;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -27,10 +26,17 @@ public sealed interface Mask {
     }
   }
 
-  /** The stream of one party alone, who knows the value that it hides. The others' parts are zero. */
-record Owned(long id, int party) implements Mask { @Override public WordSource of(Prg prg, int asker) { return asker == party ? prg.stream(id) : (into, count) -> Arrays.fill(into, 0, count, 0); } }
+  /**
+   * The stream of one party alone, who knows the value that it hides. The others' parts are zero.
+   */
+  record Owned(long id, int party) implements Mask {
+    @Override
+    public WordSource of(Prg prg, int asker) {
+      return asker == party ? prg.stream(id) : (into, count) -> Arrays.fill(into, 0, count, 0);
+    }
+  }
 
-/** One stream less another. */
+  /** One stream less another. */
   record Difference(long id, long minusId) implements Mask {
     @Override
     public WordSource of(Prg prg, int party) {
@@ -85,7 +91,9 @@ record Owned(long id, int party) implements Mask { @Override public WordSource o
     public WordSource of(Prg prg, int party) {
       List<long[]> parts =
           pieces.stream()
-              .map(piece -> piece.view().read(piece.mask().of(prg, party).takeInChunks(piece.length())))
+              .map(
+                  piece ->
+                      piece.view().read(piece.mask().of(prg, party).takeInChunks(piece.length())))
               .toList();
       int length = parts.stream().mapToInt(part -> part.length).sum();
       return Layout.dense(Shape.of(length))

@@ -1,8 +1,7 @@
 package io.crypten4j.core.internal.mpc.dealing;
 
-import io.crypten4j.core.internal.engine.Request;
-
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.internal.engine.Request;
 import io.crypten4j.core.spi.words.layout.Bilinear;
 import io.crypten4j.core.spi.words.layout.Layout;
 import io.crypten4j.core.spi.words.ring.ConvGeometry;
@@ -22,7 +21,7 @@ public final class RequestArguments {
 
   private long[] words = new long[16];
   private int size;
-private final BitSet ids = new BitSet();
+  private final BitSet ids = new BitSet();
 
   public RequestArguments add(long... values) {
     if (size + values.length > words.length) {
@@ -34,11 +33,16 @@ private final BitSet ids = new BitSet();
   }
 
   /** Adds the numbers of streams, which change from one run of a program to the next. */
-public RequestArguments ids(long... numbers) { ids.set(size, size + numbers.length); return add(numbers); }
+  public RequestArguments ids(long... numbers) {
+    ids.set(size, size + numbers.length);
+    return add(numbers);
+  }
 
-public Request request(int kind, long answerWords) { return new Request(kind, toArray(), answerWords, ids); }
+  public Request request(int kind, long answerWords) {
+    return new Request(kind, toArray(), answerWords, ids);
+  }
 
-public RequestArguments add(Mask mask) {
+  public RequestArguments add(Mask mask) {
     if (mask instanceof Mask.Joined joined) {
       add(JOINED, joined.blocks(), joined.pieces().size());
       joined
@@ -48,8 +52,12 @@ public RequestArguments add(Mask mask) {
                   add(piece.mask()).add(piece.length(), piece.view().offset()).add(piece.view()));
       return this;
     }
-    if (mask instanceof Mask.Owned owned) { return ids(owned.id()).add(~owned.party()); }
- return mask instanceof Mask.Difference both ? ids(both.id(), both.minusId()) : ids(((Mask.Fresh) mask).id()).add(0);
+    if (mask instanceof Mask.Owned owned) {
+      return ids(owned.id()).add(~owned.party());
+    }
+    return mask instanceof Mask.Difference both
+        ? ids(both.id(), both.minusId())
+        : ids(((Mask.Fresh) mask).id()).add(0);
   }
 
   public RequestArguments add(Layout layout) {
@@ -125,8 +133,11 @@ public RequestArguments add(Mask mask) {
       long id = word();
       if (id != JOINED) {
         // Nothing more, a stream to subtract, or the complement of an owner's rank.
-long second = word(); if (second < 0) { return new Mask.Owned(id, Math.toIntExact(~second)); }
-return second == 0 ? new Mask.Fresh(id) : new Mask.Difference(id, second);
+        long second = word();
+        if (second < 0) {
+          return new Mask.Owned(id, Math.toIntExact(~second));
+        }
+        return second == 0 ? new Mask.Fresh(id) : new Mask.Difference(id, second);
       }
       if (depthLeft == 0) {
         throw new IllegalArgumentException("a request has masks that are nested too deeply");

@@ -11,7 +11,7 @@ import io.crypten4j.core.spi.words.layout.WordSource;
  */
 public final class SeriesTerms {
   /** The most elements in a run. */
-public static final int CHUNK = 512;
+  public static final int CHUNK = 512;
 
   private static final int DEALT_BITS = 28;
   private static final int MAX_HARMONICS = 256;
@@ -29,10 +29,14 @@ public static final int CHUNK = 512;
   }
 
   /** The public factors. */
-  public static void ofOpened(long[] opened, long multiplier, Series series, Sink sink) { ofOpened(opened, multiplier, series, Series.SCALE - DEALT_BITS, sink); }
+  public static void ofOpened(long[] opened, long multiplier, Series series, Sink sink) {
+    ofOpened(opened, multiplier, series, Series.SCALE - DEALT_BITS, sink);
+  }
 
-/** The same with so many fractional bits. */
-public static void ofOpened(long[] opened, long multiplier, Series series, int bits, Sink sink) { int width = Math.min(CHUNK, opened.length); double unit = Math.scalb(1.0, bits);
+  /** The same with so many fractional bits. */
+  public static void ofOpened(long[] opened, long multiplier, Series series, int bits, Sink sink) {
+    int width = Math.min(CHUNK, opened.length);
+    double unit = Math.scalb(1.0, bits);
     Harmonics angles = new Harmonics(width);
     long[] terms = new long[width];
     for (int at = 0; at < opened.length; at += width) {
@@ -52,12 +56,18 @@ public static void ofOpened(long[] opened, long multiplier, Series series, int b
    * harmonics.
    */
   public static void ofMasks(WordSource masks, RequestArguments.Reader in, Sink sink) {
-    ofMasks(masks, in.length(), in.word(), harmonics(in), DEALT_BITS, sink); }
+    ofMasks(masks, in.length(), in.word(), harmonics(in), DEALT_BITS, sink);
+  }
 
-public static int harmonics(RequestArguments.Reader in) { return in.integer(0, MAX_HARMONICS); }
+  public static int harmonics(RequestArguments.Reader in) {
+    return in.integer(0, MAX_HARMONICS);
+  }
 
-/** The dealt factors, with so many fractional bits. */
-public static void ofMasks(WordSource masks, int length, long multiplier, int harmonics, int bits, Sink sink) { int width = Math.min(CHUNK, length); double unit = Math.scalb(1.0, bits);
+  /** The dealt factors, with so many fractional bits. */
+  public static void ofMasks(
+      WordSource masks, int length, long multiplier, int harmonics, int bits, Sink sink) {
+    int width = Math.min(CHUNK, length);
+    double unit = Math.scalb(1.0, bits);
     Harmonics angles = new Harmonics(width);
     long[] terms = new long[width];
     for (int at = 0; at < length; at += width) {
@@ -71,9 +81,14 @@ public static void ofMasks(WordSource masks, int length, long multiplier, int ha
     }
   }
 
-  private static long[] rounded(double[] values, double unit, long[] into, int count) { for (int i = 0; i < count; i++) { into[i] = Harmonics.round(unit * values[i]); } return into; }
+  private static long[] rounded(double[] values, double unit, long[] into, int count) {
+    for (int i = 0; i < count; i++) {
+      into[i] = Harmonics.round(unit * values[i]);
+    }
+    return into;
+  }
 
-private static long[] mixed(
+  private static long[] mixed(
       Harmonics angles, double ofCosine, double ofSine, long[] into, int count) {
     double[] cos = angles.cosines();
     double[] sin = angles.sines();

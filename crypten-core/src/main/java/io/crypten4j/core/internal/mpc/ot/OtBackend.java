@@ -1,7 +1,5 @@
 package io.crypten4j.core.internal.mpc.ot;
 
-import io.crypten4j.core.spi.words.ring.Counts;
-
 import io.crypten4j.core.internal.engine.Cell;
 import io.crypten4j.core.internal.engine.Schedule;
 import io.crypten4j.core.internal.mpc.BitShare;
@@ -19,6 +17,7 @@ import io.crypten4j.core.internal.mpc.additive.PairRounder;
 import io.crypten4j.core.internal.mpc.additive.XorShare;
 import io.crypten4j.core.spi.words.layout.Bilinear;
 import io.crypten4j.core.spi.words.random.Prg;
+import io.crypten4j.core.spi.words.ring.Counts;
 import io.crypten4j.core.spi.words.ring.RingKernel;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +60,8 @@ final class OtBackend extends AdditiveBackend {
 
   @Override
   public List<BitShare> lessThan(Share x, int width, long... thresholds) {
-    return List.copyOf(BitGates.lessThan(party, AdditiveShare.of(x), 16 * Counts.ceilDiv(width, 16), thresholds));
+    return List.copyOf(
+        BitGates.lessThan(party, AdditiveShare.of(x), 16 * Counts.ceilDiv(width, 16), thresholds));
   }
 
   @Override

@@ -1,7 +1,5 @@
 package io.crypten4j.core.internal.mpc.spdz2k;
 
-import io.crypten4j.core.spi.words.ring.Counts;
-
 import io.crypten4j.core.internal.engine.Planned;
 import io.crypten4j.core.internal.mpc.Backend;
 import io.crypten4j.core.internal.mpc.BitMap;
@@ -17,6 +15,7 @@ import io.crypten4j.core.internal.mpc.Share;
 import io.crypten4j.core.spi.words.layout.Bilinear;
 import io.crypten4j.core.spi.words.layout.Layout;
 import io.crypten4j.core.spi.words.random.Prg;
+import io.crypten4j.core.spi.words.ring.Counts;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;

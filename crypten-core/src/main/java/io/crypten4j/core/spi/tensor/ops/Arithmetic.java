@@ -120,13 +120,18 @@ public final class Arithmetic {
   }
 
   /**
- * The quotient by a number of at least 1 that follows from shapes. The dealer can tell as much, so the plan may count on it.
- */
-public static Value divBySize(Value a, double size) { return div(a, Plain.real(size), size >= 1); }
+   * The quotient by a number of at least 1 that follows from shapes. The dealer can tell as much,
+   * so the plan may count on it.
+   */
+  public static Value divBySize(Value a, double size) {
+    return div(a, Plain.real(size), size >= 1);
+  }
 
-public static Value div(Value a, Value b) { return div(a, b, false); }
+  public static Value div(Value a, Value b) {
+    return div(a, b, false);
+  }
 
-private static Value div(Value a, Value b, boolean shrinks) {
+  private static Value div(Value a, Value b, boolean shrinks) {
     Shape shape = Shapes.broadcast("div", a.shape(), b.shape());
     Operation operation = Operation.of("div", a, b).scaling().elementwise().masks(Masks.HANDLED);
     return (hasRangeOfSums(a, b) ? operation : operation.rescaling())

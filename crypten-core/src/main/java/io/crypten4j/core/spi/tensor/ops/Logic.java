@@ -41,10 +41,22 @@ public final class Logic {
   }
 
   /** Like {@link #less} from zero, for an operation of which the dealer knows that. */
-static Value positive(Secret x) { return Precision.isActive(x) || Infinities.mayBeMasked(x) ? less(Plain.integer(0), x) :
-Operation.of("less", Plain.integer(0), x).elementwise().masks(Operation.Masks.HANDLED).run(in -> (Plain) less(in[0], in[1]), call -> bits(call, call.planner().backend().not(x.limbs().lessThan(1).get(0)), x.shape())); }
+  static Value positive(Secret x) {
+    return Precision.isActive(x) || Infinities.mayBeMasked(x)
+        ? less(Plain.integer(0), x)
+        : Operation.of("less", Plain.integer(0), x)
+            .elementwise()
+            .masks(Operation.Masks.HANDLED)
+            .run(
+                in -> (Plain) less(in[0], in[1]),
+                call ->
+                    bits(
+                        call,
+                        call.planner().backend().not(x.limbs().lessThan(1).get(0)),
+                        x.shape()));
+  }
 
-public static Value equal(Value a, Value b) {
+  public static Value equal(Value a, Value b) {
     Shape shape = Shapes.broadcast("compare", a.shape(), b.shape());
     return Operation.of("equal", a, b)
         .elementwise()

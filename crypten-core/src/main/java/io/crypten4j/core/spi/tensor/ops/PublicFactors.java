@@ -1,9 +1,8 @@
 package io.crypten4j.core.spi.tensor.ops;
 
-import io.crypten4j.core.internal.fixed.Bound;
-
 import io.crypten4j.core.DType;
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.internal.fixed.Bound;
 import io.crypten4j.core.internal.fixed.Digits;
 import io.crypten4j.core.internal.fixed.Fixed;
 import io.crypten4j.core.internal.fixed.Limbs;
@@ -28,7 +27,14 @@ final class PublicFactors {
   static Limbs times(Operation call, Secret x, Plain factor, Shape shape) {
     if (factor.dtype() == DType.REAL && x.dtype() != DType.BOOL) {
       return timesReals(
-          call, x, Encoding.reals("mul", factor, 62 - call.scale(DType.REAL)), factor, shape, false); } if (factor.dtype() == DType.REAL) {
+          call,
+          x,
+          Encoding.reals("mul", factor, 62 - call.scale(DType.REAL)),
+          factor,
+          shape,
+          false);
+    }
+    if (factor.dtype() == DType.REAL) {
       Fixed bits = x.fixed();
       return call.limbs(factor, call.scale(DType.REAL))
           .moved(bits::timesKnown)
@@ -54,7 +60,7 @@ final class PublicFactors {
    * The factors are not rounded to fixed point, so even tiny ones keep their digits.
    *
    * @param factors in the order of the storage of {@code like}
- * @param shrinks whether the dealer knows that none is above 1
+   * @param shrinks whether the dealer knows that none is above 1
    */
   static Limbs timesReals(
       Operation call, Secret secret, double[] factors, Plain like, Shape shape, boolean shrinks) {
@@ -91,10 +97,12 @@ final class PublicFactors {
                 : given.reaching(planner.rawBits());
     UnaryOperator<Fixed> coarse = high -> scaled(high, factors, layout, scale, guard);
     if (shrinks && scale == planner.fractionalBits() && !x.digits().isActive()) {
-// Among three or more holders, the fraction's product ends in a truncation.
-Bound bound = x.high().bound().plus(Bound.NONE.truncated(scale));
-return x.scaled(high -> coarse.apply(high).within(bound), times, largest, digits); }
-if (mayBeTiny) { // Zeros add no second rounding, and take the same step, so the dealer cannot tell the size.
+      // Among three or more holders, the fraction's product ends in a truncation.
+      Bound bound = x.high().bound().plus(Bound.NONE.truncated(scale));
+      return x.scaled(high -> coarse.apply(high).within(bound), times, largest, digits);
+    }
+    if (mayBeTiny) { // Zeros add no second rounding, and take the same step, so the dealer cannot
+      // tell the size.
       double[] magnifying = largest > MAGNIFYING ? factors : new double[factors.length];
       Limbs roomy = x.carriedFor(largest);
       Fixed rest = scaled(roomy.low(), magnifying, layout, scale, guard);

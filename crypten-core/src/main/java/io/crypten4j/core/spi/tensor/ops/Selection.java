@@ -87,7 +87,8 @@ public interface Selection {
             .masks(Operation.Masks.HANDLED)
             .plan(
                 call ->
-                    call.result(call.limbs(chosen, call.scale(type)).selected(choice::putBack), type),
+                    call.result(
+                        call.limbs(chosen, call.scale(type)).selected(choice::putBack), type),
                 in -> plainForm.apply(Trace.exact(x), dim).putBack(in[1]));
       }
     };

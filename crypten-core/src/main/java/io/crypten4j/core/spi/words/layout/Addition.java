@@ -1,6 +1,5 @@
 package io.crypten4j.core.spi.words.layout;
 
-
 /** How two words add up. Plain reals are stored as the bits of doubles, so all data moves alike. */
 public enum Addition {
   RING,
@@ -41,13 +40,29 @@ public enum Addition {
     for (int at = 0; at < words.length; at += chunk.length) {
       int count = Math.min(chunk.length, words.length - at);
       stream.next(chunk, count);
-      if (sign < 0) { subtract(chunk, words, at, count); } else { addRun(chunk, 0, words, at, 1, count); } }
+      if (sign < 0) {
+        subtract(chunk, words, at, count);
+      } else {
+        addRun(chunk, 0, words, at, 1, count);
+      }
+    }
   }
 
+  private static void add(long[] values, int from, long[] target, int at, int count) {
+    for (int i = 0; i < count; i++) {
+      target[at + i] += values[from + i];
+    }
+  }
 
-private static void add(long[] values, int from, long[] target, int at, int count) { for (int i = 0; i < count; i++) { target[at + i] += values[from + i]; } }
+  private static void xor(long[] values, int from, long[] target, int at, int count) {
+    for (int i = 0; i < count; i++) {
+      target[at + i] ^= values[from + i];
+    }
+  }
 
-private static void xor(long[] values, int from, long[] target, int at, int count) { for (int i = 0; i < count; i++) { target[at + i] ^= values[from + i]; } }
-
-private static void subtract(long[] values, long[] target, int at, int count) { for (int i = 0; i < count; i++) { target[at + i] -= values[i]; } }
+  private static void subtract(long[] values, long[] target, int at, int count) {
+    for (int i = 0; i < count; i++) {
+      target[at + i] -= values[i];
+    }
+  }
 }

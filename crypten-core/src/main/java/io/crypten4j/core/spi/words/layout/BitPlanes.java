@@ -9,10 +9,17 @@ import java.util.Arrays;
 public final class BitPlanes {
   private BitPlanes() {}
 
-  /** Slices the words from {@code from} plus an offset, and takes those at {@code end} and beyond as zero. */
- public static void slice(long[] words, int from, int end, long offset, long[] planes) { int count = Math.min(64, end - from); System.arraycopy(words, from, planes, 0, count);
- for (int i = 0; offset != 0 && i < count; i++) { planes[i] += offset; }
- Arrays.fill(planes, count, 64, 0);
+  /**
+   * Slices the words from {@code from} plus an offset, and takes those at {@code end} and beyond as
+   * zero.
+   */
+  public static void slice(long[] words, int from, int end, long offset, long[] planes) {
+    int count = Math.min(64, end - from);
+    System.arraycopy(words, from, planes, 0, count);
+    for (int i = 0; offset != 0 && i < count; i++) {
+      planes[i] += offset;
+    }
+    Arrays.fill(planes, count, 64, 0);
     for (int low = 0; low < 8; low++) {
       exchange(planes, low, 8, 8, 0x00000000FFFFFFFFL, 0x0000FFFF0000FFFFL, 0x00FF00FF00FF00FFL);
     }

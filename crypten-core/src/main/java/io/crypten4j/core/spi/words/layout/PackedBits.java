@@ -1,6 +1,5 @@
 package io.crypten4j.core.spi.words.layout;
 
-
 /** Bits that are stored 64 to a word, from the lowest. */
 public final class PackedBits {
   private PackedBits() {}
@@ -12,9 +11,16 @@ public final class PackedBits {
   /** Writes -1 for each set bit and 0 for each clear one, starting from a multiple of 64. */
   public static void unpack(long[] packed, int firstBit, long[] into, int count) {
     for (int from = 0; from < count; from += Long.SIZE) {
- unpack(packed[(firstBit + from) >>> 6], into, from, Math.min(count, from + Long.SIZE)); } }
+      unpack(packed[(firstBit + from) >>> 6], into, from, Math.min(count, from + Long.SIZE));
+    }
+  }
 
-private static void unpack(long word, long[] into, int from, int to) { long bits = word; for (int i = from; i < to; i++, bits >>>= 1) { into[i] = -(bits & 1); } }
+  private static void unpack(long word, long[] into, int from, int to) {
+    long bits = word;
+    for (int i = from; i < to; i++, bits >>>= 1) {
+      into[i] = -(bits & 1);
+    }
+  }
 
   /** Packs the lowest bit of each word. */
   public static long[] pack(long[] words) {

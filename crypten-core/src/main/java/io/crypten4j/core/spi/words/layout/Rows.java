@@ -39,9 +39,21 @@ public record Rows(int outer, int count, int inner) {
    * names.
    */
   public long[] spread(long[] rows, int[] index, Addition addition, long[] words) {
-    int from = 0; for (int block = 0; block < outer; block++) { int base = block * count;
-if (inner == 1 && addition == Addition.RING) { for (int row : index) { words[base + row] += rows[from++]; } } else {
-for (int row : index) { addition.addRun(rows, from, words, (base + row) * inner, 1, inner); from += inner; } } } return words;
+    int from = 0;
+    for (int block = 0; block < outer; block++) {
+      int base = block * count;
+      if (inner == 1 && addition == Addition.RING) {
+        for (int row : index) {
+          words[base + row] += rows[from++];
+        }
+      } else {
+        for (int row : index) {
+          addition.addRun(rows, from, words, (base + row) * inner, 1, inner);
+          from += inner;
+        }
+      }
+    }
+    return words;
   }
 
   /** Each row plus all rows before it. */
