@@ -22,9 +22,10 @@ import org.openjdk.jmh.annotations.Warmup;
 /**
  * The ring's products on one core. Read the {@code multiplyAdds} lines: one operation a nanosecond
  * is a billion a second. {@code -jvmArgsAppend -Dcrypten4j.kernel=scalar} measures another kernel.
+ * The count is that of the plain method, and the warm-up outlasts the vector tile's trial.
  */
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
-@Warmup(iterations = 2, time = 1)
+@Warmup(iterations = 5, time = 1)
 @Measurement(iterations = 3, time = 1)
 @Fork(
     value = 1,

@@ -30,7 +30,7 @@ final class ScalarMultiplier implements Multiplier {
 
   private static final class Buffers {
     final long[][] panels = new long[Block.MAX_DEPTH / STEPS + 1][STEPS * PITCH];
-    final long[] oddStep = new long[Block.MAX_COLUMNS];
+    final long[] lastStep = new long[Block.MAX_COLUMNS];
     final long[][] sums = new long[BAND][Block.MAX_COLUMNS];
     final long[] columnTerms = new long[Block.MAX_COLUMNS];
     final long[][] factors = new long[BAND][Block.MAX_DEPTH];
@@ -62,36 +62,31 @@ final class ScalarMultiplier implements Multiplier {
     return operand.isRowMajor() ? ALONG_COST : ACROSS_COST;
   }
 
+  // Each phase is a method of its own, so that a branch which is first taken late has only that
+  // phase compiled again.
   @Override
   public void add(Block block, long[] left, long[] right, long[] out) {
     Buffers buffers = BUFFERS.get();
-    Arrays.fill(buffers.columnTerms, 0, block.columns, 0);
-    int paired = block.depth & -2;
-    for (int k = 0; k < paired; k += 2) {
-      packPair(block, right, k, buffers.panels[k / STEPS], k % STEPS * PITCH, buffers.columnTerms);
-    }
-    if (paired < block.depth) {
-      WordRows.gather(
-          right, block.rightSteps[paired], block.rightColumns, buffers.oddStep, block.columns);
-    }
+    packRight(block, right, buffers);
     for (int first = 0; first < block.rows; first += BAND) {
       int rows = Math.min(BAND, block.rows - first);
-      for (int i = 0; i < rows; i++) {
-        long[] factors = buffers.factors[i];
-        WordRows.gather(left, block.leftRows[first + i], block.leftSteps, factors, block.depth);
-        buffers.rowTerms[i] = rowTerm(factors, paired);
-        System.arraycopy(buffers.columnTerms, 0, buffers.sums[i], 0, block.columns);
+      loadBand(block, left, first, rows, buffers);
+      int whole = block.depth / STEPS * STEPS;
+      addPanels(buffers, rows, whole, block.columns);
+      if (whole < block.depth) {
+        addLastSteps(buffers, rows, whole, block.depth, block.columns);
       }
-      for (int k = 0; k < paired; k += STEPS) {
-        addPanel(buffers, rows, k, Math.min(STEPS, paired - k), block.columns);
-      }
-      for (int i = 0; i < rows; i++) {
-        if (paired < block.depth) {
-          addStep(buffers.sums[i], buffers.factors[i][paired], buffers.oddStep, block.columns);
-        }
-        store(block, buffers.sums[i], buffers.rowTerms[i], out, block.outRows[first + i]);
-      }
+      storeBand(block, buffers, first, rows, out);
     }
+  }
+
+  private static void packRight(Block block, long[] right, Buffers buffers) {
+    Arrays.fill(buffers.columnTerms, 0, block.columns, 0);
+    for (int k = 0; k + 1 < block.depth; k += 2) {
+      packPair(block, right, k, buffers.panels[k / STEPS], k % STEPS * PITCH, buffers.columnTerms);
+    }
+    int last = block.rightSteps[block.depth - 1];
+    WordRows.gather(right, last, block.rightColumns, buffers.lastStep, block.columns);
   }
 
   private static void packPair(
@@ -112,23 +107,48 @@ final class ScalarMultiplier implements Multiplier {
     }
   }
 
-  private static long rowTerm(long[] factors, int depth) {
-    long term = 0;
-    for (int k = 0; k < depth; k += 2) {
-      term += factors[k] * factors[k + 1];
+  private static void loadBand(Block block, long[] left, int first, int rows, Buffers buffers) {
+    for (int i = 0; i < rows; i++) {
+      long[] factors = buffers.factors[i];
+      buffers.rowTerms[i] = loadRow(block, left, block.leftRows[first + i], factors);
+      System.arraycopy(buffers.columnTerms, 0, buffers.sums[i], 0, block.columns);
     }
+  }
+
+  /** Returns the row's term. */
+  private static long loadRow(Block block, long[] left, int row, long[] factors) {
+    int[] steps = block.leftSteps;
+    long term = 0;
+    for (int k = 0; k < block.depth - 1; k += 2) {
+      long even = left[row + steps[k]];
+      long odd = left[row + steps[k + 1]];
+      factors[k] = even;
+      factors[k + 1] = odd;
+      term += even * odd;
+    }
+    factors[block.depth - 1] = left[row + steps[block.depth - 1]];
     return term;
   }
 
-  private static void addPanel(Buffers buffers, int rows, int first, int steps, int columns) {
+  private static void addPanels(Buffers buffers, int rows, int depth, int columns) {
+    for (int k = 0; k < depth; k += STEPS) {
+      long[] panel = buffers.panels[k / STEPS];
+      for (int i = 0; i < rows; i++) {
+        addSixSteps(buffers.sums[i], buffers.factors[i], k, panel, columns);
+      }
+    }
+  }
+
+  /** The steps that do not fill a panel. */
+  private static void addLastSteps(Buffers buffers, int rows, int first, int depth, int columns) {
     long[] panel = buffers.panels[first / STEPS];
     for (int i = 0; i < rows; i++) {
-      if (steps == STEPS) {
-        addSixSteps(buffers.sums[i], buffers.factors[i], first, panel, columns);
-      } else {
-        for (int k = 0; k < steps; k += 2) {
-          addTwoSteps(buffers.sums[i], buffers.factors[i], first + k, panel, k * PITCH, columns);
-        }
+      int k = first;
+      for (; k + 1 < depth; k += 2) {
+        addTwoSteps(buffers.sums[i], buffers.factors[i], k, panel, (k - first) * PITCH, columns);
+      }
+      if (k < depth) {
+        addStep(buffers.sums[i], buffers.factors[i][k], buffers.lastStep, columns);
       }
     }
   }
@@ -165,6 +185,12 @@ final class ScalarMultiplier implements Multiplier {
   private static void addStep(long[] sums, long factor, long[] step, int columns) {
     for (int j = 0; j < columns; j++) {
       sums[j] += factor * step[j];
+    }
+  }
+
+  private static void storeBand(Block block, Buffers buffers, int first, int rows, long[] out) {
+    for (int i = 0; i < rows; i++) {
+      store(block, buffers.sums[i], buffers.rowTerms[i], out, block.outRows[first + i]);
     }
   }
 

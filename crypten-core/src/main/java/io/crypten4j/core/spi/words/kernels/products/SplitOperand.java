@@ -115,27 +115,58 @@ final class SplitOperand {
 
   private void transformChunk(
       Buffers buffers, KernelOperand dense, int at, int count, boolean adding) {
-    int width = inner.inputs();
-    for (int i = 0; i < outer.inputs() * width; i++) {
-      if (adding) {
-        System.arraycopy(dense.words(), dense.start(i) + at, buffers.grid[i], 0, count);
-      } else {
-        WordRows.gather(corner.words(), parts[i], buffers.offsets, buffers.grid[i], count);
-      }
+    if (adding) {
+      loadDense(buffers, dense, at, count);
+    } else {
+      loadParts(buffers, count);
     }
     for (int down = 0; down < outer.results(); down++) {
-      for (int j = 0; j < width; j++) {
-        buffers.line[j] = outer.apply(down, buffers.grid, j, width, buffers.spares[j], count);
+      transformDown(buffers, down, count);
+      if (adding) {
+        addToParts(buffers, down, count);
+      } else {
+        storeDense(buffers, down, dense, at, count);
       }
-      for (int across = 0; across < inner.results(); across++) {
-        long[] result = inner.apply(across, buffers.line, 0, 1, buffers.spares[width], count);
-        int i = down * inner.results() + across;
-        if (adding) {
-          WordRows.scatter(result, corner.words(), parts[i], buffers.offsets, count);
-        } else {
-          System.arraycopy(result, 0, dense.words(), dense.start(i) + at, count);
-        }
-      }
+    }
+  }
+
+  private void loadDense(Buffers buffers, KernelOperand dense, int at, int count) {
+    for (int i = 0; i < outer.inputs() * inner.inputs(); i++) {
+      System.arraycopy(dense.words(), dense.start(i) + at, buffers.grid[i], 0, count);
+    }
+  }
+
+  private void loadParts(Buffers buffers, int count) {
+    for (int i = 0; i < parts.length; i++) {
+      WordRows.gather(corner.words(), parts[i], buffers.offsets, buffers.grid[i], count);
+    }
+  }
+
+  /** Leaves one row of the outer transform's results in the buffers' line. */
+  private void transformDown(Buffers buffers, int down, int count) {
+    int width = inner.inputs();
+    for (int j = 0; j < width; j++) {
+      buffers.line[j] = outer.apply(down, buffers.grid, j, width, buffers.spares[j], count);
+    }
+  }
+
+  private long[] transformAcross(Buffers buffers, int across, int count) {
+    return inner.apply(across, buffers.line, 0, 1, buffers.spares[MOST_SIDE], count);
+  }
+
+  private void addToParts(Buffers buffers, int down, int count) {
+    for (int across = 0; across < inner.results(); across++) {
+      long[] result = transformAcross(buffers, across, count);
+      int part = parts[down * inner.results() + across];
+      WordRows.scatter(result, corner.words(), part, buffers.offsets, count);
+    }
+  }
+
+  private void storeDense(Buffers buffers, int down, KernelOperand dense, int at, int count) {
+    for (int across = 0; across < inner.results(); across++) {
+      int start = dense.start(down * inner.results() + across);
+      System.arraycopy(
+          transformAcross(buffers, across, count), 0, dense.words(), start + at, count);
     }
   }
 }
