@@ -13,6 +13,12 @@ esac
 pages=
 ! grep -qsF '[madvise]' /sys/kernel/mm/transparent_hugepage/enabled || pages=-XX:+UseTransparentHugePages
 
+# Heaps of 24 to 30 GB cover the address at which NVIDIA's driver maps. Above it, each use of a
+# compressed pointer costs a little more. Local members read the variable too.
+case " $* " in
+  *' --device'[\ =]opencl*) export CRYPTEN_JAVA_OPTS="-XX:HeapBaseMinAddress=32g ${CRYPTEN_JAVA_OPTS-}" ;;
+esac
+
 # shellcheck source=cli/src/archive/lib/class-archive.sh
 . "$support/class-archive.sh"
 CLASSPATH=$CLASSPATH${more:+:$more}

@@ -34,6 +34,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ClassArchiveTest {
   private static final String HEAP = "-Xmx256m";
   private static final String INFER = "infer --model m.onnx --input input=x.npy --out out";
+  private static final String FROM_ARCHIVE = "cli.Crypten source: shared objects file";
 
   private static Installation tool;
   private static Path archive;
@@ -73,6 +74,16 @@ class ClassArchiveTest {
   }
 
   @Test
+  @Order(2)
+  void itStillFitsWhereTheHeapMakesWayForADevice() throws Exception {
+    String flags = HEAP + " -XX:+PrintCommandLineFlags -Xlog:class+load";
+    assertThat(tool.start(folder, flags, "dealer --device opencl --help").quietOutput())
+        .contains("-XX:HeapBaseMinAddress=34359738368", "-XX:+UseCompressedOops", FROM_ARCHIVE);
+    assertThat(tool.start(folder, flags, "dealer --device cpu --help").quietOutput())
+        .doesNotContain("HeapBaseMinAddress");
+  }
+
+  @Test
   @Order(3)
   void aStaleOneIsIgnoredUntilItCanBeMadeAgain() throws Exception {
     Files.setLastModifiedTime(tool.ownJar(), FileTime.fromMillis(0));
@@ -107,7 +118,7 @@ class ClassArchiveTest {
     List<Boolean> shared = new ArrayList<>();
     try (Stream<Path> files = Files.list(logs)) {
       for (Path log : files.toList()) {
-        shared.add(Files.readString(log).contains("cli.Crypten source: shared objects file"));
+        shared.add(Files.readString(log).contains(FROM_ARCHIVE));
       }
     }
     return shared;
