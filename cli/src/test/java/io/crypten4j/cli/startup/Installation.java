@@ -35,7 +35,7 @@ record Installation(Path home) {
     for (String entry : System.getProperty("java.class.path").split(File.pathSeparator)) {
       Path path = Path.of(entry);
       if (entry.endsWith(".jar")) {
-        Files.createSymbolicLink(home.resolve("lib").resolve(path.getFileName()), path);
+        Files.copy(path, home.resolve("lib").resolve(path.getFileName()));
       } else if (path.endsWith("classes")) {
         packing.addAll(List.of("-C", entry, "."));
       }
