@@ -6,6 +6,7 @@ import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Cost;
 import io.crypten4j.core.Protocol;
 import io.crypten4j.core.Session;
+import io.crypten4j.core.Shape;
 import java.util.List;
 import java.util.stream.DoubleStream;
 import org.junit.jupiter.api.Test;
@@ -56,8 +57,10 @@ class BoundsTest {
     });
   }
 
-  @Test
-  void aBoundSavesTheSameWhateverTheConstant() {
+  @Test void aBoundFarInsideARoughThresholdStaysInside() { Session.local(List.of("a", "b"), mpc -> { Tensor x = Tensor.secret(mpc.party(0), Tensor.full(Shape.of(2000), 0x1p-10)::plain).withFractionalBits(40);
+assertThat(Tensor.of(x.mul(x).sigmoid().reveal()).sub(0.5).abs().max().item()).isLessThan(1e-5); }); }
+
+@Test void aBoundSavesTheSameWhateverTheConstant() {
     Session.local(List.of("a", "b"), mpc -> {
       List<Long> bounded = DoubleStream.of(THRESHOLDS).mapToObj(t -> dealerBytes(mpc, ends(mpc), t)).distinct().toList();
       assertThat(bounded).hasSize(1);

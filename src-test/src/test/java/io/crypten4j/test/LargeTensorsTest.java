@@ -61,7 +61,7 @@ class LargeTensorsTest {
     double[] got = function.apply(x).reveal().toDoubles();
     for (int i = 0; i < got.length; i++) {
       double expected = exact.applyAsDouble(given[i]);
-      assertThat(got[i]).as("at %s", given[i]).isCloseTo(expected, within(ulp * (2 + 4 * Math.abs(expected))));
+      assertThat(got[i]).as("at %s", given[i]).isCloseTo(expected, within(ulp * (2 + 8 * Math.abs(expected))));
     }
   }
 

@@ -14,6 +14,7 @@ import io.crypten4j.core.Shape;
 import io.crypten4j.core.stock.Stock;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -86,8 +87,11 @@ class StockTest {
     });
   }
 
-  @Test
-  void anErrorInsideLeavesTheSessionUsable() {
+  @Test void smallRequestsCountForWhatTheyTakeOfTheHeap() { Session.local(PAIR, mpc -> { Tensor x = Tensor.secret(mpc.party(1), Tensor.ofLongs(1)::plain); Stock stock = Stock.of(mpc, 60_000);
+for (int run = 0; run < 3; run++) { assertThat(stock.use(() -> Stream.iterate(x, y -> y.mul(y)).skip(1000).findFirst().orElseThrow().reveal().item())).isEqualTo(1); }
+assertThat(stock.servedBytes()).isBetween(400L, 1000L); }); }
+
+@Test void anErrorInsideLeavesTheSessionUsable() {
     Session.local(PAIR, mpc -> {
       Tensor weights = Tensor.secret(mpc.party(1), WEIGHTS::plain);
       Stock stock = Stock.of(mpc, 1 << 26);

@@ -97,7 +97,7 @@ public final class ExactQuotients {
   }
 
   private static Fixed negative(Fixed x) {
-    return ones(x, x.lessThanWithin(36, 0).get(0));
+    return ones(x, x.lessThanWithin(41, 0).get(0));
   }
 
   private static Fixed ones(Fixed like, BitShare bits) {

@@ -27,7 +27,13 @@ public final class Forecast {
 
   private record Asked(long round, Request request) {}
 
-  private final long maxWords;
+  /** About what a request's objects take of the heap. */
+private static final int WORDS_FOR_EACH = 64;
+
+/** An order is one message, so its requests count for at most so many words. */
+private static final long MAX_ORDER_WORDS = 1 << 22;
+
+private final long maxWords;
   private final Map<Question, ArrayDeque<Delivery>> stocked = new HashMap<>();
   private final List<Asked> asked = new ArrayList<>();
 
@@ -38,6 +44,8 @@ public final class Forecast {
   private long taken;
   private long firstUnreserved;
   private long servedWords;
+private long room;
+private long roomInOrder;
 
   public Forecast(long maxBytes) {
     this.maxWords = maxBytes / Long.BYTES;
@@ -45,8 +53,7 @@ public final class Forecast {
 
   void begin(long nextId) {
     firstUnreserved = nextId;
-    servedWords = 0;
-  }
+    servedWords = 0; room = maxWords; roomInOrder = MAX_ORDER_WORDS; }
 
   boolean hasReservedId() {
     return taken < reserved;
@@ -56,9 +63,10 @@ public final class Forecast {
     return firstReserved + taken++;
   }
 
-  /** Notes a request of the run, and gives its answer if that is in stock. */
+  /** Notes a request of the run if it fits the stock, and gives its answer if that is in stock. */
   @Nullable Delivery take(Request request, long round) {
-    asked.add(new Asked(round, request));
+    long overhead = WORDS_FOR_EACH + request.arguments().length;
+if (overhead <= roomInOrder && overhead + request.words() <= room) { roomInOrder -= overhead; room -= overhead + request.words(); asked.add(new Asked(round, request)); }
     ArrayDeque<Delivery> answers = stocked.get(Question.of(request));
     Delivery answer = answers == null ? null : answers.poll();
     servedWords += answer == null ? 0 : request.words();
@@ -95,17 +103,8 @@ public final class Forecast {
   List<Delivery> order(long nextId, DealerLine line) {
     asked.sort(Comparator.comparingLong(Asked::round));
     List<Delivery> order = new ArrayList<>();
-    long room = maxWords;
-    for (Asked each : asked) {
-      if (each.request().words() <= room) {
-        room -= each.request().words();
-        Delivery answer = new Delivery(renumbered(each.request(), nextId), line);
-        stocked
-            .computeIfAbsent(Question.of(answer.request()), question -> new ArrayDeque<>())
-            .add(answer);
-        order.add(answer);
-      }
-    }
+    for (Asked each : asked) { Delivery answer = new Delivery(renumbered(each.request(), nextId), line);
+stocked.computeIfAbsent(Question.of(answer.request()), question -> new ArrayDeque<>()).add(answer); order.add(answer); }
     long used = taken + nextId - firstUnreserved;
     forget();
     firstReserved = nextId;

@@ -57,10 +57,10 @@ public record Bound(long certain, long unlessOverflowed) {
         unlessOverflowed < LIMIT ? (unlessOverflowed >> bits) + 1 : 1L << (62 - bits));
   }
 
-  /** A threshold beyond the bound moves to its edge, and compares alike. */
-  long[] clamped(long[] thresholds) {
+  /** A threshold beyond the bound moves to its edge, and compares alike, even if it is missed by some slack. */
+  long[] clamped(long[] thresholds, long slack) {
     return isKnown()
-        ? Arrays.stream(thresholds).map(t -> Math.max(-certain, Math.min(certain + 1, t))).toArray()
+        ? Arrays.stream(thresholds).map(t -> Math.max(-certain, Math.min(certain + 1 + slack, t))).toArray()
         : thresholds;
   }
 
@@ -69,7 +69,7 @@ public record Bound(long certain, long unlessOverflowed) {
    * no threshold has a say.
    */
   int comparedWidth(long slack) {
-    return width(certain + slack);
+    return width(certain + 2 * slack);
   }
 
   /** The bits of a signed integer that holds a raw value plus up to so much and 1. */

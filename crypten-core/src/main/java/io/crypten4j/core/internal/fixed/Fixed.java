@@ -275,7 +275,7 @@ public final class Fixed {
 
   /** For each raw threshold, where the raw value is below it. */
   public List<BitShare> lessThan(long... thresholds) {
-    return planner.backend().lessThan(flat(), bound.comparedWidth(0), bound.clamped(thresholds));
+    return planner.backend().lessThan(flat(), bound.comparedWidth(0), bound.clamped(thresholds, 0));
   }
 
   /**
@@ -295,7 +295,7 @@ public final class Fixed {
     return planner
         .backend()
         .roughlyLessThan(
-            flat(), ignored, bound.comparedWidth(1L << ignored), bound.clamped(thresholds));
+            flat(), ignored, bound.comparedWidth(1L << ignored), bound.clamped(thresholds, 1L << ignored));
   }
 
   /**

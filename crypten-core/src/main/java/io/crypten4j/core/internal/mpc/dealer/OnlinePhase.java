@@ -6,7 +6,6 @@ import io.crypten4j.core.internal.engine.Schedule;
 import io.crypten4j.core.internal.mpc.additive.AdditiveShare;
 import io.crypten4j.core.internal.mpc.additive.Masked;
 import io.crypten4j.core.internal.mpc.additive.XorShare;
-import io.crypten4j.core.internal.mpc.dealing.Dealing;
 import io.crypten4j.core.internal.mpc.dealing.Mask;
 import io.crypten4j.core.internal.mpc.dealing.Stripes;
 import io.crypten4j.core.spi.words.layout.Addition;
@@ -41,17 +40,11 @@ record OnlinePhase(
   }
 
   /**
-   * This party's share of a dealt value: one party receives each chunk, and the others' are random.
+   * This party's share of a dealt value.
    */
   WordSource dealt(long asked) {
     Delivery stocked = schedule.takeFromStock(asked);
-    long id = stocked == null ? asked : stocked.id();
-    WordSource received = stocked == null ? corrections : stocked;
-    Stripes stripes = new Stripes(id, schedule.peers().holders());
-    WordSource random = Dealing.dealtShare(prg, id);
-    int rank = schedule.peers().rank();
-    return (into, count) -> (stripes.next(count) == rank ? received : random).next(into, count);
-  }
+    return stocked == null ? Stripes.shares(asked, schedule.peers(), corrections, prg) : Stripes.shares(stocked.id(), schedule.peers(), stocked, prg); }
 
   /** Opens a vector under a fresh mask, unless that has been done. */
   Masked masked(AdditiveShare x) {

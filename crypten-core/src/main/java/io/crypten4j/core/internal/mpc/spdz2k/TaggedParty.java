@@ -1,5 +1,7 @@
 package io.crypten4j.core.internal.mpc.spdz2k;
 
+import io.crypten4j.core.internal.mpc.dealing.Stripes;
+
 import io.crypten4j.core.internal.engine.Planned;
 import io.crypten4j.core.internal.engine.Request;
 import io.crypten4j.core.internal.engine.Schedule;
@@ -75,7 +77,7 @@ record TaggedParty(
   }
 
   private WordSource dealt(long id) {
-    return isCorrected(id) ? corrections : Dealing.dealtShare(prg, id);
+    return Stripes.shares(id, schedule.peers(), corrections, prg);
   }
 
   private boolean isCorrected(long id) {

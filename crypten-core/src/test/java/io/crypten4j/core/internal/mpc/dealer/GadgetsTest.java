@@ -69,9 +69,8 @@ class GadgetsTest {
         long[] gaps = edges(width);
         Share x = party.share(Arrays.stream(gaps).map(gap -> gap + threshold).toArray());
         for (BitShare below : party.backend().lessThan(x, width, threshold, threshold)) {
-          assertThat(party.reveal(below)).as("%d bits", width).isEqualTo(Arrays.stream(gaps).map(gap -> gap >>> 63).toArray());
-        }
-      }
+          assertThat(party.reveal(below)).as("%d bits", width).isEqualTo(Arrays.stream(gaps).map(gap -> gap >>> 63).toArray()); } }
+long[] words = edges(Long.SIZE); assertThat(party.reveal(party.backend().lessThan(party.share(words), 32, 5).get(0))).as("wrapping at 32 bits").isEqualTo(Arrays.stream(words).map(word -> (word - 5) >>> 31 & 1).toArray());
     });
   }
 
