@@ -158,9 +158,8 @@ class CostContractTest {
     for (Price price : PRICES) {
       var x = mpc.share(mpc.party(0), () -> PlainTensor.of(new double[SHAPE.numel()], SHAPE));
       var y = mpc.share(mpc.party(1), () -> PlainTensor.of(new double[SHAPE.numel()], SHAPE));
-      mpc.sync();
-      Cost before = mpc.cost();
-      price.operation.accept(x, y);
+      // Copies, since an owner opens its input alone.
+var left = x.mul(PlainTensor.ofLongs(1)); var right = y.mul(PlainTensor.ofLongs(1)); mpc.sync(); Cost before = mpc.cost(); price.operation.accept(left, right);
       mpc.sync();
       costs.add(mpc.cost().since(before));
     }

@@ -50,9 +50,9 @@ class KeptOpeningsTest {
           for (int token = 1; token <= 12; token++) {
             Tensor key = integers(token, HEADS, 1, WIDTH);
             Tensor query = integers(-token, HEADS, 1, WIDTH);
-            cache = Tensor.cat(1, cache, Tensor.secret(mpc.party(1), key::plain));
+            cache = Tensor.cat(1, cache, Tensor.secret(mpc.party(1), key::plain).mul(1));
             plain = Tensor.cat(1, plain, key);
-            Tensor secretQuery = Tensor.secret(mpc.party(0), query::plain);
+            Tensor secretQuery = Tensor.secret(mpc.party(0), query::plain).mul(1);
             Cost before = mpc.cost();
             Tensor scores = secretQuery.matmul(cache.transpose(1, 2));
             assertThat(opened(setup, mpc.cost().since(before))).isEqualTo(2 * HEADS * WIDTH);

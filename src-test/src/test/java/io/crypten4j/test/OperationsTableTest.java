@@ -11,6 +11,7 @@ import io.crypten4j.autograd.SecretRandom;
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Cost;
 import io.crypten4j.core.DType;
+import io.crypten4j.core.Session;
 import io.crypten4j.core.Settings;
 import io.crypten4j.core.Shape;
 import java.io.IOException;
@@ -153,11 +154,8 @@ class OperationsTableTest {
             2,
             Settings.defaults(),
             mpc -> {
-              Tensor x =
-                  secret(
-                      mpc,
-                      Tensor.full(SHAPE, 1).to(name.startsWith("logical") ? second : DType.REAL));
-              Tensor y = secret(mpc, Tensor.full(SHAPE, 1).to(second));
+              Tensor x = copy(mpc, Tensor.full(SHAPE, 1).to(name.startsWith("logical") ? second : DType.REAL));
+              Tensor y = copy(mpc, Tensor.full(SHAPE, 1).to(second));
               mpc.sync();
               Cost before = mpc.cost();
               Tensor result = CALLS.getOrDefault(name, (a, b) -> invoke(name, a, b)).apply(x, y);
@@ -172,7 +170,10 @@ class OperationsTableTest {
         (double) cost.dealerBytes() / SHAPE.numel());
   }
 
-  private static Tensor invoke(String name, Tensor x, Tensor y) {
+  /** No party knows it, as none knows a computed value. */
+private static Tensor copy(Session mpc, Tensor values) { return secret(mpc, values).roll(1, 0); }
+
+private static Tensor invoke(String name, Tensor x, Tensor y) {
     try {
       boolean unary =
           Arrays.stream(Tensor.class.getMethods())

@@ -12,6 +12,7 @@ import io.crypten4j.core.Shape;
 import io.crypten4j.core.internal.fixed.Fixed;
 import io.crypten4j.core.internal.fixed.Planner;
 import io.crypten4j.core.internal.mpc.additive.AdditiveShare;
+import io.crypten4j.core.internal.mpc.dealing.Mask;
 import io.crypten4j.core.spi.tensor.Context;
 import io.crypten4j.core.spi.tensor.Secret;
 import io.crypten4j.core.spi.words.random.Prg;
@@ -138,7 +139,7 @@ class RoundingTest {
   /** The number of the stream that masked a tensor, which is in the dealer's requests. */
   private static long maskOf(Tensor tensor) {
     AdditiveShare words = AdditiveShare.of(((Secret) tensor.shared()).limbs().high().operand());
-    return words.masked().streamId();
+    return words.masked().mask() instanceof Mask.Owned owned ? owned.id() : words.masked().streamId();
   }
 
   private static Prg dealersKey(Cast cast, Recording recording, int rank) {
@@ -164,8 +165,8 @@ class RoundingTest {
     Attack(Prg first, Prg second, View view) {
       results = view.results();
       r = second.stream(view.leftMask()).take(ROWS * INNER);
-      long[] s0 = first.stream(view.rightMask()).take(INNER * COLUMNS);
-      long[] s1 = second.stream(view.rightMask()).take(INNER * COLUMNS);
+      long[] s = first.stream(view.rightMask()).take(INNER * COLUMNS);
+      
       long dealt = ~(view.rightMask() + 1);
       long[] d0 = first.stream(dealt).take(ROWS * COLUMNS);
       long[] d1 = second.stream(dealt).take(ROWS * COLUMNS);
@@ -174,7 +175,7 @@ class RoundingTest {
         long rw = 0;
         for (int k = 0; k < INNER; k++) {
           long factor = r[at / COLUMNS * INNER + k];
-          rs += factor * (s0[k * COLUMNS + at % COLUMNS] + s1[k * COLUMNS + at % COLUMNS]);
+          rs += factor * s[k * COLUMNS + at % COLUMNS];
           rw += k == 0 ? 0 : factor * HALF;
         }
         shares[0][at] = d1[at] - rs - rw;

@@ -5,7 +5,7 @@ import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 
 import io.crypten4j.cli.Crypten;
-import io.crypten4j.cli.spi.Commands;
+
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -115,7 +115,7 @@ final class Host {
         });
     new BufferedReader(new InputStreamReader(System.in, UTF_8))
         .lines()
-        .forEach(line -> statuses.println(Commands.execute(Crypten.class, line.split(" "))));
+        .forEach(line -> statuses.println(Crypten.run(line.split(" "))));
   }
 
   private static void append(Path file, byte[] bytes) {
