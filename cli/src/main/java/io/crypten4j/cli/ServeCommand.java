@@ -82,7 +82,10 @@ final class ServeCommand implements Runnable {
   @Option(names = "--batch", paramLabel = "N", description = "Queries a batch (default: 16).")
   int batch = USUAL.batchSize();
 
-  @Option(names = "--stock-mb", paramLabel = "N", description = "The dealer's material to keep for the next batch (default: 256).")
+  @Option(
+      names = "--stock-mb",
+      paramLabel = "N",
+      description = "The dealer's material to keep for the next batch (default: 256).")
   int stockMegabytes = (int) (USUAL.stockBytes() / 1_000_000);
 
   @Option(
@@ -120,7 +123,8 @@ final class ServeCommand implements Runnable {
             .withSettings(settings)
             .withQueueLength(queue)
             .withQueriesPerClient(perClient)
-            .withBatchSize(batch).withStockBytes(stockMegabytes * 1_000_000L);
+            .withBatchSize(batch)
+            .withStockBytes(stockMegabytes * 1_000_000L);
     if (rosterFile != null && name != null && out == null) {
       runMember(Roster.read(rosterFile), keyOption.read(name, rosterFile), options);
     } else if (rosterFile == null && name == null && model != null && out != null) {

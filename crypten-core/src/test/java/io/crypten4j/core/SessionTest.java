@@ -168,7 +168,8 @@ class SessionTest {
           x.mul(y);
           Cost cost = mpc.cost().since(before);
           assertThat(cost.rounds()).isEqualTo(2);
-          // Each owner sends its input. Each product sends one bit to be rounded, and three for its alarm.
+          // Each owner sends its input. Each product sends one bit to be rounded, and three for its
+          // alarm.
           assertThat(cost.bytes()).isEqualTo(2 * (6400 * 8 + 3 * 4 * 6400 / 8));
         });
   }

@@ -159,7 +159,11 @@ class CostContractTest {
       var x = mpc.share(mpc.party(0), () -> PlainTensor.of(new double[SHAPE.numel()], SHAPE));
       var y = mpc.share(mpc.party(1), () -> PlainTensor.of(new double[SHAPE.numel()], SHAPE));
       // Copies, since an owner opens its input alone.
-var left = x.mul(PlainTensor.ofLongs(1)); var right = y.mul(PlainTensor.ofLongs(1)); mpc.sync(); Cost before = mpc.cost(); price.operation.accept(left, right);
+      var left = x.mul(PlainTensor.ofLongs(1));
+      var right = y.mul(PlainTensor.ofLongs(1));
+      mpc.sync();
+      Cost before = mpc.cost();
+      price.operation.accept(left, right);
       mpc.sync();
       costs.add(mpc.cost().since(before));
     }

@@ -154,7 +154,10 @@ class OperationsTableTest {
             2,
             Settings.defaults(),
             mpc -> {
-              Tensor x = copy(mpc, Tensor.full(SHAPE, 1).to(name.startsWith("logical") ? second : DType.REAL));
+              Tensor x =
+                  copy(
+                      mpc,
+                      Tensor.full(SHAPE, 1).to(name.startsWith("logical") ? second : DType.REAL));
               Tensor y = copy(mpc, Tensor.full(SHAPE, 1).to(second));
               mpc.sync();
               Cost before = mpc.cost();
@@ -171,9 +174,11 @@ class OperationsTableTest {
   }
 
   /** No party knows it, as none knows a computed value. */
-private static Tensor copy(Session mpc, Tensor values) { return secret(mpc, values).roll(1, 0); }
+  private static Tensor copy(Session mpc, Tensor values) {
+    return secret(mpc, values).roll(1, 0);
+  }
 
-private static Tensor invoke(String name, Tensor x, Tensor y) {
+  private static Tensor invoke(String name, Tensor x, Tensor y) {
     try {
       boolean unary =
           Arrays.stream(Tensor.class.getMethods())

@@ -25,7 +25,11 @@ class CheaperWaysTest {
     tape.begin(mpc, "stages");
     zeros(mpc, 1 << 13).rsqrt();
     tape.begin(mpc, "limbs");
-    zeros(mpc, 40, 64).matmul(zeros(mpc, 64, 200).withGrad()).mul(zeros(mpc, 40, 200)).mean().backward();
+    zeros(mpc, 40, 64)
+        .matmul(zeros(mpc, 64, 200).withGrad())
+        .mul(zeros(mpc, 40, 200))
+        .mean()
+        .backward();
     tape.begin(mpc, "stock");
     Stock stock = Stock.of(mpc, 1 << 26);
     // The third run takes the numbers of streams that were ordered for another program.

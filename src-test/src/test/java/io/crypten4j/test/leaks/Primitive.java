@@ -15,9 +15,13 @@ import java.util.function.Consumer;
  */
 enum Primitive {
   INPUT(in -> in.mpc().parties().forEach(owner -> in.secrets().reals(owner, in.shape()))),
-  OWNERS_OPENING(in -> in.secrets().integers(in.owner(0), in.shape()).mul(in.secrets().integers(in.owner(1), in.shape()))),
-OWNERS_WEIGHTS(in -> in.integers(0).matmul(in.secrets().integers(in.owner(1), in.shape()))),
-PRODUCT(in -> in.integers(0).mul(in.integers(1))),
+  OWNERS_OPENING(
+      in ->
+          in.secrets()
+              .integers(in.owner(0), in.shape())
+              .mul(in.secrets().integers(in.owner(1), in.shape()))),
+  OWNERS_WEIGHTS(in -> in.integers(0).matmul(in.secrets().integers(in.owner(1), in.shape()))),
+  PRODUCT(in -> in.integers(0).mul(in.integers(1))),
   MATMUL(in -> in.integers(0).matmul(in.integers(1))),
   CONVOLUTION(in -> in.image(0).conv2d(in.image(1), null, ConvOptions.defaults().withPadding(1))),
   TRUNCATION(in -> in.reals(0).withFractionalBits(8)),
@@ -30,7 +34,7 @@ PRODUCT(in -> in.integers(0).mul(in.integers(1))),
   SELECTION(in -> in.reals(0).keep(in.booleans(1))),
   SERIES(in -> in.reals(1).sin()),
   PACKED_SERIES(in -> in.reals(1).erf()),
-EXPONENTIAL(in -> in.reals(0).exp()),
+  EXPONENTIAL(in -> in.reals(0).exp()),
   TO_BINARY(in -> in.integers(0).shared().toBinary()),
   TO_ARITHMETIC(in -> in.integers(1).shared().toBinary().toArithmetic()),
   SHUFFLE(in -> SecretRandom.of(in.mpc()).shuffle(in.reals(0))),
@@ -62,7 +66,10 @@ EXPONENTIAL(in -> in.reals(0).exp()),
     return concealing().stream().filter(primitive -> primitive != INPUT).toList();
   }
 
-  /** Operand 0 is the first party's, and operand 1 the last party's. Numbers are copies, which all parties open together. */
+  /**
+   * Operand 0 is the first party's, and operand 1 the last party's. Numbers are copies, which all
+   * parties open together.
+   */
   private record Operands(Session mpc, Secrets secrets, Shape shape) {
     Tensor reals(int operand) {
       return secrets.reals(owner(operand), shape).mul(1);

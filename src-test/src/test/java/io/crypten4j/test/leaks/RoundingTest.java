@@ -139,7 +139,9 @@ class RoundingTest {
   /** The number of the stream that masked a tensor, which is in the dealer's requests. */
   private static long maskOf(Tensor tensor) {
     AdditiveShare words = AdditiveShare.of(((Secret) tensor.shared()).limbs().high().operand());
-    return words.masked().mask() instanceof Mask.Owned owned ? owned.id() : words.masked().streamId();
+    return words.masked().mask() instanceof Mask.Owned owned
+        ? owned.id()
+        : words.masked().streamId();
   }
 
   private static Prg dealersKey(Cast cast, Recording recording, int rank) {
@@ -166,7 +168,7 @@ class RoundingTest {
       results = view.results();
       r = second.stream(view.leftMask()).take(ROWS * INNER);
       long[] s = first.stream(view.rightMask()).take(INNER * COLUMNS);
-      
+
       long dealt = ~(view.rightMask() + 1);
       long[] d0 = first.stream(dealt).take(ROWS * COLUMNS);
       long[] d1 = second.stream(dealt).take(ROWS * COLUMNS);

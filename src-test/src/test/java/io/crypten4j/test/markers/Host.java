@@ -5,7 +5,6 @@ import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 
 import io.crypten4j.cli.Crypten;
-
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

@@ -28,12 +28,12 @@ public final class Forecast {
   private record Asked(long round, Request request) {}
 
   /** About what a request's objects take of the heap. */
-private static final int WORDS_FOR_EACH = 64;
+  private static final int WORDS_FOR_EACH = 64;
 
-/** An order is one message, so its requests count for at most so many words. */
-private static final long MAX_ORDER_WORDS = 1 << 22;
+  /** An order is one message, so its requests count for at most so many words. */
+  private static final long MAX_ORDER_WORDS = 1 << 22;
 
-private final long maxWords;
+  private final long maxWords;
   private final Map<Question, ArrayDeque<Delivery>> stocked = new HashMap<>();
   private final List<Asked> asked = new ArrayList<>();
 
@@ -44,8 +44,8 @@ private final long maxWords;
   private long taken;
   private long firstUnreserved;
   private long servedWords;
-private long room;
-private long roomInOrder;
+  private long room;
+  private long roomInOrder;
 
   public Forecast(long maxBytes) {
     this.maxWords = maxBytes / Long.BYTES;
@@ -53,7 +53,10 @@ private long roomInOrder;
 
   void begin(long nextId) {
     firstUnreserved = nextId;
-    servedWords = 0; room = maxWords; roomInOrder = MAX_ORDER_WORDS; }
+    servedWords = 0;
+    room = maxWords;
+    roomInOrder = MAX_ORDER_WORDS;
+  }
 
   boolean hasReservedId() {
     return taken < reserved;
@@ -66,7 +69,11 @@ private long roomInOrder;
   /** Notes a request of the run if it fits the stock, and gives its answer if that is in stock. */
   @Nullable Delivery take(Request request, long round) {
     long overhead = WORDS_FOR_EACH + request.arguments().length;
-if (overhead <= roomInOrder && overhead + request.words() <= room) { roomInOrder -= overhead; room -= overhead + request.words(); asked.add(new Asked(round, request)); }
+    if (overhead <= roomInOrder && overhead + request.words() <= room) {
+      roomInOrder -= overhead;
+      room -= overhead + request.words();
+      asked.add(new Asked(round, request));
+    }
     ArrayDeque<Delivery> answers = stocked.get(Question.of(request));
     Delivery answer = answers == null ? null : answers.poll();
     servedWords += answer == null ? 0 : request.words();
@@ -103,8 +110,13 @@ if (overhead <= roomInOrder && overhead + request.words() <= room) { roomInOrder
   List<Delivery> order(long nextId, DealerLine line) {
     asked.sort(Comparator.comparingLong(Asked::round));
     List<Delivery> order = new ArrayList<>();
-    for (Asked each : asked) { Delivery answer = new Delivery(renumbered(each.request(), nextId), line);
-stocked.computeIfAbsent(Question.of(answer.request()), question -> new ArrayDeque<>()).add(answer); order.add(answer); }
+    for (Asked each : asked) {
+      Delivery answer = new Delivery(renumbered(each.request(), nextId), line);
+      stocked
+          .computeIfAbsent(Question.of(answer.request()), question -> new ArrayDeque<>())
+          .add(answer);
+      order.add(answer);
+    }
     long used = taken + nextId - firstUnreserved;
     forget();
     firstReserved = nextId;

@@ -57,10 +57,15 @@ public record Bound(long certain, long unlessOverflowed) {
         unlessOverflowed < LIMIT ? (unlessOverflowed >> bits) + 1 : 1L << (62 - bits));
   }
 
-  /** A threshold beyond the bound moves to its edge, and compares alike, even if it is missed by some slack. */
+  /**
+   * A threshold beyond the bound moves to its edge, and compares alike, even if it is missed by
+   * some slack.
+   */
   long[] clamped(long[] thresholds, long slack) {
     return isKnown()
-        ? Arrays.stream(thresholds).map(t -> Math.max(-certain, Math.min(certain + 1 + slack, t))).toArray()
+        ? Arrays.stream(thresholds)
+            .map(t -> Math.max(-certain, Math.min(certain + 1 + slack, t)))
+            .toArray()
         : thresholds;
   }
 

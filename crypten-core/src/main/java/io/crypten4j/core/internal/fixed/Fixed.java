@@ -295,7 +295,10 @@ public final class Fixed {
     return planner
         .backend()
         .roughlyLessThan(
-            flat(), ignored, bound.comparedWidth(1L << ignored), bound.clamped(thresholds, 1L << ignored));
+            flat(),
+            ignored,
+            bound.comparedWidth(1L << ignored),
+            bound.clamped(thresholds, 1L << ignored));
   }
 
   /**

@@ -83,7 +83,8 @@ public abstract class Backend {
   /**
    * For each public threshold, where {@code x} is less than it.
    *
-   * @param width up to 64: {@code x - threshold} must fit a signed integer of this width. At 32 and at 64 it may wrap around instead
+   * @param width up to 64: {@code x - threshold} must fit a signed integer of this width. At 32 and
+   *     at 64 it may wrap around instead
    */
   public abstract List<BitShare> lessThan(Share x, int width, long... thresholds);
 

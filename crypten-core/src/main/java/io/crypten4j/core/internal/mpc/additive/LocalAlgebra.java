@@ -55,7 +55,7 @@ final class LocalAlgebra {
     long[] right = words.get(1);
     int length = views.get(0).numel();
     long[] out = new long[length];
-    
+
     WordSource lefts = views.get(0).reader(left);
     WordSource rights = views.get(1).reader(right);
     long[] x = WordSource.buffer(length);
@@ -70,10 +70,24 @@ final class LocalAlgebra {
     return out;
   }
 
-  /** Nearly all factors are 1 and a power of two, and few CPUs multiply vectors of words as fast as they shift them. */
-static void combine(long[] a, long factorA, long[] b, long factorB, long[] out, int count) {
-if (factorA == 1 && Long.bitCount(Math.abs(factorB)) == 1) { addShifted(a, b, Long.numberOfTrailingZeros(factorB), factorB >> 63, out, count); return; }
-for (int i = 0; i < count; i++) { out[i] = a[i] * factorA + b[i] * factorB; } }
+  /**
+   * Nearly all factors are 1 and a power of two, and few CPUs multiply vectors of words as fast as
+   * they shift them.
+   */
+  static void combine(long[] a, long factorA, long[] b, long factorB, long[] out, int count) {
+    if (factorA == 1 && Long.bitCount(Math.abs(factorB)) == 1) {
+      addShifted(a, b, Long.numberOfTrailingZeros(factorB), factorB >> 63, out, count);
+      return;
+    }
+    for (int i = 0; i < count; i++) {
+      out[i] = a[i] * factorA + b[i] * factorB;
+    }
+  }
 
-private static void addShifted(long[] a, long[] b, int bits, long negated, long[] out, int count) { for (int i = 0; i < count; i++) { out[i] = a[i] + (((b[i] << bits) ^ negated) - negated); } }
+  private static void addShifted(
+      long[] a, long[] b, int bits, long negated, long[] out, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = a[i] + (((b[i] << bits) ^ negated) - negated);
+    }
+  }
 }

@@ -84,11 +84,23 @@ final class CarryTree {
    */
   static List<XorShare> join(OnlinePhase online, Level leaves, int length, int thresholds) {
     Level root = leaves;
-if (leaves.nodes > 1) { Masked masked = online.open(leaves.inputs, Addition.XOR); root = new Level(masked.opened().round(), leaves.items, 1); plan(online, leaves, masked, root.words(), root::allocate, root::put); }
-Masked masked = online.open(root.inputs, Addition.XOR);
-Cell[] results = new Cell[thresholds]; Arrays.setAll(results, t -> new Cell(masked.opened().round(), PackedBits.wordsFor(length)));
-plan(online, root, masked, root.items, () -> Arrays.stream(results).forEach(cell -> cell.set(new long[cell.length()])), (item, greater, equal) -> results[item % thresholds].words()[item / thresholds] = greater[0]);
-List<XorShare> bits = new ArrayList<>();
+    if (leaves.nodes > 1) {
+      Masked masked = online.open(leaves.inputs, Addition.XOR);
+      root = new Level(masked.opened().round(), leaves.items, 1);
+      plan(online, leaves, masked, root.words(), root::allocate, root::put);
+    }
+    Masked masked = online.open(root.inputs, Addition.XOR);
+    Cell[] results = new Cell[thresholds];
+    Arrays.setAll(results, t -> new Cell(masked.opened().round(), PackedBits.wordsFor(length)));
+    plan(
+        online,
+        root,
+        masked,
+        root.items,
+        () -> Arrays.stream(results).forEach(cell -> cell.set(new long[cell.length()])),
+        (item, greater, equal) ->
+            results[item % thresholds].words()[item / thresholds] = greater[0]);
+    List<XorShare> bits = new ArrayList<>();
     for (Cell result : results) {
       bits.add(new XorShare(length, result));
     }

@@ -12,8 +12,11 @@ import java.util.Arrays;
 record ComparedBits(int lowest, int nodes, int wide) {
   static final int MAX_NODES = 4;
 
-  /** The most bits that one, two and three nodes serve. About there, one more takes fewer dealt bits. */
-private static final int[] REACH = {16, 31, 41};
+  /**
+   * The most bits that one, two and three nodes serve. About there, one more takes fewer dealt
+   * bits.
+   */
+  private static final int[] REACH = {16, 31, 41};
 
   /** At least the bits from {@code ignored} up to a sign at {@code width - 1}. */
   static ComparedBits covering(int ignored, int width) {

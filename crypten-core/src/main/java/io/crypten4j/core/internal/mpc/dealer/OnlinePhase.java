@@ -39,12 +39,13 @@ record OnlinePhase(
     return mask.of(prg, schedule.peers().rank());
   }
 
-  /**
-   * This party's share of a dealt value.
-   */
+  /** This party's share of a dealt value. */
   WordSource dealt(long asked) {
     Delivery stocked = schedule.takeFromStock(asked);
-    return stocked == null ? Stripes.shares(asked, schedule.peers(), corrections, prg) : Stripes.shares(stocked.id(), schedule.peers(), stocked, prg); }
+    return stocked == null
+        ? Stripes.shares(asked, schedule.peers(), corrections, prg)
+        : Stripes.shares(stocked.id(), schedule.peers(), stocked, prg);
+  }
 
   /** Opens a vector under a fresh mask, unless that has been done. */
   Masked masked(AdditiveShare x) {

@@ -30,7 +30,14 @@ public final class Stripes {
     return recipient;
   }
 
-/** One party's shares of the values of a request: the corrections on its turns, and otherwise random words. */
-public static WordSource shares(long id, Peers peers, WordSource corrections, Prg prg) { Stripes stripes = new Stripes(id, peers.holders()); WordSource random = Dealing.dealtShare(prg, id);
-return (into, count) -> (stripes.next(count) == peers.rank() ? corrections : random).next(into, count); }
+  /**
+   * One party's shares of the values of a request: the corrections on its turns, and otherwise
+   * random words.
+   */
+  public static WordSource shares(long id, Peers peers, WordSource corrections, Prg prg) {
+    Stripes stripes = new Stripes(id, peers.holders());
+    WordSource random = Dealing.dealtShare(prg, id);
+    return (into, count) ->
+        (stripes.next(count) == peers.rank() ? corrections : random).next(into, count);
+  }
 }

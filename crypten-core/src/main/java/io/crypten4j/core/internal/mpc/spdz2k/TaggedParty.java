@@ -1,7 +1,5 @@
 package io.crypten4j.core.internal.mpc.spdz2k;
 
-import io.crypten4j.core.internal.mpc.dealing.Stripes;
-
 import io.crypten4j.core.internal.engine.Planned;
 import io.crypten4j.core.internal.engine.Request;
 import io.crypten4j.core.internal.engine.Schedule;
@@ -9,6 +7,7 @@ import io.crypten4j.core.internal.mpc.BitShare;
 import io.crypten4j.core.internal.mpc.Share;
 import io.crypten4j.core.internal.mpc.dealing.Dealing;
 import io.crypten4j.core.internal.mpc.dealing.RequestArguments;
+import io.crypten4j.core.internal.mpc.dealing.Stripes;
 import io.crypten4j.core.spi.words.layout.PackedBits;
 import io.crypten4j.core.spi.words.layout.WordSource;
 import io.crypten4j.core.spi.words.random.Prg;
