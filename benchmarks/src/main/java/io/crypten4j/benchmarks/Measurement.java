@@ -89,11 +89,7 @@ final class Measurement {
    * is timed.
    */
   private Run run() {
-    List<Tensor> fresh = new ArrayList<>();
-    for (int i = 0; i < inputs.size(); i++) {
-      // A copy has no masked form, so the run must open it anew.
-      fresh.add(workload.inputs().get(i).weight() ? inputs.get(i) : inputs.get(i).mul(1));
-    }
+    List<Tensor> fresh = workload.fresh(inputs);
     stock.awaitRefill();
     barrier.reveal();
     Cost before = mpc.cost();

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /**
  * A function of tensors to time. It is pure, so the same code on plain tensors gives the reference.
@@ -34,6 +35,13 @@ record Workload(
       secrets.add(Tensor.secret(owner, input.shape(), DType.REAL, () -> input.values().apply(own)));
     }
     return secrets;
+  }
+
+  /** For one run. A copy has no masked form and no owner, so all parties must open it anew. */
+  List<Tensor> fresh(List<Tensor> secrets) {
+    return IntStream.range(0, secrets.size())
+        .mapToObj(i -> inputs.get(i).weight() ? secrets.get(i) : secrets.get(i).mul(1))
+        .toList();
   }
 
   /**

@@ -16,19 +16,19 @@ import org.junit.jupiter.params.provider.CsvSource;
 class WorkloadCostTest {
   @ParameterizedTest
   @CsvSource({
-    "mul, 2, 33000000, 11000000",
+    "mul, 2, 33000000, 10875000",
     "mul-chain, 2004, 97680, 97280",
-    "matmul, 2, 8650752, 2883584",
-    "relu, 4, 24500000, 54625000",
-    "max, 20, 5577152, 14047968",
-    "exp, 4, 4925552, 20214040",
-    "reciprocal, 12, 25780176, 68682640",
-    "sigmoid, 4, 4925552, 32014040",
-    "softmax, 28, 19037952, 47695680",
-    "mlp-train, 48, 7561776, 8084512",
-    "conv, 2, 4001792, 2207744",
-    "lenet-infer, 36, 66733632, 127862080",
-    "lenet-train, 82, 194455648, 219396240"
+    "matmul, 2, 8650752, 2850816",
+    "relu, 4, 24500000, 39625000",
+    "max, 20, 5577152, 9958368",
+    "exp, 4, 4925552, 7513560",
+    "reciprocal, 15, 20902080, 41553312",
+    "sigmoid, 4, 4575440, 21713304",
+    "softmax, 32, 17159424, 25148352",
+    "mlp-train, 50, 7043440, 6362304",
+    "conv, 2, 4001792, 2182656",
+    "lenet-infer, 36, 63289632, 101757280",
+    "lenet-train, 83, 149285408, 162815856"
   })
   void costsExactlyThis(String name, long rounds, long bytes, long dealerBytes) {
     assertThat(cost(Protocol.DEALER, name)).containsExactly(rounds, bytes, dealerBytes);
@@ -40,7 +40,7 @@ class WorkloadCostTest {
     "mul, 5, 84000000, 151000000",
     "matmul, 5, 22020096, 39583744",
     "sigmoid, 10, 11200896, 257231312",
-    "mlp-train, 65, 29098976, 129407648"
+    "mlp-train, 67, 29098976, 129407648"
   })
   void andThisUnderSpdz2k(String name, long rounds, long bytes, long dealerBytes) {
     assertThat(cost(Protocol.SPDZ2K, name)).containsExactly(rounds, bytes, dealerBytes);
@@ -53,7 +53,7 @@ class WorkloadCostTest {
             List.of("a", "b"),
             Settings.defaults().withProtocol(protocol),
             mpc -> {
-              List<Tensor> inputs = workload.share(mpc);
+              List<Tensor> inputs = workload.fresh(workload.share(mpc));
               mpc.sync();
               Cost before = mpc.cost();
               workload.run().apply(inputs);

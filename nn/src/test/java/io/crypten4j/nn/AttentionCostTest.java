@@ -41,8 +41,8 @@ class AttentionCostTest {
         mpc -> {
           MultiheadAttention layer = layer();
           layer.secret(mpc.party(0));
-          assertThat(bytesOfCall(mpc, layer, cross)).isEqualTo(157_712);
-          assertThat(bytesOfCall(mpc, layer, cross)).isEqualTo(54_416);
+          assertThat(List.of(bytesOfCall(mpc, layer, cross), bytesOfCall(mpc, layer, cross)))
+              .containsExactly(cross ? 152_464L : 140_176L, 53_264L);
         });
   }
 

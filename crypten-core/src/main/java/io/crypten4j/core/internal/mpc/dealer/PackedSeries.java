@@ -69,17 +69,10 @@ record PackedSeries(int carriers) {
               multiplier,
               series,
               bits - dealtBits,
-              (factors, at, count) ->
-                  addProducts(factors, group.read(dealt, count), out, at, count));
+              (factors, at, count) -> group.addProducts(dealt, factors, out, at, count));
           return out;
         };
     return online.shared(online.schedule().compute(length, request, work, masked.opened()));
-  }
-
-  private static void addProducts(long[] factors, long[] shares, long[] sums, int at, int count) {
-    for (int i = 0; i < count; i++) {
-      sums[at + i] += factors[i] * shares[i];
-    }
   }
 
   static void deal(Dealing dealing, RequestArguments.Reader in) {
@@ -119,19 +112,42 @@ record PackedSeries(int carriers) {
       this.words = new long[carriers * rows[0].length];
     }
 
-    /** A party's shares of the next term. */
-    long[] read(WordSource dealt, int count) {
+    /** Adds a party's shares of the next term, times their factors. */
+    void addProducts(WordSource dealt, long[] factors, long[] sums, int at, int count) {
       int row = term % rows.length;
       if (row == 0) {
-        int sent = Math.min(carriers, terms - term);
-        dealt.next(words, sent * count);
-        for (long[] each : rows) {
-          Arrays.fill(each, 0);
-        }
-        addShares(words, sent, count, 0);
+        dealt.next(words, Math.min(carriers, terms - term) * count);
+        Arrays.fill(rows[carriers], 0);
       }
       term = (term + 1) % terms;
-      return rows[row];
+      if (row < carriers) {
+        addCarrier(row, factors, sums, at, count);
+      } else {
+        addCarried(rows[carriers], factors, sums, at, count);
+      }
+    }
+
+    private void addCarrier(int row, long[] factors, long[] sums, int at, int count) {
+      long[] carried = rows[carriers];
+      long top = -1L << spare;
+      int from = row * count;
+      int place = place(row);
+      for (int i = 0; i < count; i++) {
+        long word = words[from + i];
+        sums[at + i] += factors[i] * (word & top);
+        carried[i] |= (word & ~top) << place;
+      }
+    }
+
+    private static void addCarried(long[] carried, long[] factors, long[] sums, int at, int count) {
+      for (int i = 0; i < count; i++) {
+        sums[at + i] += factors[i] * carried[i];
+      }
+    }
+
+    /** Where a carrier's spare bits lie in the term that it carries. */
+    private int place(int row) {
+      return Long.SIZE - spare * (row + 1);
     }
 
     /** Takes the dealer's next term, and shares the group once it is whole. */
@@ -144,7 +160,7 @@ record PackedSeries(int carriers) {
         if (row < carriers) {
           Arrays.fill(rows[carriers], 0);
         }
-        out.share(sent * count, part -> addShares(part, sent, count, -1), () -> pack(sent, count));
+        out.share(sent * count, part -> subtract(part, sent, count), () -> pack(sent, count));
       }
     }
 
@@ -154,21 +170,17 @@ record PackedSeries(int carriers) {
       }
     }
 
-    /**
-     * Adds the terms that some words hold to the rows, or subtracts them if {@code negated} is all
-     * ones.
-     */
-    private void addShares(long[] packed, int sent, int count, long negated) {
+    private void subtract(long[] packed, int sent, int count) {
       long top = -1L << spare;
       long[] carried = rows[carriers];
       for (int row = 0; row < sent; row++) {
         long[] carrier = rows[row];
         int from = row * count;
-        int place = Long.SIZE - spare * (row + 1);
+        int place = place(row);
         for (int i = 0; i < count; i++) {
           long word = packed[from + i];
-          carrier[i] += ((word & top) ^ negated) - negated;
-          carried[i] += (((word & ~top) << place) ^ negated) - negated;
+          carrier[i] -= word & top;
+          carried[i] -= (word & ~top) << place;
         }
       }
     }
@@ -179,7 +191,7 @@ record PackedSeries(int carriers) {
       for (int row = 0; row < sent; row++) {
         long[] carrier = rows[row];
         int to = row * count;
-        int place = Long.SIZE - spare * (row + 1);
+        int place = place(row);
         for (int i = 0; i < count; i++) {
           words[to + i] = carrier[i] | (carried[i] >>> place & low);
         }
