@@ -28,7 +28,7 @@ public final class Forecast {
   private record Asked(long round, Request request) {}
 
   /** About what a request's objects take of the heap. */
-  private static final int WORDS_FOR_EACH = 64;
+  private static final long WORDS_FOR_EACH = 64;
 
   /** An order is one message, so its requests count for at most so many words. */
   private static final long MAX_ORDER_WORDS = 1 << 22;
