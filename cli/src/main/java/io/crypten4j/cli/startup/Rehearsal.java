@@ -26,6 +26,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
+import org.slf4j.LoggerFactory;
 
 /**
  * Runs {@code infer} and {@code train} on tiny made-up data, so that the JVM loads what real
@@ -62,7 +63,16 @@ final class Rehearsal {
           .map(ZipEntry::getName)
           .filter(name -> name.endsWith(CLASS_SUFFIX))
           .map(name -> name.substring(0, name.length() - CLASS_SUFFIX.length()).replace('/', '.'))
-          .forEach(name -> Class.forName(Rehearsal.class.getModule(), name));
+          .forEach(Rehearsal::load);
+    }
+  }
+
+  private static void load(String name) {
+    try {
+      Class.forName(Rehearsal.class.getModule(), name);
+    } catch (LinkageError e) {
+      // A class that an earlier build left behind must not cost the others their archive.
+      LoggerFactory.getLogger(Rehearsal.class).debug("{} is left out", name, e);
     }
   }
 
