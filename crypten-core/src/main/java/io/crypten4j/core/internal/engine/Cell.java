@@ -1,6 +1,7 @@
 package io.crypten4j.core.internal.engine;
 
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +11,7 @@ public final class Cell implements Planned {
   private final long round;
   private final int length;
   private long @Nullable [] words;
+  private @Nullable Supplier<long[]> maker;
 
   public Cell(long round, int length) {
     this.round = round;
@@ -26,10 +28,19 @@ public final class Cell implements Planned {
   }
 
   public long[] words() {
+    if (maker != null) {
+      words = maker.get();
+      maker = null;
+    }
     return Objects.requireNonNull(words, "a step read a cell before it was written");
   }
 
   public void set(long[] words) {
     this.words = words;
+  }
+
+  /** For words that take no message to make, and that no step may ever read. */
+  public void setOnDemand(Supplier<long[]> words) {
+    maker = words;
   }
 }

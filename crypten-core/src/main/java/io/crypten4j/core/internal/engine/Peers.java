@@ -8,6 +8,7 @@ import io.crypten4j.core.spi.words.layout.Addition;
 import io.crypten4j.core.spi.words.layout.WordSource;
 import java.util.ArrayDeque;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The working thread's links to the other parties. Each window starts with its plan, and no word is
@@ -99,9 +100,11 @@ public final class Peers {
     otherHolders.forEach(link -> link.send(words, 0, count));
   }
 
-  /** Masks a share and sends each piece while it is still in the cache. Returns what was sent. */
-  public long[] sendMasked(long[] share, WordSource mask, Addition addition) {
-    long[] masked = new long[share.length];
+  /**
+   * Masks a share and sends each piece while it is still in the cache. It also writes them to the
+   * copy, if there is one.
+   */
+  public void sendMasked(long[] share, WordSource mask, Addition addition, long @Nullable [] copy) {
     for (int at = 0; at < share.length; at += MESSAGE_WORDS) {
       int count = Math.min(MESSAGE_WORDS, share.length - at);
       mask.next(buffer, count);
@@ -109,9 +112,10 @@ public final class Peers {
       for (Link link : otherHolders) {
         link.send(buffer, 0, count);
       }
-      System.arraycopy(buffer, 0, masked, at, count);
+      if (copy != null) {
+        System.arraycopy(buffer, 0, copy, at, count);
+      }
     }
-    return masked;
   }
 
   public void sendToAll(byte[] message) {

@@ -205,7 +205,10 @@ public final class Schedule {
         round,
         share.length(),
         null,
-        () -> sum.set(peers.sendMasked(share.words(), mask.get(), addition)));
+        () -> {
+          sum.set(new long[share.length()]);
+          peers.sendMasked(share.words(), mask.get(), addition, sum.words());
+        });
     add(round + 1, 0, null, () -> peers.addFromAll(sum.words(), addition));
     countBytes((long) parties * (parties - 1) * share.length() * Long.BYTES);
     return sum;

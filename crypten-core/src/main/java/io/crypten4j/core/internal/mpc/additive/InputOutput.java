@@ -31,38 +31,36 @@ final class InputOutput {
 
   /**
    * Shares the owner's words without sending anything: each other holder's share is a stream that
-   * it has in common with the owner. The owner's array becomes its share.
+   * it has in common with the owner. It takes over the owner's array.
    */
   AdditiveShare input(int owner, int length, long @Nullable [] words) {
     if (owner >= peers.holders() && peers.parties() > 1) {
       return inputOfThird(owner, length, words);
     }
     long id = schedule.freshId();
-    Supplier<long[]> work =
-        () -> {
-          if (words == null) {
-            return keys.pairs().get(peers.peerIndex(owner)).stream(id).take(length);
-          }
-          holdersKeys().forEach(pair -> Addition.RING.mix(words, pair.stream(id), -1));
-          return words;
-        };
-    Cell share = schedule.compute(length, work);
+    OwnInput own =
+        words == null
+            ? null
+            : new OwnInput(
+                words, () -> holdersKeys().stream().map(pair -> pair.stream(id)).toList());
+    Cell share =
+        onDemand(
+            length,
+            own != null
+                ? own::share
+                : () -> keys.pairs().get(peers.peerIndex(owner)).stream(id).take(length));
     AdditiveShare values =
         AdditiveShare.deferred(
             schedule,
             length,
-            () -> schedule.compute(length, () -> recalled(owner, share, id), share));
+            () -> onDemand(length, own != null ? own::values : () -> new long[0]));
     return AdditiveShare.of(schedule, share).ownedBy(new AdditiveShare.Owner(owner, values));
   }
 
-  /** An input as its owner gave it. */
-  private long[] recalled(int owner, Cell share, long id) {
-    if (!plays.test(owner)) {
-      return new long[0];
-    }
-    long[] values = share.words().clone();
-    holdersKeys().forEach(pair -> Addition.RING.mix(values, pair.stream(id), 1));
-    return values;
+  private Cell onDemand(int length, Supplier<long[]> words) {
+    Cell cell = new Cell(schedule.after(), length);
+    schedule.add(cell.round(), length, null, () -> cell.setOnDemand(words));
+    return cell;
   }
 
   /**

@@ -29,7 +29,14 @@ final class OwnersOpening {
         null,
         () -> {
           if (owns) {
-            opened.set(peers.sendMasked(values.words(), online.mask(mask), Addition.RING));
+            peers.sendMasked(values.words(), online.mask(mask), Addition.RING, null);
+            // An owner multiplies by its weights themselves.
+            opened.setOnDemand(
+                () -> {
+                  long[] masked = values.words().clone();
+                  Addition.RING.mix(masked, online.mask(mask), 1);
+                  return masked;
+                });
           }
         });
     schedule.add(
