@@ -16,6 +16,7 @@ import java.util.concurrent.TimeUnit;
 import javax.tools.JavaCompiler;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -34,6 +35,7 @@ class JavaBlocksTest {
     }
   }
 
+  @Tag("long")
   @Test
   void everyBlockCompilesAndRuns() throws Exception {
     String log = run(compile());

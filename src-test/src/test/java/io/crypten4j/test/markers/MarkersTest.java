@@ -32,6 +32,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** No command puts a private cell or weight in another member's files, messages or output. */
+@Tag("long")
 @Timeout(value = 300, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class MarkersTest {
   private static final int ROWS = 20;
@@ -45,7 +46,6 @@ class MarkersTest {
   }
 
   @Nested
-  @Tag("long")
   class ThreeParty extends Commands {
     ThreeParty() {
       super("three-party");
