@@ -7,9 +7,11 @@ import io.crypten4j.core.Session;
 import io.crypten4j.core.Settings;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("long")
 class AccuracyTest {
   @ParameterizedTest
   @ValueSource(strings = {"mlp-train", "lenet-train"})

@@ -33,6 +33,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** No command loses a file. In a command line, @ is the folder. */
 @Timeout(600)
 @DisabledOnOs(OS.WINDOWS)
+@Tag("long")
 class ResultsTest {
   private static final String SIMULATE = " --protocol simulate";
   private static final String TABLES = " --data a=@/a.csv --data b=@/b.csv --out @/out";
@@ -156,7 +157,6 @@ class ResultsTest {
   }
 
   @Test
-  @Tag("long")
   void childProcessesShareAFolder() throws IOException {
     for (String command : List.of(INFER, STATS, TRAIN, PREDICT)) {
       shell.succeed(command);

@@ -20,11 +20,11 @@ import java.util.Optional;
 import org.junit.jupiter.api.Tag;
 
 /** Whole programs, with each party and the dealer in a JVM of its own. */
+@Tag("long")
 class AcrossProcessesTest {
   @MultiPartyTest(
       parties = {2, 3},
       runIn = PROCESSES)
-  @Tag("long")
   void sumsSalariesForOnePartyAlone(Session mpc) {
     double salary = 50_000.25 + 1000 * mpc.self().rank();
     Optional<PlainTensor> total =
@@ -67,7 +67,6 @@ class AcrossProcessesTest {
   }
 
   @MultiPartyTest(runIn = PROCESSES)
-  @Tag("long")
   void partiesWithDifferentConstantsRevealNothing(Session mpc) {
     Tensor x = Tensor.secret(mpc.party(0), () -> PlainTensor.of(1.0, 2.0));
     assertThatThrownBy(() -> x.add(0.5 + mpc.self().rank()).reveal())

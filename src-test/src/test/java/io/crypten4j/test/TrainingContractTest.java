@@ -18,6 +18,7 @@ import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -28,6 +29,7 @@ import org.nd4j.linalg.ops.transforms.Transforms;
 /** Plain and secret training follow formulas that are written out in ND4J. */
 @ParameterizedClass
 @MethodSource(Setup.ALL)
+@Tag("long")
 record TrainingContractTest(Setup setup) {
   private static final int ROWS = 8;
   private static final int CLASSES = 3;

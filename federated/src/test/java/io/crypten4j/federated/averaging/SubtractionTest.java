@@ -25,12 +25,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.ConcurrentHashMap;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A coordinator that keeps all that it receives, from participants whose data never changes. */
 @Timeout(120)
+@Tag("long")
 class SubtractionTest {
   private static final int WEIGHTS = 4096;
   private static final List<String> ALL = List.of("a", "b", "c", "d", "e");
