@@ -1,5 +1,7 @@
 package io.crypten4j.cli;
 
+import io.crypten4j.data.Learner;
+import io.crypten4j.data.Task;
 import io.crypten4j.data.TrainingOptions;
 import io.crypten4j.data.spi.ModelFiles;
 import io.crypten4j.data.spi.ResultFolder;
@@ -27,17 +29,41 @@ final class TrainFlags extends MatchingFlags {
   boolean exactLabels;
 
   @Option(
+      names = "--task",
+      paramLabel = "NAME",
+      description = "classification or regression (default: guessed from the label's values).")
+  @Nullable Task task;
+
+  @Mixin ColumnFlags columns = new ColumnFlags();
+
+  @Option(
+      names = "--join",
+      description =
+          "Use the ids that all owners hold, in any order, and let nobody learn which they are."
+              + " Every party must give it.")
+  boolean join;
+
+  @Option(
+      names = "--learner",
+      paramLabel = "NAME",
+      description = "linear, trees or mlp (default: trees; linear under two-party).")
+  @Nullable Learner learner;
+
+  @Option(names = "--depth", paramLabel = "N", description = "Levels of each tree (default: 3).")
+  @Nullable Integer depth;
+
+  @Option(
       names = "--hidden",
       paramLabel = "N",
       split = ",",
-      description =
-          "Sizes of the hidden layers, or 0 for a linear model (default: 32; 0 under two-party).")
+      description = "Train a perceptron with these hidden layers, or 0 for none (default: 32).")
   List<Integer> hidden = new ArrayList<>();
 
   @Option(
       names = "--epochs",
       paramLabel = "N",
-      description = "Passes over the training rows (default: 8 to 100, fewer for more rows).")
+      description =
+          "The number of trees, of Newton steps or of a perceptron's passes (default: to suit the rows).")
   @Nullable Integer epochs;
 
   @Option(
@@ -80,6 +106,11 @@ final class TrainFlags extends MatchingFlags {
     if (!hidden.isEmpty()) {
       options = options.withHidden(hidden.equals(List.of(0)) ? List.of() : hidden);
     }
+    options =
+        options.withJoin(join).withIgnored(columns.ignored).withCategorical(columns.categorical);
+    options = task == null ? options : options.withTask(task);
+    options = learner == null ? options : options.withLearner(learner);
+    options = depth == null ? options : options.withDepth(depth);
     options = epochs == null ? options : options.withEpochs(epochs);
     options = holdout == null ? options : options.withHoldout(holdout);
     return seed == null ? options : options.withSeed(seed);
@@ -109,6 +140,13 @@ final class TrainFlags extends MatchingFlags {
   @Override
   void forward(List<String> arguments) {
     add(arguments, "--label", label);
+    add(arguments, "--task", task);
+    columns.forward(arguments);
+    add(arguments, "--learner", learner);
+    add(arguments, "--depth", depth);
+    if (join) {
+      arguments.add("--join");
+    }
     hidden.forEach(size -> add(arguments, "--hidden", size));
     add(arguments, "--epochs", epochs);
     add(arguments, "--holdout", holdout);

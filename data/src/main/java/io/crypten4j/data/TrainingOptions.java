@@ -1,5 +1,7 @@
 package io.crypten4j.data;
 
+import io.crypten4j.data.internal.join.Matching;
+import io.crypten4j.data.internal.prepare.ColumnChoices;
 import io.crypten4j.data.internal.prepare.DatasetOptions;
 import io.crypten4j.data.internal.prepare.JobEvents;
 import io.crypten4j.data.internal.read.IdColumns;
@@ -10,53 +12,69 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /**
- * The immutable choices of a {@link JointTraining}. All but the names of the id's columns, the
+ * The immutable choices of a {@link JointTraining}. All but the names of an owner's columns, the
  * listener and the folder's path must be equal at all parties.
  */
 public final class TrainingOptions {
   private static final int MAX_LAYERS = 8;
   private static final int MAX_UNITS = 4096;
+  private static final int MAX_DEPTH = 8;
   private static final int MAX_EPOCHS = 100_000;
 
-  private final IdColumns id;
-  private final Target label;
-  private final List<Integer> hidden;
-  private final OptionalInt epochs;
-  private final double holdout;
-  private final long seed;
-  private final Outputs outputs;
+  private final Choices choices;
 
-  private record Target(String column, boolean exact) {}
+  /** Changed only in a fresh copy, before any options hold that. */
+  private static final class Choices {
+    IdColumns id;
+    final String label;
+    boolean exactLabels;
+    ColumnChoices columns = ColumnChoices.GUESSED;
+    boolean revealMatches;
+    boolean join;
+    Optional<Learner> learner = Optional.empty();
+    Optional<List<Integer>> hidden = Optional.empty();
+    OptionalInt depth = OptionalInt.empty();
+    OptionalInt epochs = OptionalInt.empty();
+    double holdout = 0.2;
+    long seed;
+    Optional<Path> folder = Optional.empty();
+    boolean resume;
+    Optional<String> recipient = Optional.empty();
+    TrainingListener listener = new TrainingListener() {};
 
-  /** What is saved, what is disclosed, and who is told of the progress. */
-  private record Outputs(
-      Optional<Path> folder,
-      boolean resume,
-      Optional<String> recipient,
-      boolean matches,
-      TrainingListener listener) {}
+    Choices(IdColumns id, String label) {
+      this.id = id;
+      this.label = label;
+    }
 
-  private TrainingOptions(
-      IdColumns id,
-      Target label,
-      List<Integer> hidden,
-      OptionalInt epochs,
-      double holdout,
-      long seed,
-      Outputs outputs) {
-    this.id = id;
-    this.label = label;
-    this.hidden = List.copyOf(hidden);
-    this.epochs = epochs;
-    this.holdout = holdout;
-    this.seed = seed;
-    this.outputs = outputs;
+    Choices(Choices other) {
+      this(other.id, other.label);
+      exactLabels = other.exactLabels;
+      columns = other.columns;
+      revealMatches = other.revealMatches;
+      join = other.join;
+      learner = other.learner;
+      hidden = other.hidden;
+      depth = other.depth;
+      epochs = other.epochs;
+      holdout = other.holdout;
+      seed = other.seed;
+      folder = other.folder;
+      resume = other.resume;
+      recipient = other.recipient;
+      listener = other.listener;
+    }
   }
 
-  /** One hidden layer of 32, a fifth of the rows held out, seed 0, and epochs to suit the rows. */
+  private TrainingOptions(Choices choices) {
+    this.choices = choices;
+  }
+
+  /** Boosted trees on a linear model, a fifth of the rows held out, and seed 0. */
   public static TrainingOptions of(String idColumn, String labelColumn) {
     return of(List.of(idColumn), labelColumn);
   }
@@ -72,14 +90,7 @@ public final class TrainingOptions {
               + Text.quote(labelColumn)
               + "; expected different column names");
     }
-    return new TrainingOptions(
-        id,
-        new Target(labelColumn, false),
-        List.of(32),
-        OptionalInt.empty(),
-        0.2,
-        0,
-        new Outputs(Optional.empty(), false, Optional.empty(), false, new TrainingListener() {}));
+    return new TrainingOptions(new Choices(id, labelColumn));
   }
 
   /**
@@ -87,7 +98,7 @@ public final class TrainingOptions {
    * {@code NULL} is an id.
    */
   public TrainingOptions withExactIds(boolean exact) {
-    return new TrainingOptions(id.withExact(exact), label, hidden, epochs, holdout, seed, outputs);
+    return with(next -> next.id = next.id.withExact(exact));
   }
 
   /**
@@ -95,11 +106,34 @@ public final class TrainingOptions {
    * and pooled owners may hold any classes, such as 0 and 1 at one and 1 and 2 at another.
    */
   public TrainingOptions withExactLabels(boolean exact) {
-    return new TrainingOptions(
-        id, new Target(label.column(), exact), hidden, epochs, holdout, seed, outputs);
+    return with(next -> next.exactLabels = exact);
   }
 
-  /** Sets the sizes of the hidden layers. With none, the model is linear. */
+  /** Says whether the label is classes or an amount, which is otherwise guessed from its values. */
+  public TrainingOptions withTask(Task task) {
+    ColumnChoices now = choices.columns;
+    return with(
+        new ColumnChoices(Optional.of(task == Task.REGRESSION), now.ignored(), now.categorical()));
+  }
+
+  /** Leaves these columns out. Owners of different columns need name only their own. */
+  public TrainingOptions withIgnored(List<String> columns) {
+    ColumnChoices now = choices.columns;
+    return with(new ColumnChoices(now.regression(), List.copyOf(columns), now.categorical()));
+  }
+
+  /** Takes the values of these columns for categories, even if they look like numbers or dates. */
+  public TrainingOptions withCategorical(List<String> columns) {
+    ColumnChoices now = choices.columns;
+    return with(new ColumnChoices(now.regression(), now.ignored(), List.copyOf(columns)));
+  }
+
+  /** Sets the kind of model. By default it is trees, or linear for two parties alone. */
+  public TrainingOptions withLearner(Learner learner) {
+    return with(next -> next.learner = Optional.of(learner));
+  }
+
+  /** Chooses a perceptron, and sets the sizes of its hidden layers. With none, it is linear. */
   public TrainingOptions withHidden(List<Integer> sizes) {
     if (sizes.size() > MAX_LAYERS
         || sizes.stream().anyMatch(size -> size < 1 || size > MAX_UNITS)) {
@@ -112,15 +146,26 @@ public final class TrainingOptions {
               + MAX_UNITS
               + " units");
     }
-    return new TrainingOptions(id, label, sizes, epochs, holdout, seed, outputs);
+    return with(next -> next.hidden = Optional.of(List.copyOf(sizes)));
   }
 
-  /** Sets the number of passes over the training rows. */
+  /** Chooses trees, and sets their number of levels. */
+  public TrainingOptions withDepth(int levels) {
+    if (levels < 1 || levels > MAX_DEPTH) {
+      throw new IllegalArgumentException("depth is " + levels + "; expected 1 to " + MAX_DEPTH);
+    }
+    return with(next -> next.depth = OptionalInt.of(levels));
+  }
+
+  /**
+   * Sets the number of passes over the training rows: trees, Newton steps, or a perceptron's
+   * epochs.
+   */
   public TrainingOptions withEpochs(int count) {
     if (count < 1 || count > MAX_EPOCHS) {
       throw new IllegalArgumentException("epochs is " + count + "; expected 1 to " + MAX_EPOCHS);
     }
-    return new TrainingOptions(id, label, hidden, OptionalInt.of(count), holdout, seed, outputs);
+    return with(next -> next.epochs = OptionalInt.of(count));
   }
 
   /** Sets the share of the rows that the model is scored on and not trained on. */
@@ -129,14 +174,14 @@ public final class TrainingOptions {
       throw new IllegalArgumentException(
           "holdout is " + share + "; expected a share above 0 and at most 0.9");
     }
-    return new TrainingOptions(id, label, hidden, epochs, share, seed, outputs);
+    return with(next -> next.holdout = share);
   }
 
   /**
    * Sets the seed of the public choices: held-out rows, batches and initial weights. Never masks.
    */
   public TrainingOptions withSeed(long value) {
-    return new TrainingOptions(id, label, hidden, epochs, holdout, value, outputs);
+    return with(next -> next.seed = value);
   }
 
   /**
@@ -145,13 +190,7 @@ public final class TrainingOptions {
    * earlier-N} within it. A folder that another run is using is refused.
    */
   public TrainingOptions withFolder(Path folder) {
-    return with(
-        new Outputs(
-            Optional.of(folder),
-            outputs.resume(),
-            outputs.recipient(),
-            outputs.matches(),
-            outputs.listener()));
+    return with(next -> next.folder = Optional.of(folder));
   }
 
   /**
@@ -160,24 +199,16 @@ public final class TrainingOptions {
    * those of the saved run.
    */
   public TrainingOptions withResume(boolean resume) {
-    return with(
-        new Outputs(
-            outputs.folder(), resume, outputs.recipient(), outputs.matches(), outputs.listener()));
+    return with(next -> next.resume = resume);
   }
 
   /**
    * Reveals the trained model to one party, and with it every owner's means, scales and shares of
-   * categories; for pooled rows, only rounded means and scales. With a folder, that party writes
-   * {@code model.onnx}.
+   * categories; for pooled rows, only rounded means and scales. Trees also show their thresholds.
+   * With a folder, that party writes {@code model.onnx}.
    */
   public TrainingOptions withRevealModelTo(String party) {
-    return with(
-        new Outputs(
-            outputs.folder(),
-            outputs.resume(),
-            Optional.of(party),
-            outputs.matches(),
-            outputs.listener()));
+    return with(next -> next.recipient = Optional.of(party));
   }
 
   /**
@@ -185,33 +216,52 @@ public final class TrainingOptions {
    * PrivateJoin} then discloses those ids and the size of each table.
    */
   public TrainingOptions withRevealMatches(boolean reveal) {
-    return with(
-        new Outputs(
-            outputs.folder(), outputs.resume(), outputs.recipient(), reveal, outputs.listener()));
+    return with(next -> next.revealMatches = reveal);
+  }
+
+  /**
+   * Sets whether to train on the rows whose ids all owners hold, without anyone learning which
+   * those are. It discloses the size of each table.
+   */
+  public TrainingOptions withJoin(boolean join) {
+    return with(next -> next.join = join);
   }
 
   /**
    * Sets who is told of this party's notes and of the progress. Without one, the notes are logged.
    */
   public TrainingOptions withListener(TrainingListener listener) {
-    return with(
-        new Outputs(
-            outputs.folder(), outputs.resume(), outputs.recipient(), outputs.matches(), listener));
+    return with(next -> next.listener = listener);
   }
 
-  private TrainingOptions with(Outputs changed) {
-    return new TrainingOptions(id, label, hidden, epochs, holdout, seed, changed);
+  private TrainingOptions with(ColumnChoices columns) {
+    return with(next -> next.columns = columns);
+  }
+
+  /** Refuses choices that contradict each other. */
+  private TrainingOptions with(Consumer<Choices> change) {
+    Choices next = new Choices(choices);
+    change.accept(next);
+    TrainingOptions options = new TrainingOptions(next);
+    options.plan();
+    return options;
   }
 
   TrainingPlan plan() {
-    TrainingListener listener = outputs.listener();
-    JobEvents events = new JobEvents(listener::note, listener::announce, listener::epochsDone);
+    TrainingListener listener = choices.listener;
     return new TrainingPlan(
         new DatasetOptions(
-            id, label.column(), label.exact(), outputs.matches(), holdout, seed, events),
-        new SgdLearner(hidden, epochs, seed),
-        outputs.folder(),
-        outputs.resume(),
-        outputs.recipient());
+            choices.id,
+            choices.label,
+            choices.exactLabels,
+            choices.columns,
+            Matching.of(choices.revealMatches, choices.join),
+            choices.holdout,
+            choices.seed,
+            new JobEvents(listener::note, listener::announce, listener::epochsDone)),
+        new SgdLearner(choices.hidden.orElse(List.of(32)), choices.epochs, choices.seed),
+        choices.folder,
+        choices.resume,
+        choices.recipient);
   }
 }

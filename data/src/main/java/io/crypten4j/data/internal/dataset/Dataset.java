@@ -12,8 +12,24 @@ import java.util.Optional;
  * @param y for each row a standardised number, or a 1 in the column of its class
  * @param outputs 1 for regression, or else the number of classes
  * @param labelOwner a party that holds the label, if the rows are secret
+ * @param matched after a hidden join, a secret boolean for each row: whether it counts
  */
-public record Dataset(Tensor x, Tensor y, Split split, int outputs, Optional<Party> labelOwner) {
+public record Dataset(
+    Tensor x,
+    Tensor y,
+    Split split,
+    int outputs,
+    Optional<Party> labelOwner,
+    Optional<Tensor> matched) {
+  public Dataset(Tensor x, Tensor y, Split split, int outputs, Optional<Party> labelOwner) {
+    this(x, y, split, outputs, labelOwner, Optional.empty());
+  }
+
+  /** Those of these rows that count, if not all do. */
+  public Optional<Tensor> matched(int[] rows) {
+    return matched.map(all -> select(all, rows));
+  }
+
   public boolean isRegression() {
     return outputs == 1;
   }

@@ -5,6 +5,7 @@ import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.data.internal.export.RawColumns;
 import io.crypten4j.data.internal.export.RevealedModel;
+import io.crypten4j.data.internal.model.Trees;
 import io.crypten4j.data.internal.parties.PartyLocal;
 import io.crypten4j.data.internal.parties.PrivateMessage;
 import io.crypten4j.data.internal.prepare.EncodedTable;
@@ -71,7 +72,7 @@ record JoinedPreprocessing(PartyLocal<EncodedTable> encodedTables, Party labelOw
   }
 
   @Override
-  public Revealed revealPerceptron(Party recipient, Layer model) {
+  public Revealed reveal(Party recipient, Layer model, Optional<Trees> trees) {
     List<PlainTensor> parameters = new ArrayList<>();
     model.parameters().forEach(p -> p.get().revealTo(recipient).ifPresent(parameters::add));
     List<RawColumns.Disclosed> owners = new ArrayList<>();

@@ -4,6 +4,7 @@ import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Party;
 import io.crypten4j.data.internal.export.ModelColumns;
 import io.crypten4j.data.internal.export.RevealedModel;
+import io.crypten4j.data.internal.model.Trees;
 import io.crypten4j.data.internal.prepare.TablePreprocessing;
 import io.crypten4j.data.internal.read.CsvTable;
 import io.crypten4j.nn.Layer;
@@ -43,6 +44,11 @@ public interface JointPreprocessing {
   /** What a revealed model discloses of this preprocessing, in words for the parties. */
   String disclosure();
 
-  /** Reveals linear layers with ReLUs between them, and folds this preprocessing into them. */
-  Revealed revealPerceptron(Party recipient, Layer model);
+  /**
+   * Reveals a model, and folds this preprocessing into it.
+   *
+   * @param perceptron linear layers with ReLUs between them
+   * @param trees on the same inputs, whose outputs add to the perceptron's
+   */
+  Revealed reveal(Party recipient, Layer perceptron, Optional<Trees> trees);
 }

@@ -11,6 +11,7 @@ import io.crypten4j.data.internal.export.ModelColumns.Input;
 import io.crypten4j.data.internal.export.RawColumns;
 import io.crypten4j.data.internal.export.RawColumns.Coding;
 import io.crypten4j.data.internal.export.RevealedModel;
+import io.crypten4j.data.internal.model.Trees;
 import io.crypten4j.data.internal.parties.Integers;
 import io.crypten4j.data.internal.parties.PartyLocal;
 import io.crypten4j.data.internal.pool.PooledSchema.Column;
@@ -77,7 +78,7 @@ public record PooledPreprocessing(
 
   /** The categories' frequencies and the damping go into the first layer while it is secret. */
   @Override
-  public Revealed revealPerceptron(Party recipient, Layer model) {
+  public Revealed reveal(Party recipient, Layer model, Optional<Trees> trees) {
     List<Tensor> secret =
         new ArrayList<>(model.parameters().stream().map(p -> p.get().detach()).toList());
     Tensor weight = secret.get(0).mul(encoding.get(PooledEncoding.GAINS));

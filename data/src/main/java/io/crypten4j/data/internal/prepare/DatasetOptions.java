@@ -1,5 +1,6 @@
 package io.crypten4j.data.internal.prepare;
 
+import io.crypten4j.data.internal.join.Matching;
 import io.crypten4j.data.internal.read.IdColumns;
 import io.crypten4j.data.internal.text.Text;
 
@@ -13,10 +14,15 @@ public record DatasetOptions(
     IdColumns id,
     String label,
     boolean exactLabels,
-    boolean revealsMatches,
+    ColumnChoices columns,
+    Matching matching,
     double holdout,
     long seed,
     JobEvents listener) {
+  public boolean revealsMatches() {
+    return matching == Matching.REVEALED;
+  }
+
   /** Whether the column is one of the id, or the label. */
   public boolean reserves(String column) {
     return id.contains(column) || Text.columnKey(label).equals(Text.columnKey(column));

@@ -7,6 +7,7 @@ import io.crypten4j.nn.Layer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Collectors;
 
@@ -39,6 +40,6 @@ public record SgdLearner(List<Integer> hidden, OptionalInt epochs, long seed)
   @Override
   public JointPreprocessing.Revealed revealTo(
       Party recipient, Layer model, JointPreprocessing preprocessing) {
-    return preprocessing.revealPerceptron(recipient, model);
+    return preprocessing.reveal(recipient, model, Optional.empty());
   }
 }

@@ -46,7 +46,7 @@ class TabularLearnerTest {
     @Override
     public JointPreprocessing.Revealed revealTo(
         Party recipient, Layer model, JointPreprocessing preprocessing) {
-      return preprocessing.revealPerceptron(recipient, model);
+      return preprocessing.reveal(recipient, model, Optional.empty());
     }
   }
 
