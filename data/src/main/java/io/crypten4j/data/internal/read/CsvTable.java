@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -29,6 +30,8 @@ public final class CsvTable {
   private final UnaryOperator<String> units;
   private final Function<String, double[]> numbers;
   private final BiConsumer<String, ObjIntConsumer<BigDecimal>> decimals;
+  private final DateReader dates;
+  private final IntUnaryOperator rowInFile;
 
   /** Volatile, since the parties of a local session may share one table. */
   private volatile boolean freeOfTotals;
@@ -50,6 +53,8 @@ public final class CsvTable {
     this.numeric = column -> reader.isNumeric(cells(column));
     this.numbers = column -> reader.read(cells(column));
     this.decimals = (column, action) -> reader.forEachDecimal(cells(column), action);
+    this.dates = new DateReader(this);
+    this.rowInFile = row -> row;
   }
 
   /** The numbers of a column are multiplied by ten to the power that it has in the map. */
@@ -65,6 +70,8 @@ public final class CsvTable {
         });
     this.notes = whole.notes;
     this.freeOfTotals = true;
+    this.dates = whole.dates;
+    this.rowInFile = row -> whole.rowInFile.applyAsInt(rows[row]);
     this.units = column -> powers.containsKey(whole.cells(column).name()) ? "" : whole.unit(column);
     // A row that is left out may be the one that tells a decimal mark from a thousands mark.
     this.numeric = whole.numeric;
@@ -123,6 +130,30 @@ public final class CsvTable {
    */
   public double[] numbers(String column) {
     return numbers.apply(column);
+  }
+
+  /** Whether a column is meant as dates, although {@link #days} may still refuse it. */
+  public boolean isDate(String column) {
+    return dates.isDate(column);
+  }
+
+  /** How the file's dates are read in this column. Refuses what {@link #days} refuses. */
+  public DateOrder dateOrder(String column) {
+    return dates.read(column, DateOrder.UNKNOWN).order();
+  }
+
+  /**
+   * A column's dates as days since 1970-01-01, with a fraction for a time of day and NaN for a
+   * missing one. Any other cell is refused, and so are dates whose day may be their month.
+   */
+  public double[] days(String column) {
+    return days(column, DateOrder.UNKNOWN);
+  }
+
+  /** The same, with the order to take if the column's own cells leave it open. */
+  public double[] days(String column, DateOrder ifOpen) {
+    double[] all = dates.read(column, ifOpen).days();
+    return IntStream.range(0, rows()).mapToDouble(row -> all[rowInFile.applyAsInt(row)]).toArray();
   }
 
   /** A column's cells, without the spaces around them. */
