@@ -5,6 +5,7 @@ import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.spi.AllToAll;
+import io.crypten4j.data.internal.column.ColumnKind;
 import io.crypten4j.data.internal.join.IdAlignment;
 import io.crypten4j.data.internal.join.IdMatching;
 import io.crypten4j.data.internal.parties.PartyLocal;
@@ -106,8 +107,13 @@ public final class JoinedColumns {
   /** Found out before an id is disclosed. */
   private static void requireReadableNumbers(CsvTable table, DatasetOptions options) {
     for (String column : table.columns()) {
-      if (!options.id().contains(column) && table.isNumeric(column)) {
-        table.numbers(column);
+      if (!options.id().contains(column) && !options.columns().ignores(column)) {
+        ColumnKind kind = PreprocessingRules.CURRENT.kind(table, column, options.columns());
+        if (kind == ColumnKind.DATES) {
+          table.days(column);
+        } else if (kind.hasNumbers()) {
+          table.numbers(column);
+        }
       }
     }
   }

@@ -48,6 +48,11 @@ public record PooledPreprocessing(
     return List.copyOf(schema().classes());
   }
 
+  /** For each input, whether it has two values, which 0 parts: a category or an indicator. */
+  public boolean[] twoValuedInputs() {
+    return schema().twoValuedInputs();
+  }
+
   @Override
   public Tensor pooledFeatures(Party owner, Supplier<CsvTable> table) {
     PartyLocal<Values> values =
@@ -205,7 +210,8 @@ public record PooledPreprocessing(
                     : new Input(
                         column,
                         Feature.key(
-                            cells.get(merged.indexOf(proposed.of(owner).get((int) number - 1))))))
+                            cells.get(merged.indexOf(proposed.of(owner).get((int) number - 1))),
+                            false)))
         .toList();
   }
 

@@ -42,10 +42,10 @@ public final class PooledRows {
   }
 
   public static FittedDataset stack(PooledTables pool, DatasetOptions options) {
-    return new PooledRows(pool, options.listener()).stack(options.hasExactLabels(pool.rules()));
+    return new PooledRows(pool, options.listener()).stack(options);
   }
 
-  private FittedDataset stack(boolean exactLabels) {
+  private FittedDataset stack(DatasetOptions options) {
     listener.announce(
         "every owner holds the label, so their rows are pooled; the pool's means, deviations and categories stay secret");
     String labelKey = pool.columns().label();
@@ -54,7 +54,7 @@ public final class PooledRows {
     if (numeric) {
       pool.requireSameUnits(List.of(labelKey));
     }
-    List<String> classes = label.revealClasses(numeric, exactLabels);
+    List<String> classes = label.revealClasses(numeric, options.hasExactLabels(pool.rules()));
     listener.announce(
         classes.isEmpty()
             ? "the label is a number with many values, so this is regression"
@@ -86,7 +86,10 @@ public final class PooledRows {
     Tensor centred =
         stacked(p -> encoding.raw(p, pool.rows(p), () -> values.of(p)).inputs()).sub(offsets);
     Tensor factors = factors(schema);
-    Tensor gains = RoundedShares.rounded(damping(centred, factors).mul(factors));
+    Tensor gains =
+        options.isDamped(pool.rules())
+            ? RoundedShares.rounded(damping(centred, factors).mul(factors))
+            : factors;
     state.put(PooledEncoding.OFFSETS, offsets);
     state.put(PooledEncoding.GAINS, gains);
     return new FittedDataset(

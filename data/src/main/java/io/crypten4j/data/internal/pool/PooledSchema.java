@@ -75,6 +75,17 @@ public record PooledSchema(
     return columns.stream().mapToInt(Column::inputs).sum();
   }
 
+  boolean[] twoValuedInputs() {
+    boolean[] twoValued = new boolean[width()];
+    int input = 0;
+    for (Column column : columns) {
+      for (int i = 0; i < column.inputs(); i++) {
+        twoValued[input++] = !column.numeric();
+      }
+    }
+    return twoValued;
+  }
+
   public int outputs() {
     return Math.max(1, classes.size());
   }
@@ -88,7 +99,8 @@ public record PooledSchema(
     List<double[]> numbers = new ArrayList<>();
     for (Column numeric : used(true)) {
       double[] values = table.numbers(numeric.column());
-      Feature.noteMissing(values, remark -> notes.accept(table.about(numeric.column(), remark)));
+      Feature.noteMissing(
+          values, false, remark -> notes.accept(table.about(numeric.column(), remark)));
       numbers.add(values);
     }
     return new Values(
@@ -106,7 +118,7 @@ public record PooledSchema(
             : key -> BooleanWords.ofWord(key).map(String::valueOf).orElse(key);
     Map<String, String> known = new HashMap<>();
     return cells.stream()
-        .map(cell -> known.computeIfAbsent(cell, text -> merged.apply(Feature.key(text))))
+        .map(cell -> known.computeIfAbsent(cell, text -> merged.apply(Feature.key(text, false))))
         .toList();
   }
 

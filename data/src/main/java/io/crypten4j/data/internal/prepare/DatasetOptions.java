@@ -9,6 +9,7 @@ import io.crypten4j.data.internal.text.Text;
  *
  * @param holdout the share of the rows that is held out
  * @param seed of the public choice of those rows
+ * @param damped whether inputs that move together are {@linkplain Damping shrunk}
  */
 public record DatasetOptions(
     IdColumns id,
@@ -18,7 +19,25 @@ public record DatasetOptions(
     Matching matching,
     double holdout,
     long seed,
-    JobEvents listener) {
+    JobEvents listener,
+    boolean damped) {
+  public DatasetOptions(
+      IdColumns id,
+      String label,
+      boolean exactLabels,
+      ColumnChoices columns,
+      Matching matching,
+      double holdout,
+      long seed,
+      JobEvents listener) {
+    this(id, label, exactLabels, columns, matching, holdout, seed, listener, true);
+  }
+
+  public DatasetOptions withDamping(boolean wanted) {
+    return new DatasetOptions(
+        id, label, exactLabels, columns, matching, holdout, seed, listener, wanted);
+  }
+
   public boolean revealsMatches() {
     return matching == Matching.REVEALED;
   }
@@ -26,6 +45,15 @@ public record DatasetOptions(
   /** Whether the column is one of the id, or the label. */
   public boolean reserves(String column) {
     return id.contains(column) || Text.columnKey(label).equals(Text.columnKey(column));
+  }
+
+  /** Whether the column is neither reserved nor ignored. */
+  public boolean isInput(String column) {
+    return !reserves(column) && !columns.ignores(column);
+  }
+
+  public boolean isDamped(PreprocessingRules rules) {
+    return damped || rules == PreprocessingRules.FIRST;
   }
 
   public boolean hasExactLabels(PreprocessingRules rules) {

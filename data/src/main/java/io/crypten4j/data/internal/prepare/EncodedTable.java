@@ -50,7 +50,9 @@ public record EncodedTable(
         table.columns().stream()
             .filter(
                 column ->
-                    used.contains(column) || (!options.reserves(column) && table.isNumeric(column)))
+                    used.contains(column)
+                        || (options.isInput(column)
+                            && rules.kind(table, column, options.columns()).hasNumbers()))
             .toList();
     return new EncodedTable(
         table,

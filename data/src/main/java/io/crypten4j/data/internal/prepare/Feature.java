@@ -1,34 +1,38 @@
 package io.crypten4j.data.internal.prepare;
 
 import io.crypten4j.data.DataException;
+import io.crypten4j.data.internal.column.Codes;
+import io.crypten4j.data.internal.column.Compression;
+import io.crypten4j.data.internal.column.Reading;
 import io.crypten4j.data.internal.read.CsvTable;
 import io.crypten4j.data.internal.read.Unit;
 import io.crypten4j.data.internal.text.Text;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How one column becomes inputs of a model: one standardised number, or one for each category.
+ * How one column becomes inputs of a model: a standardised number and what is derived from it, or
+ * one for each category. A column that is used both ways has two of these.
  *
- * @param scale present for a column of numbers, which has no categories
+ * @param scale present for numbers, which have no categories. Constant ones give only what is
+ *     derived
  * @param complete true for numbers of which no training row lacked one
  * @param unit how the numbers were written. Version 1 does not say
+ * @param numbers what the second rules add for numbers
+ * @param codes true if categories are compared as {@link Codes}
  */
 public record Feature(
     String column,
     @Nullable Scale scale,
     List<Category> categories,
     boolean complete,
-    @Nullable Unit unit) {
+    @Nullable Unit unit,
+    @Nullable Numbers numbers,
+    boolean codes) {
   public static final int MAX_CATEGORIES = 100;
 
   /** A stray value must stay far inside the range of fixed point. */
@@ -45,103 +49,63 @@ public record Feature(
     }
   }
 
-  /** Empty for a column that can teach nothing. */
-  static Optional<Feature> fit(CsvTable table, String column, int[] rows, Consumer<String> notes) {
-    Consumer<String> note = remark -> notes.accept(table.about(column, remark));
-    return table.isNumeric(column)
-        ? fitNumbers(table, column, rows, note)
-        : fitText(table, column, rows, note);
-  }
+  /** How numbers are read, and the further inputs that they give. */
+  public record Numbers(Reading reading, List<Derived> derived) {}
 
-  private static Optional<Feature> fitNumbers(
-      CsvTable table, String column, int[] rows, Consumer<String> note) {
-    double[] values = table.numbers(column);
-    Scale scale = Scale.fit(values, rows);
-    if (!scale.isUsable()) {
-      note.accept("left out, since it is constant in the training rows");
-      return Optional.empty();
+  /**
+   * A further input, which is standardised as well.
+   *
+   * @param compression absent for the indicator of a missing cell
+   */
+  public record Derived(@Nullable Compression compression, Scale scale) {
+    double of(double value) {
+      if (compression != null) {
+        return compression.apply(value);
+      }
+      return Double.isNaN(value) ? 1 : 0;
     }
-    noteRepairs(values, scale, note);
-    boolean complete = Arrays.stream(rows).noneMatch(row -> Double.isNaN(values[row]));
-    return Optional.of(new Feature(column, scale, List.of(), complete, Unit.of(table, column)));
   }
 
-  public static void noteMissing(double[] values, Consumer<String> note) {
+  public Reading reading() {
+    return numbers == null ? Reading.AS_WRITTEN : numbers.reading();
+  }
+
+  public List<Derived> derived() {
+    return numbers == null ? List.of() : numbers.derived();
+  }
+
+  public static void noteMissing(double[] values, boolean marked, Consumer<String> note) {
     long missing = Arrays.stream(values).filter(Double::isNaN).count();
     if (missing > 0) {
       note.accept(
-          "filled " + Text.count(missing, "missing cell") + " with the mean of the training rows");
+          "filled "
+              + Text.count(missing, "missing cell")
+              + " with the mean of the training rows"
+              + (marked ? "; a further input marks such rows" : ""));
     }
   }
 
-  private static void noteRepairs(double[] values, Scale scale, Consumer<String> note) {
-    noteMissing(values, note);
-    long far =
-        Arrays.stream(values).filter(v -> Math.abs(scale.standardise(v)) > MAX_DEVIATIONS).count();
+  void noteRepairs(double[] values, Consumer<String> note) {
+    noteMissing(values, numbers != null && !complete, note);
+    long far = Arrays.stream(values).filter(this::isFar).count();
     if (far > 0) {
       note.accept(
           "capped " + Text.count(far, "value") + " at 100 standard deviations from the mean");
     }
   }
 
-  private static Optional<Feature> fitText(
-      CsvTable table, String column, int[] rows, Consumer<String> note) {
-    List<String> cells = table.text(column);
-    Map<String, Integer> counts = counts(cells, rows);
-    if (counts.size() == 1 || counts.size() > rows.length / 2) {
-      note.accept(
-          counts.size() == 1
-              ? "left out, since it is empty or constant in the training rows"
-              : "left out, since it is text that differs in most rows, as names and dates do");
-      return Optional.empty();
-    }
-    List<Category> categories = new ArrayList<>();
-    counts.forEach(
-        (value, count) -> categories.add(new Category(value, (double) count / rows.length)));
-    String remark = "read as text with " + counts.size() + " categories";
-    if (counts.size() > MAX_CATEGORIES) {
-      remark += ", of which the " + MAX_CATEGORIES + " commonest are used";
-    }
-    long missing = cells.stream().filter(Text::isMissing).count();
-    if (missing > 0) {
-      remark += "; one is for its " + Text.count(missing, "missing cell");
-    }
-    note.accept(remark + Text.mergedSpellings(cells));
-    return Optional.of(ofCommonest(column, categories));
-  }
-
-  /** How many of these rows hold each category, in the order of the names. */
-  private static Map<String, Integer> counts(List<String> cells, int[] rows) {
-    Map<String, Integer> counts = new TreeMap<>();
-    for (int row : rows) {
-      counts.merge(key(cells.get(row)), 1, Integer::sum);
-    }
-    return counts;
-  }
-
-  private static Feature ofCommonest(String column, List<Category> categories) {
-    return new Feature(
-        column,
-        null,
-        categories.stream()
-            .sorted(Comparator.comparingDouble(Category::share).reversed())
-            .limit(MAX_CATEGORIES)
-            .toList(),
-        false,
-        null);
+  private boolean isFar(double value) {
+    return scale != null && scale.isUsable() && Math.abs(scale.standardise(value)) > MAX_DEVIATIONS;
   }
 
   /** Tells what {@link #encode} makes of the odd cells in new rows, and marks their rows. */
   void review(CsvTable table, Consumer<String> notes, boolean[] repaired) {
     Consumer<String> note = remark -> notes.accept(table.about(column, remark));
     if (scale != null) {
-      double[] values = table.numbers(column);
-      noteRepairs(values, scale, note);
+      double[] values = reading().values(table, column, note);
+      noteRepairs(values, note);
       for (int row = 0; row < values.length; row++) {
-        repaired[row] |=
-            Double.isNaN(values[row])
-                ? complete
-                : Math.abs(scale.standardise(values[row])) > MAX_DEVIATIONS;
+        repaired[row] |= Double.isNaN(values[row]) ? complete : isFar(values[row]);
       }
       return;
     }
@@ -149,7 +113,7 @@ public record Feature(
     List<String> cells = table.text(column);
     long unseen = 0;
     for (int row = 0; row < cells.size(); row++) {
-      if (!known.contains(key(cells.get(row)))) {
+      if (!known.contains(key(cells.get(row), codes))) {
         repaired[row] = true;
         unseen++;
       }
@@ -163,25 +127,30 @@ public record Feature(
   }
 
   int width() {
-    return scale != null ? 1 : categories.size();
+    return scale == null ? categories.size() : (scale.isUsable() ? 1 : 0) + derived().size();
   }
 
   /** Writes this feature's inputs into a row-major matrix, from the given column on. */
   void encode(CsvTable table, double[] matrix, int first, int stride) {
     if (scale != null) {
-      if (unit != null && unit.clashesWith(Unit.of(table, column))) {
+      double[] values = reading().values(table, column);
+      if (unit != null && unit.clashesWith(reading().unit(table, column, values))) {
         throw new DataException(table.about(column, "here and in the training, it " + Units.CLASH));
       }
-      double[] values = table.numbers(column);
       for (int row = 0; row < values.length; row++) {
-        double value = Double.isNaN(values[row]) ? 0 : scale.standardise(values[row]);
-        matrix[row * stride + first] = Math.max(-MAX_DEVIATIONS, Math.min(MAX_DEVIATIONS, value));
+        int next = row * stride + first;
+        if (scale.isUsable()) {
+          matrix[next++] = input(scale, values[row]);
+        }
+        for (Derived further : derived()) {
+          matrix[next++] = input(further.scale(), further.of(values[row]));
+        }
       }
       return;
     }
     List<String> cells = table.text(column);
     for (int row = 0; row < cells.size(); row++) {
-      String key = key(cells.get(row));
+      String key = key(cells.get(row), codes);
       for (int i = 0; i < categories.size(); i++) {
         Category category = categories.get(i);
         matrix[row * stride + first + i] =
@@ -190,7 +159,17 @@ public record Feature(
     }
   }
 
-  public static String key(String cell) {
+  private static double input(Scale scale, double value) {
+    return Double.isNaN(value)
+        ? 0
+        : Math.max(-MAX_DEVIATIONS, Math.min(MAX_DEVIATIONS, scale.standardise(value)));
+  }
+
+  /** What identifies a cell's category. */
+  public static String key(String cell, boolean codes) {
+    if (codes) {
+      return Codes.key(cell);
+    }
     return Text.isMissing(cell) ? "" : Text.category(cell);
   }
 }

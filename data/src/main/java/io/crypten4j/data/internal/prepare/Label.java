@@ -1,8 +1,11 @@
 package io.crypten4j.data.internal.prepare;
 
+import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Shape;
 import io.crypten4j.data.DataException;
+import io.crypten4j.data.internal.column.LabelShape;
+import io.crypten4j.data.internal.column.NameHints;
 import io.crypten4j.data.internal.read.CsvTable;
 import io.crypten4j.data.internal.text.Text;
 import java.math.BigDecimal;
@@ -11,6 +14,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -33,27 +38,56 @@ public record Label(String column, @Nullable Scale scale, List<String> classes) 
   /** The square of an error must stay inside the range of fixed point. */
   public static final int MAX_DEVIATIONS = 5000;
 
-  static Label fit(
-      CsvTable table, String column, int[] rows, boolean exact, Consumer<String> notes) {
-    if (table.isNumeric(column)) {
-      double[] values = numbers(table, column);
-      if (!areClasses(values)) {
-        Scale scale = Scale.fit(values, rows);
-        if (!scale.isUsable()) {
-          throw new DataException(
-              table.about(column, "the label is constant in the training rows"));
-        }
-        notes.accept(
-            table.about(column, "the label is a number with many values, so this is regression"));
-        return new Label(column, scale, List.of());
-      }
+  public static final String REGRESSION =
+      "the label is read as an amount, a count or a grade, so this is regression";
+  public static final String OVERRIDE = "; --task overrides this guess";
+  public static final String NOT_NUMBERS =
+      "regression needs a label of numbers, but this one is text";
+
+  static Label fit(CsvTable table, DatasetOptions options, PreprocessingRules rules, int[] rows) {
+    String column = options.label();
+    Consumer<String> notes = options.listener()::note;
+    Optional<Boolean> chosen = options.columns().regression();
+    boolean regression = chosen.orElseGet(() -> isAmount(table, column, rules));
+    String how = chosen.isPresent() ? "" : OVERRIDE;
+    if (!regression) {
+      return fitClasses(table, column, options.hasExactLabels(rules), notes, how);
     }
-    return fitClasses(table, column, exact, notes);
+    if (!table.isNumeric(column)) {
+      throw new DataException(table.about(column, NOT_NUMBERS));
+    }
+    Scale scale = Scale.fit(numbers(table, column), rows);
+    if (!scale.isUsable()) {
+      throw new DataException(table.about(column, "the label is constant in the training rows"));
+    }
+    notes.accept(table.about(column, REGRESSION + how));
+    return new Label(column, scale, List.of());
+  }
+
+  private static boolean isAmount(CsvTable table, String column, PreprocessingRules rules) {
+    if (!table.isNumeric(column)) {
+      return false;
+    }
+    double[] values = numbers(table, column);
+    return !(areClasses(values) && (rules == PreprocessingRules.FIRST || areCodes(column, values)));
+  }
+
+  /** Whether a few repeated numbers name classes, and do not count or grade something. */
+  private static boolean areCodes(String column, double[] values) {
+    Map<Double, Long> counts = new TreeMap<>();
+    Arrays.stream(values).forEach(value -> counts.merge(value, 1L, Long::sum));
+    if (counts.size() <= 2 || NameHints.saysClasses(column)) {
+      return true;
+    }
+    Tensor histogram = Tensor.ofLongs(counts.values().stream().mapToLong(n -> n).toArray());
+    return !NameHints.saysAmount(column)
+        && counts.keySet().stream().allMatch(value -> value % 1 == 0)
+        && LabelShape.looksLikeCodes(histogram).plain().toBooleans()[0];
   }
 
   /** The label's classes come from all rows, so that each held-out row has one. */
   private static Label fitClasses(
-      CsvTable table, String column, boolean exact, Consumer<String> notes) {
+      CsvTable table, String column, boolean exact, Consumer<String> notes, String how) {
     List<String> names = names(table, column);
     List<String> classes = ClassNames.distinct(names, exact);
     int most = mostClasses(names.size());
@@ -63,8 +97,10 @@ public record Label(String column, @Nullable Scale scale, List<String> classes) 
     boolean merged = classes.size() < ClassNames.distinct(names, true).size();
     String remark = (merged ? "; merged the ways to write yes and no" : "") + doubts(table, names);
     if (!remark.isEmpty() || table.isNumeric(column)) {
+      String guess = table.isNumeric(column) && classes.size() > 2 ? how : "";
       notes.accept(
-          table.about(column, "the label is read as " + classes.size() + " classes" + remark));
+          table.about(
+              column, "the label is read as " + classes.size() + " classes" + remark + guess));
     }
     return new Label(column, null, classes);
   }
@@ -97,7 +133,7 @@ public record Label(String column, @Nullable Scale scale, List<String> classes) 
         + " classes";
   }
 
-  /** A few repeated numbers are classes, and so are codes from 0 or 1 up that are all common. */
+  /** A few repeated numbers may be classes, and so may codes from 0 or 1 up that are all common. */
   public static boolean areClasses(double[] values) {
     Map<Double, Long> counts =
         Arrays.stream(values).boxed().collect(Collectors.groupingBy(v -> v, Collectors.counting()));

@@ -1,13 +1,14 @@
 package io.crypten4j.data.internal.prepare;
 
 import io.crypten4j.data.DataException;
+import io.crypten4j.data.internal.column.ColumnKind;
 import io.crypten4j.data.internal.read.CsvTable;
 
 /** How columns become inputs. A model keeps the rules that its training began with. */
 public enum PreprocessingRules {
   /**
    * Those of release 0.1.0: a percent sign is dropped, every spelling of yes and no stands for
-   * itself, and a pool has exact scales and no constant inputs.
+   * itself, a column is plain numbers or text, and a pool has exact scales and no constant inputs.
    */
   FIRST,
   SECOND;
@@ -25,6 +26,14 @@ public enum PreprocessingRules {
 
   public int number() {
     return this == FIRST ? 1 : 2;
+  }
+
+  /** How these rules take a column that is not ignored. */
+  public ColumnKind kind(CsvTable table, String column, ColumnChoices choices) {
+    if (this == FIRST) {
+      return table.isNumeric(column) ? ColumnKind.NUMBERS : ColumnKind.TEXT;
+    }
+    return choices.isCategorical(column) ? ColumnKind.CODES : ColumnKind.of(table, column);
   }
 
   /** The table as these rules read it. */

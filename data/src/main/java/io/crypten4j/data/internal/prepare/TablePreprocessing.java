@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class TablePreprocessing {
   static final long MAX_VALUES = 100_000_000;
   private static final String FORMAT = "crypten4j-preprocessing";
-  private static final int VERSION = 2;
+  private static final int VERSION = 3;
   private static final int MAX_NAMED = 8;
 
   private record Stored(
@@ -48,7 +48,8 @@ public final class TablePreprocessing {
   }
 
   /**
-   * Fits every column but the id's. Numbers are standardised and text becomes categories.
+   * Fits every column but the id's and the ignored ones. Numbers are standardised and text becomes
+   * categories.
    *
    * @param options name the id, and the label's column, which the table need not have
    * @param trainingRows the rows that means, deviations and categories are taken from
@@ -59,16 +60,15 @@ public final class TablePreprocessing {
     Consumer<String> notes = options.listener()::note;
     List<Feature> features = new ArrayList<>();
     for (String column : table.columns()) {
-      if (!options.reserves(column)) {
-        Feature.fit(table, column, trainingRows, notes).ifPresent(features::add);
+      if (options.isInput(column)) {
+        features.addAll(
+            new FeatureFit(table, column, trainingRows, notes).features(options.columns(), rules));
       }
     }
     Label label =
-        table.has(options.label())
-            ? Label.fit(table, options.label(), trainingRows, options.hasExactLabels(rules), notes)
-            : null;
+        table.has(options.label()) ? Label.fit(table, options, rules, trainingRows) : null;
     TablePreprocessing undamped = new TablePreprocessing(rules, features, 1, label);
-    if (features.isEmpty()) {
+    if (features.isEmpty() || !options.isDamped(rules)) {
       return undamped;
     }
     long[] sample = Arrays.stream(Damping.sample(trainingRows)).asLongStream().toArray();
@@ -110,7 +110,7 @@ public final class TablePreprocessing {
 
   public static void requireColumns(CsvTable table, List<String> columns) {
     List<String> missing =
-        columns.stream().filter(column -> !table.has(column)).map(Text::quote).toList();
+        columns.stream().distinct().filter(column -> !table.has(column)).map(Text::quote).toList();
     if (!missing.isEmpty()) {
       throw new DataException(
           table.file()
@@ -201,14 +201,32 @@ public final class TablePreprocessing {
     return hasNoGaps(stored.features())
         && stored.damping() > 0
         && stored.damping() <= 1
-        && stored.features().stream()
-            .allMatch(
-                feature ->
-                    isWhole(feature.column(), feature.scale(), feature.categories())
-                        && (feature.unit() == null || feature.unit().sign() != null)
-                        && feature.categories().stream()
-                            .allMatch(category -> category.value() != null))
+        && stored.features().stream().allMatch(TablePreprocessing::isWhole)
         && (label == null || isWhole(label.column(), label.scale(), label.classes()));
+  }
+
+  private static boolean isWhole(Feature feature) {
+    Feature.Numbers numbers = feature.numbers();
+    boolean constant =
+        numbers != null && feature.scale() != null && feature.scale().deviation() == 0;
+    return (numbers == null || isWhole(numbers))
+        && isWhole(
+            feature.column(), constant ? new Scale(0, 1) : feature.scale(), feature.categories())
+        && feature.width() > 0
+        && (feature.unit() == null || feature.unit().sign() != null)
+        && feature.categories().stream().allMatch(category -> category.value() != null);
+  }
+
+  private static boolean isWhole(Feature.Numbers numbers) {
+    return numbers.reading() != null
+        && hasNoGaps(numbers.reading().placeholders())
+        && hasNoGaps(numbers.derived())
+        && numbers.derived().stream()
+            .allMatch(
+                further ->
+                    further.scale() != null
+                        && further.scale().isUsable()
+                        && (further.compression() == null || further.compression().spread() > 0));
   }
 
   private static boolean isWhole(

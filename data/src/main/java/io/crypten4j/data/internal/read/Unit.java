@@ -18,7 +18,7 @@ public record Unit(String sign, double median, double largest) {
     return of(table.unit(column), Arrays.stream(table.numbers(column)));
   }
 
-  static Unit of(String sign, DoubleStream values) {
+  public static Unit of(String sign, DoubleStream values) {
     double[] sizes = values.map(Math::abs).filter(size -> size > 0).sorted().toArray();
     return sizes.length == 0
         ? new Unit(sign, 0, 0)

@@ -27,6 +27,7 @@ record OwnerTables(Session mpc, PartyLocal<CsvTable> tables, Optional<Party> lab
   static OwnerTables gather(Session mpc, Function<Party, CsvTable> source, DatasetOptions options) {
     PartyLocal<CsvTable> tables =
         PartyLocal.make(mpc, party -> checked(source.apply(party), options));
+    options.columns().requireKnown(mpc, tables, options::reserves);
     List<String> hasLabel =
         AllToAll.revealText(mpc, party -> String.valueOf(tables.of(party).has(options.label())));
     List<Party> labelOwners =
