@@ -47,6 +47,7 @@ final class PredictCommand implements Callable<Integer> {
         PredictionOptions.of(flags.model(), id)
             .withExactIds(flags.exactIds)
             .withRevealMatches(flags.revealMatches)
+            .withRevealProbabilities(flags.revealProbabilities)
             .withNotes(progress::note);
     JointPrediction.revealTo(mpc, flags.recipient(), tables, options)
         .ifPresent(own -> OutFolder.finish(mpc, job.out(), results -> write(own, results)));
@@ -83,6 +84,13 @@ final class PredictCommand implements Callable<Integer> {
         paramLabel = "NAME",
         description = "The party that gets predictions.csv. Every party must name the same.")
     @Nullable String recipient;
+
+    @Option(
+        names = "--reveal-probabilities",
+        description =
+            "Also give the recipient each class's probability, which tells it more about the model"
+                + " and the others' columns. Every party must give it.")
+    boolean revealProbabilities;
 
     Flags() {
       super("predict");
@@ -151,6 +159,9 @@ final class PredictCommand implements Callable<Integer> {
     void forward(List<String> arguments) {
       add(arguments, "--model", model);
       add(arguments, "--reveal-to", recipient);
+      if (revealProbabilities) {
+        arguments.add("--reveal-probabilities");
+      }
     }
   }
 }

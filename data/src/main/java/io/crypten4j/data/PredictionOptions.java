@@ -11,13 +11,19 @@ public final class PredictionOptions {
   final Path folder;
   final IdColumns id;
   final boolean revealMatches;
+  final boolean revealProbabilities;
   final Consumer<String> notes;
 
   private PredictionOptions(
-      Path folder, IdColumns id, boolean revealMatches, Consumer<String> notes) {
+      Path folder,
+      IdColumns id,
+      boolean revealMatches,
+      boolean revealProbabilities,
+      Consumer<String> notes) {
     this.folder = folder;
     this.id = id;
     this.revealMatches = revealMatches;
+    this.revealProbabilities = revealProbabilities;
     this.notes = notes;
   }
 
@@ -31,7 +37,8 @@ public final class PredictionOptions {
 
   /** The same for a key of several columns, which all parties name in one order. */
   public static PredictionOptions of(Path modelFolder, List<String> idColumns) {
-    return new PredictionOptions(modelFolder, new IdColumns(idColumns, false), false, Notes::log);
+    return new PredictionOptions(
+        modelFolder, new IdColumns(idColumns, false), false, false, Notes::log);
   }
 
   /**
@@ -39,7 +46,8 @@ public final class PredictionOptions {
    * {@code NULL} is an id; equal at all parties that bring a table.
    */
   public PredictionOptions withExactIds(boolean exact) {
-    return new PredictionOptions(folder, id.withExact(exact), revealMatches, notes);
+    return new PredictionOptions(
+        folder, id.withExact(exact), revealMatches, revealProbabilities, notes);
   }
 
   /**
@@ -47,11 +55,20 @@ public final class PredictionOptions {
    * PrivateJoin} then discloses the ids that all hold, and only those are scored.
    */
   public PredictionOptions withRevealMatches(boolean reveal) {
-    return new PredictionOptions(folder, id, reveal, notes);
+    return new PredictionOptions(folder, id, reveal, revealProbabilities, notes);
+  }
+
+  /**
+   * Sets whether the recipient also gets the {@linkplain Predictions#probabilities probabilities}
+   * of the classes; equal at all parties. They tell it far more about the model and the others'
+   * columns than the classes alone. A regression is refused.
+   */
+  public PredictionOptions withRevealProbabilities(boolean reveal) {
+    return new PredictionOptions(folder, id, revealMatches, reveal, notes);
   }
 
   /** Sets who is told what was filled, capped or not recognised in this party's table. */
   public PredictionOptions withNotes(Consumer<String> notes) {
-    return new PredictionOptions(folder, id, revealMatches, notes);
+    return new PredictionOptions(folder, id, revealMatches, revealProbabilities, notes);
   }
 }

@@ -1,38 +1,33 @@
 package io.crypten4j.data;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.crypten4j.data.internal.files.AtomicFile;
+import io.crypten4j.data.internal.files.CsvFile;
 import io.crypten4j.data.internal.predict.ScoredRows;
 import io.crypten4j.data.internal.read.IdKeys;
 import io.crypten4j.data.internal.text.Text;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** What the recipient of a {@link JointPrediction} gets. */
 public final class Predictions {
   private static final String WARNING = "a value was capped or unknown";
-  private static final Pattern FORMULA =
-      Pattern.compile("(?s)\\s*[=+\\-@\\uFF1D\\uFF0B\\uFF0D\\uFF20].+");
-  private static final Pattern NUMBER =
-      Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?");
-  private static final Pattern NEEDS_QUOTES = Pattern.compile("[\",;|\\t\\r\\n]");
 
   private final List<String> idColumns;
   private final List<String> ids;
   private final List<String> values;
+  private final Map<String, List<Double>> probabilities;
   private final List<Boolean> repaired;
 
   Predictions(ScoredRows rows) {
     idColumns = List.copyOf(rows.idColumns());
     ids = List.copyOf(rows.ids());
     values = List.copyOf(rows.values());
+    probabilities = Collections.unmodifiableMap(rows.probabilities());
     repaired = List.copyOf(rows.repaired());
   }
 
@@ -50,6 +45,14 @@ public final class Predictions {
   }
 
   /**
+   * By the name of each class, its probability for each id. Empty unless all parties {@linkplain
+   * PredictionOptions#withRevealProbabilities reveal them}.
+   */
+  public Map<String, List<Double>> probabilities() {
+    return probabilities;
+  }
+
+  /**
    * For each id, whether a value at any owner was capped, or was of a kind that the training did
    * not see: another category, or a missing number.
    */
@@ -59,29 +62,39 @@ public final class Predictions {
 
   /**
    * Writes them as CSV, replacing any earlier file in one step. Text that a spreadsheet would run
-   * as a formula gets an apostrophe in front.
+   * as a formula gets an apostrophe in front. Any {@link #probabilities} follow the prediction, in
+   * columns named {@code probability_CLASS}.
    */
   public void write(Path file) {
-    write(file, "prediction", row -> true, values::get);
+    write(
+        file,
+        joined(
+            List.of("prediction"),
+            probabilities.keySet().stream().map(name -> "probability_" + name).toList()),
+        row -> true,
+        row ->
+            joined(
+                List.of(values.get(row)),
+                probabilities.values().stream().map(all -> all.get(row).toString()).toList()));
   }
 
   /** Writes the ids of the rows that are {@link #cappedOrUnknown} in the same way. */
   public void writeWarnings(Path file) {
-    write(file, "warning", repaired::get, row -> WARNING);
+    write(file, List.of("warning"), repaired::get, row -> List.of(WARNING));
   }
 
-  private void write(Path file, String column, IntPredicate listed, IntFunction<String> value) {
-    AtomicFile.write(
+  private void write(
+      Path file, List<String> columns, IntPredicate listed, IntFunction<List<String>> cells) {
+    CsvFile.write(
         file,
-        out -> {
-          out.write(line(idColumns, column));
-          for (int row : IntStream.range(0, ids.size()).filter(listed).toArray()) {
-            out.write(
-                line(
-                    List.of(ids.get(row).split(IdKeys.SEPARATOR, idColumns.size())),
-                    value.apply(row)));
-          }
-        });
+        joined(idColumns, columns),
+        IntStream.range(0, ids.size())
+            .filter(listed)
+            .mapToObj(
+                row ->
+                    joined(
+                        List.of(ids.get(row).split(IdKeys.SEPARATOR, idColumns.size())),
+                        cells.apply(row))));
   }
 
   @Override
@@ -89,16 +102,7 @@ public final class Predictions {
     return "Predictions[" + Text.count(ids.size(), "row") + "]";
   }
 
-  private static byte[] line(List<String> id, String value) {
-    return Stream.concat(id.stream(), Stream.of(value))
-        .map(Predictions::cell)
-        .collect(Collectors.joining(",", "", "\n"))
-        .getBytes(UTF_8);
-  }
-
-  private static String cell(String text) {
-    boolean formula = FORMULA.matcher(text).matches() && !NUMBER.matcher(text).matches();
-    String safe = formula ? "'" + text : text;
-    return NEEDS_QUOTES.matcher(safe).find() ? '"' + safe.replace("\"", "\"\"") + '"' : safe;
+  private static List<String> joined(List<String> first, List<String> rest) {
+    return Stream.concat(first.stream(), rest.stream()).toList();
   }
 }

@@ -158,7 +158,8 @@ class SavedModelTest {
             Tables.written(
                 folder,
                 new Predictions(
-                    new ScoredRows(List.of("=id"), ids, ids, Collections.nCopies(8, false)))))
+                    new ScoredRows(
+                        List.of("=id"), ids, ids, Map.of(), Collections.nCopies(8, false)))))
         .content()
         .isEqualTo(
             """

@@ -16,6 +16,7 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -195,7 +196,11 @@ class TableTest {
             folder,
             new Predictions(
                 new ScoredRows(
-                    List.of("id"), ids, List.of("two\r\n=rows", "\t=1"), List.of(false, false))));
+                    List.of("id"),
+                    ids,
+                    List.of("two\r\n=rows", "\t=1"),
+                    Map.of(),
+                    List.of(false, false))));
     Table written = Table.read(csv, "id");
     assertThat(written.ids("id")).containsExactly("'=a" + nasty, "b");
     assertThat(written.text("prediction")).containsExactly("two =rows", "' =1");

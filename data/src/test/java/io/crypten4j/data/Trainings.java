@@ -41,7 +41,11 @@ public final class Trainings {
   }
 
   public Predictions predict(Path model, String recipient, Table... tables) {
-    PredictionOptions options = PredictionOptions.of(model, "id").withNotes(notes::add);
+    return predict(PredictionOptions.of(model, "id"), recipient, tables);
+  }
+
+  public Predictions predict(PredictionOptions chosen, String recipient, Table... tables) {
+    PredictionOptions options = chosen.withNotes(notes::add);
     return Session.localResults(
             NAMES.subList(0, tables.length),
             settings,

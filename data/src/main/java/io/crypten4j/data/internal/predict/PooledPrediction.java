@@ -46,7 +46,7 @@ final class PooledPrediction {
   }
 
   /** The supplier runs at the recipient only. */
-  Optional<ScoredRows> reveal(Supplier<CsvTable> source, IdColumns id) {
+  Optional<ScoredRows> reveal(Supplier<CsvTable> source, IdColumns id, boolean probabilities) {
     mpc.parties().stream()
         .filter(party -> party.isSelf() && party.rank() != recipient.rank())
         .forEach(
@@ -62,21 +62,25 @@ final class PooledPrediction {
               id.checked(own);
               return own;
             });
-    Inputs inputs = ModelFolder.hasSecretFit(saved) ? onShares(table) : inTheClear(table);
-    return ModelOutputs.reveal(saved, inputs.rows(), inputs.outputs(), recipient)
+    Inputs inputs =
+        ModelFolder.hasSecretFit(saved)
+            ? onShares(table, probabilities)
+            : inTheClear(table, probabilities);
+    return ModelOutputs.reveal(saved, inputs.rows(), inputs.outputs(), probabilities, recipient)
         .map(
             answers ->
                 ScoredRows.of(
                     table.of(recipient), id, inputs.decoding().orElseThrow(), answers, notes));
   }
 
-  private Inputs onShares(PartyLocal<CsvTable> table) {
+  private Inputs onShares(PartyLocal<CsvTable> table, boolean probabilities) {
     PartyLocal<PooledSchema> schemas =
         PartyLocal.make(mpc, party -> PooledSchema.read(folder.checkedPreprocessing(party, saved)));
     PartyLocal<Values> values =
         PartyLocal.makeAt(
             recipient, () -> schemas.of(recipient).valuesOf(table.of(recipient), notes));
     PooledSchema schema = schemas.of(mpc.self());
+    ModelOutputs.requireClassesFor(probabilities, schema.outputs());
     PooledEncoding encoding = new PooledEncoding(schema, ModelFolder.tensors(saved));
     SecretRows rows = encoding.encode(recipient, () -> values.of(recipient));
     List<Scale> label = PooledPreprocessing.reveal(encoding, PooledEncoding.LABEL, recipient);
@@ -91,13 +95,14 @@ final class PooledPrediction {
   }
 
   /** In a model of version 1, every owner has the pool's preprocessing. */
-  private Inputs inTheClear(PartyLocal<CsvTable> table) {
+  private Inputs inTheClear(PartyLocal<CsvTable> table, boolean probabilities) {
     PartyLocal<TablePreprocessing> fitted =
         PartyLocal.make(mpc, party -> folder.readPreprocessing(party, saved));
     PartyLocal<PredictionRows> rows =
         PartyLocal.makeAt(
             recipient, () -> PredictionRows.of(table.of(recipient), fitted.of(recipient), notes));
     Label label = fitted.of(mpc.self()).label();
+    ModelOutputs.requireClassesFor(probabilities, label.width());
     int count =
         Integer.parseInt(AllToAll.revealTextFrom(recipient, () -> "" + table.of(recipient).rows()));
     return new Inputs(

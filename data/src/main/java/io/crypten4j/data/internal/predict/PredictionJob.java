@@ -41,13 +41,20 @@ public final class PredictionJob {
   private final IdColumns id;
   private final Consumer<String> notes;
   private final boolean revealMatches;
+  private final boolean revealProbabilities;
   private final Map<String, Rows> own = new HashMap<>();
 
-  public PredictionJob(Session mpc, IdColumns id, boolean revealMatches, Consumer<String> notes) {
+  public PredictionJob(
+      Session mpc,
+      IdColumns id,
+      boolean revealMatches,
+      boolean revealProbabilities,
+      Consumer<String> notes) {
     this.mpc = mpc;
     this.id = id;
     this.notes = notes;
     this.revealMatches = revealMatches;
+    this.revealProbabilities = revealProbabilities;
   }
 
   /** Empty at all but the recipient. The function runs at the party that it is given. */
@@ -57,7 +64,13 @@ public final class PredictionJob {
     Agreement.requireSameOptions(
         mpc,
         new TreeMap<>(
-            Map.of("reveal-to", recipient, "reveal-matches", String.valueOf(revealMatches))));
+            Map.of(
+                "reveal-to",
+                recipient,
+                "reveal-matches",
+                String.valueOf(revealMatches),
+                "reveal-probabilities",
+                String.valueOf(revealProbabilities))));
     Party receiver = mpc.party(recipient);
 
     LoadedShares saved = folder.load(mpc);
@@ -68,11 +81,17 @@ public final class PredictionJob {
             "the model is of pooled rows and scores the recipient's own; leave out --reveal-matches");
       }
       return new PooledPrediction(receiver, folder, saved, notes)
-          .reveal(() -> tables.apply(receiver), id);
+          .reveal(() -> tables.apply(receiver), id, revealProbabilities);
     }
     locally(party -> read(tables.apply(party), folder.readPreprocessing(party, saved)));
     Agreement.requireSameOptions(mpc, id.shared());
     IdAlignment.requireSameOrder(mpc, id);
+    List<Widths> widths =
+        AllToAll.revealBytes(mpc, party -> Widths.of(rows(party).fitted()).encode()).stream()
+            .map(Widths::decode)
+            .toList();
+    // Found out before an id is disclosed.
+    widths.forEach(owner -> ModelOutputs.requireClassesFor(revealProbabilities, owner.outputs()));
     if (revealMatches) {
       PartyLocal<int[]> matches =
           IdMatching.revealMatches(mpc, party -> id.spellings(rows(party).table()), id.exact(), 1);
@@ -80,7 +99,7 @@ public final class PredictionJob {
     } else {
       IdAlignment.requireSameIds(mpc, party -> id.keys(rows(party).table()));
     }
-    return run(saved, receiver);
+    return run(saved, widths, receiver);
   }
 
   private void locally(Function<Party, Rows> work) {
@@ -106,16 +125,14 @@ public final class PredictionJob {
     return new Rows(matched, all.fitted(), PredictionRows.of(matched, all.fitted(), notes));
   }
 
-  private Optional<ScoredRows> run(LoadedShares saved, Party recipient) {
+  private Optional<ScoredRows> run(LoadedShares saved, List<Widths> allWidths, Party recipient) {
     List<SecretRows> blocks = new ArrayList<>();
     Party labelOwner = recipient;
     int outputs = 0;
-    List<byte[]> allWidths =
-        AllToAll.revealBytes(mpc, party -> Widths.of(rows(party).fitted()).encode());
     // The training's order of the parties is that of the model's inputs.
     for (String name : saved.info().parties()) {
       Party party = mpc.party(name);
-      Widths widths = Widths.decode(allWidths.get(party.rank()));
+      Widths widths = allWidths.get(party.rank());
       if (widths.inputs() > 0) {
         blocks.add(
             PredictionRows.secret(
@@ -133,7 +150,8 @@ public final class PredictionJob {
       }
     }
     Optional<ModelOutputs> answers =
-        ModelOutputs.reveal(saved, SecretRows.beside(blocks), outputs, recipient);
+        ModelOutputs.reveal(
+            saved, SecretRows.beside(blocks), outputs, revealProbabilities, recipient);
     return decoding(recipient, labelOwner)
         .map(
             decoding ->
