@@ -1,8 +1,7 @@
 package io.crypten4j.data;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.crypten4j.data.internal.files.AtomicFile;
+import io.crypten4j.data.internal.files.CsvFile;
 import io.crypten4j.data.internal.predict.ScoredRows;
 import io.crypten4j.data.internal.read.IdKeys;
 import io.crypten4j.data.internal.text.Text;
@@ -10,19 +9,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** What the recipient of a {@link JointPrediction} gets. */
 public final class Predictions {
   private static final String WARNING = "a value was capped or unknown";
-  private static final Pattern FORMULA =
-      Pattern.compile("(?s)\\s*[=+\\-@\\uFF1D\\uFF0B\\uFF0D\\uFF20].+");
-  private static final Pattern NUMBER =
-      Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?");
-  private static final Pattern NEEDS_QUOTES = Pattern.compile("[\",;|\\t\\r\\n]");
 
   private final List<String> idColumns;
   private final List<String> ids;
@@ -71,17 +63,16 @@ public final class Predictions {
   }
 
   private void write(Path file, String column, IntPredicate listed, IntFunction<String> value) {
-    AtomicFile.write(
+    CsvFile.write(
         file,
-        out -> {
-          out.write(line(idColumns, column));
-          for (int row : IntStream.range(0, ids.size()).filter(listed).toArray()) {
-            out.write(
-                line(
-                    List.of(ids.get(row).split(IdKeys.SEPARATOR, idColumns.size())),
-                    value.apply(row)));
-          }
-        });
+        line(idColumns, column),
+        IntStream.range(0, ids.size())
+            .filter(listed)
+            .mapToObj(
+                row ->
+                    line(
+                        List.of(ids.get(row).split(IdKeys.SEPARATOR, idColumns.size())),
+                        value.apply(row))));
   }
 
   @Override
@@ -89,16 +80,7 @@ public final class Predictions {
     return "Predictions[" + Text.count(ids.size(), "row") + "]";
   }
 
-  private static byte[] line(List<String> id, String value) {
-    return Stream.concat(id.stream(), Stream.of(value))
-        .map(Predictions::cell)
-        .collect(Collectors.joining(",", "", "\n"))
-        .getBytes(UTF_8);
-  }
-
-  private static String cell(String text) {
-    boolean formula = FORMULA.matcher(text).matches() && !NUMBER.matcher(text).matches();
-    String safe = formula ? "'" + text : text;
-    return NEEDS_QUOTES.matcher(safe).find() ? '"' + safe.replace("\"", "\"\"") + '"' : safe;
+  private static List<String> line(List<String> id, String value) {
+    return Stream.concat(id.stream(), Stream.of(value)).toList();
   }
 }
