@@ -55,6 +55,7 @@ public final class Tensor
         NormOps,
         ReductionOps,
         OrderOps,
+        RowOps,
         StatisticsOps,
         LossOps {
   /**

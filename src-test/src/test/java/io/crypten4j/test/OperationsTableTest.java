@@ -95,6 +95,9 @@ class OperationsTableTest {
     CALLS.put("scaledDotProductAttention", (x, y) -> x.scaledDotProductAttention(y, y, false));
     CALLS.put("gather", (x, y) -> x.gather(1, y.narrow(1, 0, 1)));
     CALLS.put("indexSelect", (x, y) -> x.indexSelect(0, y.select(0, 0)));
+    CALLS.put("permuteRows", (x, y) -> x.permuteRows(y.select(0, 0).cumsum(0).sub(1)));
+    CALLS.put("sortRows", (x, y) -> x.sortRows(y.select(0, 0)));
+    CALLS.put("sumByGroup", (x, y) -> x.sumByGroup(y.select(0, 0), 8));
     CALLS.put("embedding", (x, y) -> y.select(0, 0).embedding(x));
   }
 
@@ -146,7 +149,13 @@ class OperationsTableTest {
     DType second =
         switch (name) {
           case "where", "keep", "logicalAnd", "logicalOr", "logicalXor", "logicalNot" -> DType.BOOL;
-          case "gather", "indexSelect", "embedding", "randomizedResponse" -> DType.INT;
+          case "gather",
+              "indexSelect",
+              "embedding",
+              "randomizedResponse",
+              "permuteRows",
+              "sumByGroup" ->
+              DType.INT;
           default -> DType.REAL;
         };
     Cost cost =

@@ -206,14 +206,17 @@ public final class Sampling {
     private Secret move(String name, Secret rows, UnaryOperator<Share> permutation) {
       return Operation.in(context, name, rows)
           .using(rows, observed)
+          .masks(Operation.Masks.MOVED)
           .withArguments(() -> id)
           .plan(
               call ->
-                  call.result(
-                      rows.limbs()
-                          .active()
-                          .moved(limb -> limb.with(permutation.apply(limb.flat()), limb.scale())),
-                      rows.dtype()));
+                  call.marked(
+                      call.result(
+                          rows.limbs()
+                              .active()
+                              .moved(
+                                  limb -> limb.with(permutation.apply(limb.flat()), limb.scale())),
+                          rows.dtype())));
     }
   }
 
