@@ -1,11 +1,8 @@
 package io.crypten4j.cli;
 
-import io.crypten4j.core.Protocol;
 import io.crypten4j.data.JointTraining;
 import io.crypten4j.data.Summary;
-import io.crypten4j.data.TrainingOptions;
 import io.crypten4j.data.spi.ModelFiles;
-import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -45,14 +42,8 @@ final class TrainCommand implements Callable<Integer> {
                 "Training to predict " + flags.label,
                 () ->
                     JointTraining.trainRevealingScore(
-                        mpc, tables, options().withListener(progress))),
+                        mpc, tables, flags.options().withListener(progress))),
         report);
-  }
-
-  /** A hidden layer would multiply the traffic of two parties alone by about ten. */
-  private TrainingOptions options() {
-    boolean linear = flags.hidden.isEmpty() && job.chosenProtocol.protocol() == Protocol.TWO_PARTY;
-    return linear ? flags.options().withHidden(List.of()) : flags.options();
   }
 
   private void report(Summary summary) {

@@ -1,12 +1,13 @@
 package io.crypten4j.data;
 
+import io.crypten4j.core.Protocol;
 import io.crypten4j.data.internal.join.Matching;
+import io.crypten4j.data.internal.learn.LearnerChoice;
 import io.crypten4j.data.internal.prepare.ColumnChoices;
 import io.crypten4j.data.internal.prepare.DatasetOptions;
 import io.crypten4j.data.internal.prepare.JobEvents;
 import io.crypten4j.data.internal.read.IdColumns;
 import io.crypten4j.data.internal.text.Text;
-import io.crypten4j.data.internal.train.SgdLearner;
 import io.crypten4j.data.internal.train.TrainingPlan;
 import java.nio.file.Path;
 import java.util.List;
@@ -243,11 +244,11 @@ public final class TrainingOptions {
     Choices next = new Choices(choices);
     change.accept(next);
     TrainingOptions options = new TrainingOptions(next);
-    options.plan();
+    options.plan(Protocol.DEALER);
     return options;
   }
 
-  TrainingPlan plan() {
+  TrainingPlan plan(Protocol protocol) {
     TrainingListener listener = choices.listener;
     return new TrainingPlan(
         new DatasetOptions(
@@ -259,7 +260,13 @@ public final class TrainingOptions {
             choices.holdout,
             choices.seed,
             new JobEvents(listener::note, listener::announce, listener::epochsDone)),
-        new SgdLearner(choices.hidden.orElse(List.of(32)), choices.epochs, choices.seed),
+        new LearnerChoice(
+            choices.learner.map(Learner::toString),
+            choices.hidden,
+            choices.depth,
+            choices.epochs,
+            choices.seed,
+            protocol == Protocol.TWO_PARTY),
         choices.folder,
         choices.resume,
         choices.recipient);

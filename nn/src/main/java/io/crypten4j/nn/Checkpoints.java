@@ -113,6 +113,14 @@ public final class Checkpoints {
     return common.lastEntry().getValue().position();
   }
 
+  /**
+   * Loads the tensors that {@link #saveState} put in the {@link #newest} checkpoint, if there is
+   * one.
+   */
+  public Optional<Map<String, Tensor>> restoreState() {
+    return newest().map(info -> part(Shares.load(mpc, folder.file(common.lastKey())), MODEL));
+  }
+
   /** Like {@link #save(Layer, Optimizer, long, Map)}, with no notes. */
   public void save(Layer model, Optimizer optimizer, long position) {
     save(model, optimizer, position, Map.of());
@@ -127,9 +135,22 @@ public final class Checkpoints {
    */
   public void save(Layer model, Optimizer optimizer, long position, Map<String, String> notes) {
     requireOwn(model, optimizer);
+    save(model.state(), optimizer.state(), position, notes);
+  }
+
+  /** Saves any named tensors as a checkpoint, for a model that grows or has no optimiser. */
+  public void saveState(Map<String, Tensor> state, long position, Map<String, String> notes) {
+    save(state, Map.of(), position, notes);
+  }
+
+  private void save(
+      Map<String, Tensor> model,
+      Map<String, Tensor> optimizer,
+      long position,
+      Map<String, String> notes) {
     Map<String, Tensor> tensors = new LinkedHashMap<>();
-    model.state().forEach((name, tensor) -> tensors.put(MODEL + name, tensor));
-    optimizer.state().forEach((name, tensor) -> tensors.put(OPTIMIZER + name, tensor));
+    model.forEach((name, tensor) -> tensors.put(MODEL + name, tensor));
+    optimizer.forEach((name, tensor) -> tensors.put(OPTIMIZER + name, tensor));
     // As a plain tensor, the position is compared between the parties.
     tensors.put(POSITION_KEY, Tensor.ofLongs(position));
     Map<String, String> metadata = new HashMap<>();

@@ -2,6 +2,8 @@ package io.crypten4j.data.internal.dataset;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Party;
+import io.crypten4j.data.internal.cuts.CutSource;
+import io.crypten4j.data.internal.cuts.OwnersCuts;
 import io.crypten4j.data.internal.prepare.Split;
 import java.util.Arrays;
 import java.util.Optional;
@@ -12,6 +14,7 @@ import java.util.Optional;
  * @param y for each row a standardised number, or a 1 in the column of its class
  * @param outputs 1 for regression, or else the number of classes
  * @param labelOwner a party that holds the label, if the rows are secret
+ * @param cuts where trees may cut the inputs
  * @param matched after a hidden join, a secret boolean for each row: whether it counts
  */
 public record Dataset(
@@ -20,9 +23,12 @@ public record Dataset(
     Split split,
     int outputs,
     Optional<Party> labelOwner,
+    CutSource cuts,
     Optional<Tensor> matched) {
-  public Dataset(Tensor x, Tensor y, Split split, int outputs, Optional<Party> labelOwner) {
-    this(x, y, split, outputs, labelOwner, Optional.empty());
+  /** Rows that are not secret. */
+  public static Dataset plain(Tensor x, Tensor y, Split split) {
+    return new Dataset(
+        x, y, split, y.size(1), Optional.empty(), OwnersCuts.PLAIN, Optional.empty());
   }
 
   /** Those of these rows that count, if not all do. */
@@ -42,7 +48,7 @@ public record Dataset(
     return select(y, rows);
   }
 
-  private static Tensor select(Tensor table, int[] rows) {
+  public static Tensor select(Tensor table, int[] rows) {
     return table.indexSelect(0, Tensor.ofLongs(Arrays.stream(rows).asLongStream().toArray()));
   }
 }

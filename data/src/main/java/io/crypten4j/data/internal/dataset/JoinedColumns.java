@@ -5,6 +5,7 @@ import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.spi.AllToAll;
+import io.crypten4j.data.internal.cuts.OwnersCuts;
 import io.crypten4j.data.internal.join.IdAlignment;
 import io.crypten4j.data.internal.join.IdMatching;
 import io.crypten4j.data.internal.parties.PartyLocal;
@@ -48,6 +49,7 @@ public final class JoinedColumns {
       IdAlignment.requireSameIds(mpc, party -> options.id().keys(tables.of(party)));
     }
     List<Tensor> blocks = new ArrayList<>();
+    List<OwnersCuts.Block> owners = new ArrayList<>();
     int rows = tables.of(mpc.self()).rows();
     List<byte[]> allWidths =
         AllToAll.revealBytes(mpc, party -> encodedTables.of(party).widths().encode());
@@ -56,6 +58,9 @@ public final class JoinedColumns {
       Widths widths = Widths.decode(allWidths.get(party.rank()));
 
       if (widths.inputs() > 0) {
+        owners.add(
+            new OwnersCuts.Block(
+                party, widths.inputs(), encodedTables.supply(party, EncodedTable::features), true));
         blocks.add(
             RoundedShares.features(
                 party,
@@ -75,7 +80,9 @@ public final class JoinedColumns {
                 encodedTables.supply(labelOwner, EncodedTable::labels)),
             Split.of(tables.of(mpc.self()), options),
             outputs,
-            Optional.of(labelOwner)),
+            Optional.of(labelOwner),
+            new OwnersCuts(owners),
+            Optional.empty()),
         new JoinedPreprocessing(encodedTables, labelOwner));
   }
 

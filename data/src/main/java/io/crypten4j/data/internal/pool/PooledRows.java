@@ -6,6 +6,7 @@ import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Shape;
 import io.crypten4j.data.DataException;
+import io.crypten4j.data.internal.cuts.PooledCuts;
 import io.crypten4j.data.internal.dataset.Dataset;
 import io.crypten4j.data.internal.dataset.FittedDataset;
 import io.crypten4j.data.internal.parties.PartyLocal;
@@ -95,7 +96,9 @@ public final class PooledRows {
             y,
             pool.split(),
             schema.outputs(),
-            Optional.of(mpc.party(0))),
+            Optional.of(mpc.party(0)),
+            new PooledCuts(new boolean[gains.size(0)]),
+            Optional.empty()),
         new PooledPreprocessing(pool, schemas, encoding));
   }
 

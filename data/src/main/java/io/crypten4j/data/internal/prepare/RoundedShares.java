@@ -15,21 +15,21 @@ public final class RoundedShares {
   private RoundedShares() {}
 
   public static Tensor features(Party owner, Shape shape, Supplier<PlainTensor> values) {
-    return secret(owner, shape, values, -Feature.MAX_DEVIATIONS, Feature.MAX_DEVIATIONS);
+    return bounded(owner, shape, values, -Feature.MAX_DEVIATIONS, Feature.MAX_DEVIATIONS);
   }
 
   /** One column for regression, or else one for each class. */
   public static Tensor labels(Party owner, Shape shape, Supplier<PlainTensor> values) {
     return shape.size(1) == 1
-        ? secret(owner, shape, values, -Label.MAX_DEVIATIONS, Label.MAX_DEVIATIONS)
-        : secret(owner, shape, values, 0, 1);
+        ? bounded(owner, shape, values, -Label.MAX_DEVIATIONS, Label.MAX_DEVIATIONS)
+        : bounded(owner, shape, values, 0, 1);
   }
 
   /**
    * They are rounded first, so that the others learn nothing of their sizes. An honest owner keeps
    * to the bounds by itself.
    */
-  private static Tensor secret(
+  public static Tensor bounded(
       Party owner, Shape shape, Supplier<PlainTensor> values, double min, double max) {
     Settings settings = owner.session().settings();
     Tensor secret =
@@ -44,5 +44,12 @@ public final class RoundedShares {
 
   public static Tensor rounded(Tensor secret) {
     return Tensor.of(Precision.rounded(Value.of(secret)));
+  }
+
+  /**
+   * The same for a value that training goes on from. A simulation's doubles start afresh from it.
+   */
+  public static Tensor kept(Tensor secret) {
+    return Tensor.of(Precision.kept(Value.of(secret), Value.of(Tensor.scalar(0))));
   }
 }

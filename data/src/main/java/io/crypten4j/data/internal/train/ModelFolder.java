@@ -10,6 +10,8 @@ import io.crypten4j.core.spi.tensor.Value;
 import io.crypten4j.data.DataException;
 import io.crypten4j.data.internal.dataset.JointPreprocessing;
 import io.crypten4j.data.internal.files.Hashes;
+import io.crypten4j.data.internal.model.BoostedModel;
+import io.crypten4j.data.internal.model.Perceptron;
 import io.crypten4j.data.internal.pool.PooledEncoding;
 import io.crypten4j.data.internal.prepare.TablePreprocessing;
 import io.crypten4j.data.spi.LocalWork;
@@ -99,13 +101,11 @@ public record ModelFolder(Path path) {
     return tensors;
   }
 
-  /**
-   * The saved model. Its metadata holds the {@linkplain TabularLearner#options learner's options}.
-   */
+  /** The saved model, of any learner. */
   public static Layer model(LoadedShares loaded) {
     Map<String, Tensor> state = tensors(loaded);
     state.keySet().removeIf(name -> name.startsWith(PooledEncoding.PREFIX));
-    return Perceptron.load(state);
+    return BoostedModel.hasTrees(state) ? BoostedModel.load(state) : Perceptron.load(state);
   }
 
   public TablePreprocessing readPreprocessing(Party party, LoadedShares model) {

@@ -6,6 +6,8 @@ import io.crypten4j.core.io.SaveInfo;
 import io.crypten4j.core.spi.AllToAll;
 import io.crypten4j.data.DataException;
 import io.crypten4j.data.internal.dataset.JointPreprocessing;
+import io.crypten4j.data.internal.learn.LearnerChoice;
+import io.crypten4j.data.internal.learn.TabularLearner;
 import io.crypten4j.data.internal.prepare.PreprocessingRules;
 import io.crypten4j.data.internal.read.IdColumns;
 import io.crypten4j.data.internal.text.Text;
@@ -13,7 +15,6 @@ import io.crypten4j.data.spi.ModelFiles;
 import io.crypten4j.data.spi.Results;
 import io.crypten4j.nn.Checkpoints;
 import io.crypten4j.nn.Layer;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -24,6 +25,10 @@ import org.jspecify.annotations.Nullable;
 final class SavedTraining {
   private static final String RULES_KEY = "preprocessing-rules";
 
+  /** What release 0.1.0 did without saving it. */
+  private static final Map<String, String> FORMERLY =
+      Map.of(LearnerChoice.KEY, LearnerChoice.MLP, "join", "not given", "task", "not given");
+
   private final Session mpc;
   private final ModelFolder folder;
   private final TrainingFolder out;
@@ -32,8 +37,9 @@ final class SavedTraining {
   /** The choice is no part of the job, since it matters only where it changes the rows. */
   private final String otherIds;
 
-  /** What must not change between a run and its resumption, beside the tables. */
-  private final Map<String, String> job;
+  private final TrainingPlan asked;
+  private final TrainingPlan plan;
+  private final boolean pooled;
 
   private final Map<String, String> notes;
   private final PreprocessingRules rules;
@@ -46,16 +52,13 @@ final class SavedTraining {
     this.mpc = sources.mpc();
     this.out = out;
     this.folder = new ModelFolder(out.path());
-    tables = new TableDigests(mpc, sources.tables(), id);
+    tables = new TableDigests(mpc, sources.tables(), id, plan.data().columns());
     otherIds =
         id.exact()
             ? " (without --exact-ids, other rows may have matched)"
             : " (a run of release 0.1.0 or with --exact-ids may have matched other rows, and then needs --exact-ids)";
-    job = new LinkedHashMap<>(plan.modelOptions());
-    job.put(
-        "order of the parties",
-        mpc.parties().stream().map(Party::name).collect(Collectors.joining(",")));
-    job.put(ModelFolder.LAYOUT_KEY, sources.arePooled() ? ModelFolder.POOLED : "joined columns");
+    asked = plan;
+    pooled = sources.arePooled();
     Optional<Checkpoints> resumed = plan.resumes() ? resume() : Optional.empty();
     checkpoints = resumed.orElse(null);
     rules =
@@ -64,9 +67,29 @@ final class SavedTraining {
             .map(saved -> Integer.parseInt(saved.notes().getOrDefault(RULES_KEY, "1")))
             .map(PreprocessingRules::numbered)
             .orElse(PreprocessingRules.CURRENT);
-    notes = new LinkedHashMap<>(job);
+    this.plan =
+        resumed
+            .flatMap(Checkpoints::newest)
+            .map(saved -> plan.resuming(saved.notes()))
+            .orElse(plan);
+    notes = job(this.plan);
     notes.put(RULES_KEY, Integer.toString(rules.number()));
     notes.putAll(tables.newNotes());
+  }
+
+  /** What must not change between a run and its resumption, beside the tables. */
+  private Map<String, String> job(TrainingPlan chosen) {
+    Map<String, String> job = chosen.modelOptions();
+    job.put(
+        "order of the parties",
+        mpc.parties().stream().map(Party::name).collect(Collectors.joining(",")));
+    job.put(ModelFolder.LAYOUT_KEY, pooled ? ModelFolder.POOLED : "joined columns");
+    return job;
+  }
+
+  /** With the learner of the run that is resumed. */
+  TrainingPlan plan() {
+    return plan;
   }
 
   /** Those that the restored weights were trained under. */
@@ -142,7 +165,7 @@ final class SavedTraining {
                 name ->
                     "the table of "
                         + name
-                        + " or its id column is not that of the saved run"
+                        + " or its id column is not that of the saved run, or --ignore or --categorical differ"
                         + otherIds);
     String own = saved.flatMap(this::otherOption).or(() -> table).orElse("");
     return AllToAll.revealText(mpc, own).stream().filter(text -> !text.isEmpty()).findFirst();
@@ -150,9 +173,10 @@ final class SavedTraining {
 
   /** In words that all parties may read. */
   private Optional<String> otherOption(Map<String, String> saved) {
-    for (Map.Entry<String, String> now : job.entrySet()) {
-      // An option that the saved run's release lacked changes nothing under its rules.
-      String before = saved.getOrDefault(now.getKey(), now.getValue());
+    for (Map.Entry<String, String> now : job(asked.resuming(saved)).entrySet()) {
+      // Any other option that the saved run's release lacked changes nothing under its rules.
+      String before =
+          saved.getOrDefault(now.getKey(), FORMERLY.getOrDefault(now.getKey(), now.getValue()));
       if (!before.equals(now.getValue())) {
         return Optional.of(
             "%s is %s, but was %s in the saved run"

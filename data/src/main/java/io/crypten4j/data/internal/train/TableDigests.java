@@ -7,6 +7,7 @@ import io.crypten4j.core.Shape;
 import io.crypten4j.data.internal.files.Hashes;
 import io.crypten4j.data.internal.parties.Integers;
 import io.crypten4j.data.internal.parties.PartyLocal;
+import io.crypten4j.data.internal.prepare.ColumnChoices;
 import io.crypten4j.data.internal.read.CsvTable;
 import io.crypten4j.data.internal.read.IdColumns;
 import io.crypten4j.data.internal.read.IdKeys;
@@ -18,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /**
  * Lets a resumed run tell whether the tables are those of the saved one.
@@ -36,10 +38,22 @@ final class TableDigests {
   /** The id's columns and the table's plain hash, which is as private as the table. */
   private final PartyLocal<String> contents;
 
-  TableDigests(Session mpc, PartyLocal<CsvTable> tables, IdColumns id) {
+  TableDigests(Session mpc, PartyLocal<CsvTable> tables, IdColumns id, ColumnChoices choices) {
     this.mpc = mpc;
     String columns = String.join(IdKeys.SEPARATOR, id.columnKeys());
-    contents = PartyLocal.make(mpc, party -> columns + " " + plainHash(tables.of(party)));
+    contents =
+        PartyLocal.make(
+            mpc,
+            party ->
+                columns + " " + plainHash(tables.of(party)) + chosen(tables.of(party), choices));
+  }
+
+  /** Which of a table's columns are ignored or categorical. Nothing, if none is. */
+  private static String chosen(CsvTable table, ColumnChoices choices) {
+    return table.columns().stream()
+        .filter(column -> choices.ignores(column) || choices.isCategorical(column))
+        .map(column -> (choices.ignores(column) ? " ignored " : " categorical ") + column)
+        .collect(Collectors.joining());
   }
 
   /** What this party saves, under fresh keys. Every party calls it. */

@@ -10,6 +10,8 @@ import io.crypten4j.data.internal.dataset.Dataset;
 import io.crypten4j.data.internal.dataset.FittedDataset;
 import io.crypten4j.data.internal.dataset.JointPreprocessing;
 import io.crypten4j.data.internal.export.RevealedModel;
+import io.crypten4j.data.internal.learn.TabularLearner;
+import io.crypten4j.data.internal.model.BoostedModel;
 import io.crypten4j.data.internal.parties.Agreement;
 import io.crypten4j.data.internal.prepare.DatasetOptions;
 import io.crypten4j.data.internal.prepare.EncodedTable;
@@ -73,7 +75,8 @@ public final class TrainingJob {
       OwnerTables sources = OwnerTables.gather(mpc, read, plan.data());
       Optional<SavedTraining> saved = out.map(folder -> new SavedTraining(folder, plan, sources));
       PreprocessingRules rules = saved.map(SavedTraining::rules).orElse(PreprocessingRules.CURRENT);
-      return new TrainingJob(mpc, sources.encode(plan.data(), rules), plan)
+      TrainingPlan chosen = saved.map(SavedTraining::plan).orElse(plan);
+      return new TrainingJob(mpc, sources.encode(chosen.data(), rules), chosen)
           .run(recipient, out, saved, start);
     } finally {
       out.ifPresent(TrainingFolder::unlock);
@@ -95,13 +98,8 @@ public final class TrainingJob {
               + " and one to learn it from");
     }
     Dataset data =
-        new Dataset(
-            Tensor.of(encoded.features()),
-            Tensor.of(targets),
-            Split.of(rows, options),
-            encoded.widths().outputs(),
-            Optional.empty());
-    TabularLearner.Trainer trainer = plan.learner().newTrainer(data);
+        Dataset.plain(Tensor.of(encoded.features()), Tensor.of(targets), Split.of(rows, options));
+    TabularLearner.Trainer trainer = plan.learner().learner().newTrainer(data);
     trainer.fit(0, done -> options.listener().epochsDone(done, trainer.epochs()));
     return HeldOutScore.of(trainer.model(), data, encoded.preprocessing().label());
   }
@@ -111,7 +109,7 @@ public final class TrainingJob {
       Optional<TrainingFolder> out,
       Optional<SavedTraining> saved,
       Cost start) {
-    TabularLearner.Trainer trainer = plan.learner().newTrainer(data);
+    TabularLearner.Trainer trainer = plan.learner().learner().newTrainer(data);
     boolean trained = fit(trainer, saved) < trainer.epochs();
     Layer model = trainer.model();
     HeldOutScore score = HeldOutScore.reveal(model, data, preprocessing);
@@ -163,7 +161,9 @@ public final class TrainingJob {
             + recipient.name()
             + "; this also discloses to it "
             + preprocessing.disclosure());
-    return plan.learner().revealTo(recipient, model, preprocessing);
+    return model instanceof BoostedModel boosted
+        ? preprocessing.reveal(recipient, boosted.linear(), Optional.of(boosted.trees()))
+        : preprocessing.reveal(recipient, model, Optional.empty());
   }
 
   /** The summary comes last, and so marks a finished run. */

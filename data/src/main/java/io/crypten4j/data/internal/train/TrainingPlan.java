@@ -1,5 +1,7 @@
 package io.crypten4j.data.internal.train;
 
+import io.crypten4j.data.internal.join.Matching;
+import io.crypten4j.data.internal.learn.LearnerChoice;
 import io.crypten4j.data.internal.prepare.DatasetOptions;
 import io.crypten4j.data.internal.text.Text;
 import java.math.BigDecimal;
@@ -12,10 +14,15 @@ import java.util.Optional;
 /** All choices of one party's training: the data, the learner, and what is saved and disclosed. */
 public record TrainingPlan(
     DatasetOptions data,
-    TabularLearner learner,
+    LearnerChoice learner,
     Optional<Path> folder,
     boolean resumes,
     Optional<String> modelRecipient) {
+  /** For going on with a run that saved these notes. */
+  TrainingPlan resuming(Map<String, String> saved) {
+    return new TrainingPlan(data, learner.resuming(saved), folder, resumes, modelRecipient);
+  }
+
   /** What the parties must agree on, by name. */
   Map<String, String> sharedOptions() {
     Map<String, String> shared = modelOptions();
@@ -38,6 +45,13 @@ public record TrainingPlan(
     options.put("seed", String.valueOf(data.seed()));
     options.put("exact-labels", given(data.exactLabels()));
     options.put("reveal-matches", given(data.revealsMatches()));
+    options.put("join", given(data.matching() == Matching.HIDDEN));
+    options.put(
+        "task",
+        data.columns()
+            .regression()
+            .map(amounts -> amounts ? "regression" : "classification")
+            .orElse(given(false)));
     return options;
   }
 

@@ -1,13 +1,13 @@
-package io.crypten4j.data.internal.train;
+package io.crypten4j.data.internal.learn;
 
 import static io.crypten4j.core.spi.words.ring.Counts.ceilDiv;
 
 import io.crypten4j.autograd.Parameter;
 import io.crypten4j.autograd.Tensor;
+import io.crypten4j.core.DType;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Session;
-import io.crypten4j.core.TrafficLimitException;
 import io.crypten4j.core.spi.tensor.Context;
 import io.crypten4j.core.spi.tensor.Plain;
 import io.crypten4j.core.spi.tensor.Probe;
@@ -15,6 +15,8 @@ import io.crypten4j.core.spi.tensor.Value;
 import io.crypten4j.core.spi.tensor.ops.Casts;
 import io.crypten4j.core.spi.tensor.ops.Precision;
 import io.crypten4j.data.internal.dataset.Dataset;
+import io.crypten4j.data.internal.model.Perceptron;
+import io.crypten4j.data.internal.prepare.RoundedShares;
 import io.crypten4j.data.internal.prepare.Split;
 import io.crypten4j.nn.Checkpoints;
 import io.crypten4j.nn.Layer;
@@ -23,7 +25,6 @@ import io.crypten4j.nn.Sgd;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
@@ -40,6 +41,8 @@ final class SgdTrainer implements TabularLearner.Trainer {
   private static final int MAX_EPOCHS = 100;
   private static final int MIN_BATCH = 64;
   private static final int MAX_BATCH = 256;
+  private static final int SCORED_AT_ONCE = 4096;
+  private static final double MAX_WEIGHT = 8;
   private static final double MOMENTUM = 0.9;
 
   /**
@@ -108,7 +111,7 @@ final class SgdTrainer implements TabularLearner.Trainer {
 
   @Override
   public void fit(int start, IntConsumer epochsDone) {
-    Optional<Session> session = data.x().session();
+    Optional<Tensor> weights = data.matched().map(this::weights);
     Random random = new Random(~options.seed());
     epochsDone.accept(start);
     for (int epoch = 0; epoch < epochs(); epoch++) {
@@ -122,32 +125,48 @@ final class SgdTrainer implements TabularLearner.Trainer {
         int[] rows =
             Arrays.copyOfRange(order, part(order.length, batch), part(order.length, batch + 1));
         sgd.setLearningRate(learningRate() * (1 - (epoch + (double) batch / batches) / epochs()));
-        long bytesBefore = session.map(mpc -> mpc.cost().bytes()).orElse(0L);
+        TrafficEstimate traffic = new TrafficEstimate(data);
         sgd.zeroGrad();
         Tensor output = model.forward(data.inputs(rows));
         Tensor target = data.targets(rows);
         Probe.loss(List.of(output, target), this::loss);
-        output.backward(lossGradient(output.detach(), target));
+        Tensor gradient = lossGradient(output.detach(), target);
+        output.backward(
+            weights.map(all -> gradient.mul(Dataset.select(all, rows))).orElse(gradient));
         sgd.step();
         if (epoch == start && batch == 0) {
-          session.ifPresent(
-              mpc -> requireAffordable(mpc, bytesBefore, (long) (epochs() - start) * batches));
+          traffic.stepDone((long) (epochs() - start) * batches - 1);
         }
+      }
+      if (epoch + 1 == epochs() && data.isRegression()) {
+        removeBias();
       }
       epochsDone.accept(epoch + 1);
     }
   }
 
-  /** The first step is planned, and every other will cost about the same. */
-  private static void requireAffordable(Session mpc, long bytesBefore, long steps) {
-    double expected =
-        (double) bytesBefore + (double) (mpc.cost().bytes() - bytesBefore) * (double) steps;
-    long limit = mpc.settings().trafficLimitBytes();
-    if (expected > (double) limit) {
-      throw new TrafficLimitException(
-          limit,
-          String.format(Locale.ROOT, "this training would take about %.1f GB", expected / 1e9));
+  /** After a hidden join, the rows that count make up for those that do not. */
+  private Tensor weights(Tensor matched) {
+    Tensor weight = matched.to(DType.REAL).mean().clampMin(1 / MAX_WEIGHT).reciprocal();
+    return RoundedShares.kept(weight.keep(matched)).unsqueeze(1);
+  }
+
+  /** Huber's loss aims between the mean and the median, and amounts must add up. */
+  private void removeBias() {
+    int[] all = data.split().training();
+    Tensor total = Tensor.scalar(0);
+    for (int start = 0; start < all.length; start += SCORED_AT_ONCE) {
+      int[] rows = Arrays.copyOfRange(all, start, Math.min(all.length, start + SCORED_AT_ONCE));
+      Tensor errors = data.targets(rows).sub(model.forward(data.inputs(rows)).detach()).flatten();
+      total = total.add(data.matched(rows).map(errors::keep).orElse(errors).sum());
     }
+    Tensor count =
+        data.matched(all)
+            .map(marks -> marks.to(DType.REAL).sum())
+            .orElse(Tensor.scalar(all.length));
+    List<Parameter> parameters = model.parameters();
+    Parameter bias = parameters.get(parameters.size() - 1);
+    bias.set(RoundedShares.kept(bias.get().detach().add(total.div(count))));
   }
 
   /**

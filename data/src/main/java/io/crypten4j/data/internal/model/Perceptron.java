@@ -1,4 +1,4 @@
-package io.crypten4j.data.internal.train;
+package io.crypten4j.data.internal.model;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.nn.Layer;
@@ -10,11 +10,11 @@ import java.util.Map;
 import java.util.Random;
 
 /** Linear layers with ReLUs between them. */
-final class Perceptron {
+public final class Perceptron {
   private Perceptron() {}
 
   /** The model that had this state. */
-  static Layer load(Map<String, Tensor> state) {
+  public static Layer load(Map<String, Tensor> state) {
     List<Tensor> weights = state.values().stream().filter(tensor -> tensor.dim() == 2).toList();
     List<Integer> widths = weights.stream().map(weight -> weight.size(0)).toList();
     Layer model = of(weights.get(0).size(1), widths, new Random(0));
@@ -22,7 +22,12 @@ final class Perceptron {
     return model;
   }
 
-  static Layer of(int inputs, List<Integer> widths, Random random) {
+  /** One layer, with a weight of shape {@code [outputs, inputs]}. */
+  public static Layer linear(Tensor weight, Tensor bias) {
+    return load(Map.of("0.weight", weight, "0.bias", bias));
+  }
+
+  public static Layer of(int inputs, List<Integer> widths, Random random) {
     List<Layer> layers = new ArrayList<>();
     int width = inputs;
     for (int units : widths) {

@@ -1,8 +1,6 @@
-package io.crypten4j.data.internal.train;
+package io.crypten4j.data.internal.learn;
 
-import io.crypten4j.core.Party;
 import io.crypten4j.data.internal.dataset.Dataset;
-import io.crypten4j.data.internal.dataset.JointPreprocessing;
 import io.crypten4j.nn.Checkpoints;
 import io.crypten4j.nn.Layer;
 import java.util.Map;
@@ -12,26 +10,19 @@ import java.util.function.IntConsumer;
  * A kind of model, and the way to fit it. The same code runs on secret and on plain rows.
  *
  * <p>The job does all the rest: it joins or pools and encodes the tables, scores the held-out rows,
- * and saves the model's {@linkplain Layer#state state}, from which {@link ModelFolder#model} builds
- * it again. A model that is no {@link Perceptron} needs its own case there.
+ * and saves the model's {@linkplain Layer#state state}, from which a prediction builds it again.
  */
-interface TabularLearner {
-  /** Its choices by name, in a fixed order. The parties compare them, and so does a resumed run. */
-  Map<String, String> options();
+public interface TabularLearner {
 
   /** Sets up an untrained model, which is secret if the rows are. Every party calls it. */
   Trainer newTrainer(Dataset data);
-
-  /** Discloses a trained model to one party, in a form that takes raw columns. */
-  JointPreprocessing.Revealed revealTo(
-      Party recipient, Layer model, JointPreprocessing preprocessing);
 
   /** One model in training. An epoch is any pass over the rows, such as a Newton step or a tree. */
   interface Trainer {
     /** For each row it gives a standardised number, or a score for each class. */
     Layer model();
 
-    /** It follows from the options and the public sizes, since nobody sees the loss. */
+    /** How many are planned. A trainer that stops early lowers it. */
     int epochs();
 
     /**

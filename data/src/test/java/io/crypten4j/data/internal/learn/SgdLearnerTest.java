@@ -1,4 +1,4 @@
-package io.crypten4j.data.internal.train;
+package io.crypten4j.data.internal.learn;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

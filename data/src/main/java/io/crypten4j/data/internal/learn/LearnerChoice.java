@@ -1,0 +1,93 @@
+package io.crypten4j.data.internal.learn;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.Collectors;
+
+/**
+ * What a user says of the learner. Hidden layers mean a perceptron, and a depth means trees.
+ *
+ * @param name {@code linear}, {@code trees} or {@code mlp}
+ * @param seed of a perceptron's initial weights and batches
+ * @param twoPartiesAlone whether products are so dear that the defaults must be linear
+ */
+public record LearnerChoice(
+    Optional<String> name,
+    Optional<List<Integer>> hidden,
+    OptionalInt depth,
+    OptionalInt epochs,
+    long seed,
+    boolean twoPartiesAlone) {
+  /** Among the {@link #options}. */
+  public static final String KEY = "learner";
+
+  /** The learner of every run that was saved without that key. */
+  public static final String MLP = "mlp";
+
+  private static final String LINEAR = "linear";
+  private static final String TREES = "trees";
+  private static final int DEFAULT_DEPTH = 3;
+  private static final int DEFAULT_UNITS = 32;
+
+  /** Refuses choices that contradict each other. */
+  public LearnerChoice {
+    if (hidden.isPresent() && (depth.isPresent() || !name.orElse(MLP).equals(MLP))) {
+      throw new IllegalArgumentException(
+          "hidden layers belong to the learner mlp; leave out --hidden, or else --learner and --depth");
+    }
+    if (depth.isPresent() && !name.orElse(TREES).equals(TREES)) {
+      throw new IllegalArgumentException(
+          "a depth belongs to the learner trees; leave out --depth or --learner");
+    }
+  }
+
+  /**
+   * For going on with a run that saved these options. A perceptron stays one, unless another
+   * learner is asked for.
+   */
+  public LearnerChoice resuming(Map<String, String> saved) {
+    return name.isEmpty() && depth.isEmpty() && !saved.containsKey(KEY)
+        ? new LearnerChoice(Optional.of(MLP), hidden, depth, epochs, seed, twoPartiesAlone)
+        : this;
+  }
+
+  public TabularLearner learner() {
+    return switch (kind()) {
+      case MLP -> new SgdLearner(layers(), epochs, seed);
+      case TREES -> new TreeLearner(depth.orElse(DEFAULT_DEPTH), epochs);
+      case LINEAR -> new LinearLearner(epochs);
+      default -> throw new IllegalStateException("there is no learner " + kind());
+    };
+  }
+
+  /** Whether the learner needs inputs that are shrunk until gradient descent is stable. */
+  public boolean needsDamping() {
+    return kind().equals(MLP);
+  }
+
+  /** By name, in a fixed order. The parties compare them, and so does a resumed run. */
+  public Map<String, String> options() {
+    Map<String, String> options = new LinkedHashMap<>();
+    options.put(KEY, kind());
+    options.put(
+        "hidden",
+        kind().equals(MLP) && !layers().isEmpty()
+            ? layers().stream().map(String::valueOf).collect(Collectors.joining(","))
+            : "0");
+    options.put("depth", String.valueOf(kind().equals(TREES) ? depth.orElse(DEFAULT_DEPTH) : 0));
+    options.put("epochs", epochs.isPresent() ? String.valueOf(epochs.getAsInt()) : "default");
+    return options;
+  }
+
+  private String kind() {
+    return name.orElse(
+        hidden.isPresent() ? MLP : twoPartiesAlone && depth.isEmpty() ? LINEAR : TREES);
+  }
+
+  private List<Integer> layers() {
+    return hidden.orElse(twoPartiesAlone ? List.of() : List.of(DEFAULT_UNITS));
+  }
+}
