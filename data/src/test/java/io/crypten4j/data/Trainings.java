@@ -1,5 +1,6 @@
 package io.crypten4j.data;
 
+import io.crypten4j.core.Protocol;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Settings;
 import io.crypten4j.data.internal.prepare.DatasetOptions;
@@ -41,7 +42,11 @@ public final class Trainings {
   }
 
   public Predictions predict(Path model, String recipient, Table... tables) {
-    PredictionOptions options = PredictionOptions.of(model, "id").withNotes(notes::add);
+    return predict(PredictionOptions.of(model, "id"), recipient, tables);
+  }
+
+  public Predictions predict(PredictionOptions chosen, String recipient, Table... tables) {
+    PredictionOptions options = chosen.withNotes(notes::add);
     return Session.localResults(
             NAMES.subList(0, tables.length),
             settings,
@@ -51,6 +56,6 @@ public final class Trainings {
   }
 
   public static DatasetOptions dataOf(TrainingOptions options) {
-    return options.plan().data();
+    return options.plan(Protocol.DEALER).data();
   }
 }
