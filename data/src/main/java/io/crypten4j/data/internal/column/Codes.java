@@ -44,7 +44,7 @@ public final class Codes {
     boolean named = NameHints.saysCodes(column);
     Set<Long> codes = new HashSet<>();
     int filled = 0;
-    boolean padded = false;
+    int padded = 0;
     for (String cell : cells) {
       String key = key(cell);
       if (key.isEmpty()) {
@@ -56,7 +56,7 @@ public final class Codes {
       }
       codes.add(Long.valueOf(key));
       filled++;
-      padded |= PADDED.matcher(cell).matches();
+      padded += PADDED.matcher(cell).matches() ? 1 : 0;
     }
     boolean repeated = filled >= LEAST_CELLS && filled >= ROWS_A_CODE * codes.size();
     if (named) {
@@ -64,7 +64,8 @@ public final class Codes {
           ? ColumnKind.CODES
           : ColumnKind.NUMBERS_OR_CODES;
     }
-    boolean likely = padded || NameHints.suggestsCodes(column) || areScattered(codes);
+    boolean likely =
+        padded >= ROWS_A_CODE || NameHints.suggestsCodes(column) || areScattered(codes);
     return repeated && codes.size() > 2 && likely
         ? ColumnKind.NUMBERS_OR_CODES
         : ColumnKind.NUMBERS;

@@ -55,7 +55,7 @@ record JoinedPreprocessing(PartyLocal<EncodedTable> encodedTables, Party labelOw
 
   @Override
   public String disclosure() {
-    return "the other owners' means and scales";
+    return "the other owners' means, scales and placeholders";
   }
 
   /** Whoever saw the error both standardised and in its units would learn the label's scale. */
@@ -73,8 +73,9 @@ record JoinedPreprocessing(PartyLocal<EncodedTable> encodedTables, Party labelOw
 
   @Override
   public Revealed reveal(Party recipient, Layer model, Optional<Trees> trees) {
-    List<PlainTensor> parameters = new ArrayList<>();
-    model.parameters().forEach(p -> p.get().revealTo(recipient).ifPresent(parameters::add));
+    List<Tensor> layers = model.parameters().stream().map(p -> p.get().detach()).toList();
+    Optional<RevealedModel.Weights> weights =
+        RevealedModel.Weights.revealTo(recipient, layers, trees);
     List<RawColumns.Disclosed> owners = new ArrayList<>();
     for (Party owner : recipient.session().parties()) {
       Supplier<RawColumns.Disclosed> own =
@@ -83,7 +84,7 @@ record JoinedPreprocessing(PartyLocal<EncodedTable> encodedTables, Party labelOw
           .ifPresent(owners::add);
     }
     return new Revealed(
-        recipient.isSelf() ? Optional.of(new RevealedModel(parameters, owners)) : Optional.empty(),
+        weights.map(plain -> new RevealedModel(plain, owners)),
         byName(encoded -> new RawColumns(encoded).names()));
   }
 

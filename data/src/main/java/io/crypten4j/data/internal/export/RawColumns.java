@@ -13,34 +13,23 @@ import org.jspecify.annotations.Nullable;
 
 /** One owner's inputs to a revealed model, which takes them as they stand in the table. */
 public final class RawColumns {
-  /** The trained model saw {@code (raw - offset) * factor}. A factor of 0 marks an unused input. */
-  public record Coding(double offset, double factor) {
-    public static final Coding UNUSED = new Coding(0, 0);
-
-    @Override
-    public String toString() {
-      return "Coding";
-    }
-  }
-
   /** All that the model's recipient learns of an owner's columns. */
-  public record Disclosed(List<Coding> inputs, @Nullable Scale label) {}
+  public record Disclosed(List<RawInput> inputs, @Nullable Scale label) {}
 
   private final TablePreprocessing fitted;
-  private final List<Input> inputs = new ArrayList<>();
-  private final List<Coding> codings = new ArrayList<>();
+  private final List<Input> names = new ArrayList<>();
+  private final List<RawInput> inputs = new ArrayList<>();
 
   public RawColumns(EncodedTable encoded) {
     fitted = encoded.preprocessing();
-    Map<String, Feature> features =
-        fitted.fittedColumns().stream().collect(Collectors.toMap(Feature::column, f -> f));
+    Map<String, List<Feature>> features =
+        fitted.fittedColumns().stream().collect(Collectors.groupingBy(Feature::column));
     for (String column : encoded.rawColumns()) {
-      Feature feature = features.get(column);
-      if (feature != null) {
-        add(feature);
+      if (features.containsKey(column)) {
+        features.get(column).forEach(this::add);
       } else {
-        inputs.add(new Input(column, null));
-        codings.add(Coding.UNUSED);
+        names.add(new Input(column, null));
+        inputs.add(RawInput.UNUSED);
       }
     }
   }
@@ -48,20 +37,36 @@ public final class RawColumns {
   private void add(Feature feature) {
     Scale scale = feature.scale();
     if (scale != null) {
-      inputs.add(new Input(feature.column(), null));
-      codings.add(new Coding(scale.mean(), fitted.damping() / scale.deviation()));
+      List<Coding> codings = new ArrayList<>();
+      if (scale.isUsable()) {
+        codings.add(Coding.standardised(null, scale));
+      }
+      for (Feature.Derived further : feature.derived()) {
+        codings.add(
+            further.compression() == null
+                ? Coding.indicator(further.scale().mean(), 1 / further.scale().deviation())
+                : Coding.standardised(further.compression(), further.scale()));
+      }
+      names.add(new Input(feature.column(), null));
+      add(feature.reading().placeholders(), codings);
     }
     for (Feature.Category category : feature.categories()) {
-      inputs.add(new Input(feature.column(), category.value()));
-      codings.add(new Coding(category.share(), Feature.CATEGORY_FACTOR * fitted.damping()));
+      names.add(new Input(feature.column(), category.value()));
+      Scale centred = new Scale(category.share(), 1 / Feature.CATEGORY_FACTOR);
+      add(List.of(), List.of(Coding.standardised(null, centred)));
     }
+  }
+
+  private void add(List<Double> placeholders, List<Coding> codings) {
+    inputs.add(
+        new RawInput(placeholders, codings.stream().map(c -> c.times(fitted.damping())).toList()));
   }
 
   public Disclosed disclosed() {
-    return new Disclosed(List.copyOf(codings), fitted.hasLabel() ? fitted.label().scale() : null);
+    return new Disclosed(List.copyOf(inputs), fitted.hasLabel() ? fitted.label().scale() : null);
   }
 
   public ModelColumns names() {
-    return ModelColumns.of(inputs, fitted.classes());
+    return ModelColumns.of(names, fitted.classes());
   }
 }

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The secret part of a pool's preprocessing. An input of the model is {@code (raw - offset) *
- * gain}, where a raw input is a standardised number, or 1 for a category.
+ * gain}, where a raw input is a standardised number, its compressed form, or 1 for a category or a
+ * missing cell.
  */
 public final class PooledEncoding {
   /** The names of its tensors in a saved model begin with this. */
@@ -28,6 +29,9 @@ public final class PooledEncoding {
 
   /** Present if there are columns of numbers. */
   static final String SCALES = PREFIX + "scales";
+
+  /** Present beside the scales, but for the first rules. */
+  static final String DERIVED = PREFIX + "derived";
 
   static final String UNITS = PREFIX + "units";
 
@@ -62,6 +66,10 @@ public final class PooledEncoding {
     return Optional.ofNullable(state.get(name)).map(SecretScales::of);
   }
 
+  Optional<DerivedInputs> derived() {
+    return Optional.ofNullable(state.get(DERIVED)).map(DerivedInputs::new);
+  }
+
   SecretCategories categories(int textColumn) {
     return new SecretCategories(get(CATEGORIES + textColumn));
   }
@@ -87,7 +95,11 @@ public final class PooledEncoding {
       if (standardiser == null) {
         standardiser = new Standardiser(scales(SCALES).orElseThrow(), Feature.MAX_DEVIATIONS);
       }
-      parts.add(standardiser.encode(owner, rows, () -> values.get().numbers()));
+      Supplier<List<double[]>> numbers = () -> values.get().numbers();
+      SecretRows standardised = standardiser.encode(owner, rows, numbers);
+      List<Tensor> forms = new ArrayList<>(List.of(standardised.inputs()));
+      derived().ifPresent(further -> forms.add(further.encode(owner, rows, numbers)));
+      parts.add(new SecretRows(Tensor.cat(1, forms), standardised.repaired()));
     }
     for (int i = 0; i < schema.used(false).size(); i++) {
       int column = i;
@@ -97,15 +109,19 @@ public final class PooledEncoding {
     return new SecretRows(inColumnOrder(all.inputs()), all.repaired());
   }
 
-  /** Reorders a last dimension that has all numbers first, and then all categories. */
+  /**
+   * Reorders a last dimension that has all numbers, then each further form, then all categories.
+   */
   Tensor inColumnOrder(Tensor numbersFirst) {
     LongStream.Builder order = LongStream.builder();
+    List<Column> numeric = schema.used(true);
     int number = 0;
-    int category = schema.used(true).size();
+    int category = numeric.stream().mapToInt(Column::inputs).sum();
     for (Column column : schema.columns()) {
       for (int i = 0; i < column.inputs(); i++) {
-        order.add(column.numeric() ? number++ : category++);
+        order.add(column.numeric() ? number + (long) i * numeric.size() : category++);
       }
+      number += column.numeric() && column.inputs() > 0 ? 1 : 0;
     }
     return numbersFirst.indexSelect(-1, Tensor.ofLongs(order.build().toArray()));
   }

@@ -3,24 +3,22 @@ package io.crypten4j.data.internal.pool;
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
+import io.crypten4j.data.internal.column.Reading;
 import io.crypten4j.data.internal.dataset.FittedDataset;
 import io.crypten4j.data.internal.parties.PartyLocal;
 import io.crypten4j.data.internal.pool.PooledSchema.Column;
 import io.crypten4j.data.internal.prepare.Feature;
 import io.crypten4j.data.internal.prepare.PreprocessingRules;
 import io.crypten4j.data.internal.prepare.TablePreprocessing;
-import io.crypten4j.data.internal.read.CsvTable;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 
 /** Fits the input columns on the training rows of all owners, on shares. */
@@ -36,7 +34,8 @@ final class PooledFeatures {
   private final boolean firstRules;
 
   private final Map<String, Tensor> state = new LinkedHashMap<>();
-  private final Map<String, Integer> widths = new HashMap<>();
+  private final Map<String, Integer> numberWidths = new HashMap<>();
+  private final Map<String, Integer> textWidths = new HashMap<>();
   private final List<Tensor> offsets = new ArrayList<>();
 
   /** It reveals how many categories are proposed in each text column. */
@@ -44,11 +43,9 @@ final class PooledFeatures {
     this.pool = pool;
     this.mpc = pool.mpc();
     this.firstRules = pool.rules() == PreprocessingRules.FIRST;
-    Map<Boolean, List<String>> keys =
-        pool.columns().inputs().stream()
-            .collect(Collectors.partitioningBy(pool.columns().numeric()::contains));
-    fitNumbers(Objects.requireNonNull(keys.get(true)));
-    fitText(Objects.requireNonNull(keys.get(false)));
+    PooledColumns columns = pool.columns();
+    fitNumbers(columns.inputs().stream().filter(columns.numeric()::contains).toList());
+    fitText(columns.inputs().stream().filter(columns::hasCategories).toList());
     boolean varies =
         state.containsKey(PooledEncoding.CATEGORIES + 0)
             || (state.containsKey(PooledEncoding.SCALES)
@@ -72,15 +69,20 @@ final class PooledFeatures {
     return Tensor.cat(0, offsets);
   }
 
-  List<Column> columnsOf(CsvTable table) {
-    return pool.columns().inputs().stream()
-        .map(
-            key ->
-                new Column(
-                    table.spelling(key),
-                    pool.columns().numeric().contains(key),
-                    widths.getOrDefault(key, 0)))
-        .toList();
+  List<Column> columnsOf(Party party) {
+    List<Column> columns = new ArrayList<>();
+    for (String key : pool.columns().inputs()) {
+      String name = pool.tables().of(party).spelling(key);
+      if (pool.columns().numeric().contains(key)) {
+        Reading own = pool.readings().of(party).get(key);
+        columns.add(new Column(name, true, numberWidths.getOrDefault(key, 0), own, false));
+      }
+      if (pool.columns().hasCategories(key)) {
+        boolean codes = pool.columns().codes().contains(key);
+        columns.add(new Column(name, false, textWidths.getOrDefault(key, 0), null, codes));
+      }
+    }
+    return columns;
   }
 
   /**
@@ -90,7 +92,8 @@ final class PooledFeatures {
     if (all.isEmpty()) {
       return;
     }
-    SecretScales scales = pool.fitScales(all);
+    PartyLocal<List<double[]>> training = pool.trainingNumbers(all);
+    SecretScales scales = pool.fitScales(all.size(), training);
     boolean[] varies = firstRules ? scales.varies().reveal().toBooleans() : null;
     long[] kept =
         LongStream.range(0, all.size()).filter(i -> varies == null || varies[(int) i]).toArray();
@@ -98,10 +101,17 @@ final class PooledFeatures {
       return;
     }
     List<String> keys = LongStream.of(kept).mapToObj(i -> all.get((int) i)).toList();
-    keys.forEach(key -> widths.put(key, 1));
+    keys.forEach(key -> numberWidths.put(key, firstRules ? 1 : 3));
     state.put(PooledEncoding.SCALES, scales.state().indexSelect(1, Tensor.ofLongs(kept)));
     state.put(PooledEncoding.UNITS, pool.requireSameUnits(keys));
     offsets.add(Tensor.zeros(keys.size()));
+    if (!firstRules) {
+      DerivedInputs.Fit fit =
+          DerivedInputs.fit(mpc, scales.varies(), pool.split().training().length, training::of);
+      state.put(PooledEncoding.DERIVED, fit.inputs().state());
+      offsets.add(fit.missingShares());
+      offsets.add(Tensor.zeros(keys.size()));
+    }
   }
 
   private void fitText(List<String> keys) {
@@ -116,21 +126,23 @@ final class PooledFeatures {
                 .<Function<Party, List<String>>>map(
                     own -> party -> proposals(pool.rules(), own.of(party)))
                 .toList());
-    int width = widths.size() + fits.stream().mapToInt(CategoryFit::kept).sum();
+    int width =
+        numberWidths.values().stream().mapToInt(n -> n).sum()
+            + fits.stream().mapToInt(CategoryFit::kept).sum();
     TablePreprocessing.checkSize(PooledTables.NAME, pool.split().rows(), width);
     int used = 0;
     for (int i = 0; i < keys.size(); i++) {
       Optional<CategoryFit.Found> found =
           fits.get(i).commonest(party -> pool.training(party).length, cells.get(i)::of, firstRules);
       if (found.isPresent()) {
-        widths.put(keys.get(i), found.get().categories().size());
+        textWidths.put(keys.get(i), found.get().categories().size());
         state.put(PooledEncoding.CATEGORIES + used++, found.get().categories().tags());
         offsets.add(found.get().counts().div(pool.split().training().length));
       }
     }
   }
 
-  /** Names, dates and rare values teach nothing, and a model could give them away. */
+  /** Names and rare values teach nothing, and a model could give them away. */
   static List<String> proposals(PreprocessingRules rules, List<String> categories) {
     Map<String, Integer> counts = new TreeMap<>();
     categories.forEach(category -> counts.merge(category, 1, Integer::sum));

@@ -7,15 +7,21 @@ import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Shape;
 import io.crypten4j.data.DataException;
+import io.crypten4j.data.internal.column.LabelShape;
+import io.crypten4j.data.internal.column.NameHints;
 import io.crypten4j.data.internal.parties.Integers;
 import io.crypten4j.data.internal.parties.PartyLocal;
 import io.crypten4j.data.internal.parties.PrivateSetUnion;
 import io.crypten4j.data.internal.prepare.ClassNames;
+import io.crypten4j.data.internal.prepare.DatasetOptions;
 import io.crypten4j.data.internal.prepare.Label;
+import io.crypten4j.data.internal.prepare.PreprocessingRules;
 import io.crypten4j.data.internal.read.CsvTable;
 import io.crypten4j.data.internal.text.Text;
+import io.crypten4j.data.spi.LocalWork;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Agrees on the classes of a label that all owners hold. */
 final class PooledLabel {
@@ -33,15 +39,19 @@ final class PooledLabel {
     names = PartyLocal.make(mpc, party -> Label.names(tables.of(party), column(party)));
   }
 
-  /**
-   * Reveals the names of the classes, or only that there are none and this is regression.
-   *
-   * @param exact whether each spelling is a class, however the owners' lists fit together
-   */
-  List<String> revealClasses(boolean numeric, boolean exact) {
-    if (numeric && !areClasses().reveal().toBooleans()[0]) {
+  /** Reveals the names of the classes, or only that there are none and this is regression. */
+  List<String> revealClasses(boolean numeric, DatasetOptions options, PreprocessingRules rules) {
+    Optional<Boolean> chosen = options.columns().regression();
+    if (chosen.orElseGet(() -> numeric && !revealAreClasses(rules))) {
+      if (!numeric) {
+        throw new DataException("the column " + Text.quote(key) + ": " + Label.NOT_NUMBERS);
+      }
       return List.of();
     }
+    if (!numeric || chosen.isPresent()) {
+      LocalWork.atEachOwner(mpc, this::requireFew);
+    }
+    boolean exact = options.hasExactLabels(rules);
     List<String> classes = ClassNames.distinct(PrivateSetUnion.reveal(mpc, this::distinct), exact);
     if (classes.size() < 2 || classes.size() > Label.mostClasses(rows)) {
       throw new DataException(
@@ -65,26 +75,46 @@ final class PooledLabel {
     return spelled;
   }
 
-  /** Refuses free text before any of it is disclosed. */
   private List<String> distinct(Party party) {
-    List<String> distinct = names.of(party).stream().distinct().toList();
-    CsvTable table = tables.of(party);
-    long classes = distinct.stream().map(Text::category).distinct().count();
-    int most = Math.max(Label.FEW_NUMBERS, Label.mostClasses(table.rows()));
-    if (classes > most && !table.isNumeric(column(party))) {
-      throw new DataException(table.about(column(party), Label.wrongCount(classes, most)));
-    }
-    return distinct;
+    return names.of(party).stream().distinct().toList();
   }
 
-  /** {@link Label#areClasses} on shares, since numbers that are no classes are private values. */
-  private Tensor areClasses() {
-    Tensor someTags = TextHashes.fromEach(mpc, Label.FEW_NUMBERS + 1, this::distinct);
-    Tensor few =
-        Integers.count(TextHashes.isFirst(someTags), 0).le(constant(Label.mostFewNumbers(rows)));
+  /** Refuses free text, or amounts, before any of it is disclosed. */
+  private void requireFew(Party party) {
+    CsvTable table = tables.of(party);
+    long classes = distinct(party).stream().map(Text::category).distinct().count();
+    int most = Math.max(Label.FEW_NUMBERS, Label.mostClasses(table.rows()));
+    if (classes > most) {
+      throw new DataException(table.about(column(party), Label.wrongCount(classes, most)));
+    }
+  }
 
+  /** {@link Label}'s rule on shares, since numbers that are no classes are private values. */
+  private boolean revealAreClasses(PreprocessingRules rules) {
+    Tensor someTags = TextHashes.fromEach(mpc, Label.FEW_NUMBERS + 1, this::distinct);
+    Tensor seen = Integers.count(TextHashes.isFirst(someTags), 0);
+    // The classes will show this bit anyway, and it saves the rest.
+    if (seen.le(constant(2)).reveal().toBooleans()[0]) {
+      return true;
+    }
+    boolean byShape = rules != PreprocessingRules.FIRST && !NameHints.saysClasses(key);
+    if (byShape && NameHints.saysAmount(key)) {
+      return false;
+    }
+    Tensor totals = Integers.fromEach(mpc, Shape.of(Label.MAX_CODES + 3), this::tally).sum(0);
+    Tensor classes = mayBeClasses(seen.le(constant(Label.mostFewNumbers(rows))), totals);
+    if (byShape) {
+      classes =
+          classes
+              .logicalAnd(totals.select(0, Label.MAX_CODES + 1).lt(constant(1)))
+              .logicalAnd(LabelShape.looksLikeCodes(totals.narrow(0, 0, Label.MAX_CODES + 1)));
+    }
+    return classes.reveal().toBooleans()[0];
+  }
+
+  /** {@link Label#areClasses}, from all owners' {@link #tally}. */
+  private Tensor mayBeClasses(Tensor few, Tensor totals) {
     int codes = Label.MAX_CODES + 1;
-    Tensor totals = Integers.fromEach(mpc, Shape.of(codes + 2), this::tally).sum(0);
     Tensor counts = totals.narrow(0, 0, codes);
     Tensor used = Integers.isPositive(counts);
     Tensor distinct = Integers.count(used, 0);

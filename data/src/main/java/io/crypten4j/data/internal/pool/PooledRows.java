@@ -14,7 +14,6 @@ import io.crypten4j.data.internal.pool.PooledSchema.Column;
 import io.crypten4j.data.internal.pool.PooledSchema.Values;
 import io.crypten4j.data.internal.prepare.Damping;
 import io.crypten4j.data.internal.prepare.DatasetOptions;
-import io.crypten4j.data.internal.prepare.Feature;
 import io.crypten4j.data.internal.prepare.JobEvents;
 import io.crypten4j.data.internal.prepare.Label;
 import io.crypten4j.data.internal.prepare.RoundedShares;
@@ -28,7 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.DoubleStream;
 
 /** Stacks tables with the same columns and different rows, under one secret preprocessing. */
 public final class PooledRows {
@@ -55,11 +53,13 @@ public final class PooledRows {
     if (numeric) {
       pool.requireSameUnits(List.of(labelKey));
     }
-    List<String> classes = label.revealClasses(numeric, options.hasExactLabels(pool.rules()));
+    List<String> classes = label.revealClasses(numeric, options, pool.rules());
+    boolean guessed = numeric && classes.size() != 2 && options.columns().regression().isEmpty();
     listener.announce(
-        classes.isEmpty()
-            ? "the label is a number with many values, so this is regression"
-            : "the label is read as " + classes.size() + " classes");
+        (classes.isEmpty()
+                ? Label.REGRESSION
+                : "the label is read as " + classes.size() + " classes")
+            + (guessed ? Label.OVERRIDE : ""));
     TablePreprocessing.checkSize(PooledTables.NAME, pool.split().rows(), classes.size());
     PooledFeatures features = new PooledFeatures(pool);
     PartyLocal<PooledSchema> schemas =
@@ -70,7 +70,7 @@ public final class PooledRows {
               PooledSchema own =
                   new PooledSchema(
                       pool.rules(),
-                      features.columnsOf(table),
+                      features.columnsOf(party),
                       table.spelling(labelKey),
                       classes.isEmpty() ? classes : label.spelledBy(party, classes));
               review(table, own);
@@ -86,13 +86,14 @@ public final class PooledRows {
         PartyLocal.make(mpc, p -> schemas.of(p).valuesOf(pool.tables().of(p), listener::note));
     Tensor centred =
         stacked(p -> encoding.raw(p, pool.rows(p), () -> values.of(p)).inputs()).sub(offsets);
-    Tensor factors = factors(schema);
+    Tensor factors = schema.factors();
     Tensor gains =
         options.isDamped(pool.rules())
             ? RoundedShares.rounded(damping(centred, factors).mul(factors))
             : factors;
     state.put(PooledEncoding.OFFSETS, offsets);
     state.put(PooledEncoding.GAINS, gains);
+    PooledPreprocessing fitted = new PooledPreprocessing(pool, schemas, encoding);
     return new FittedDataset(
         new Dataset(
             RoundedShares.rounded(centred.mul(gains)),
@@ -100,19 +101,9 @@ public final class PooledRows {
             pool.split(),
             schema.outputs(),
             Optional.of(mpc.party(0)),
-            new PooledCuts(new boolean[gains.size(0)]),
+            new PooledCuts(fitted.twoValuedInputs()),
             Optional.empty()),
-        new PooledPreprocessing(pool, schemas, encoding));
-  }
-
-  private static Tensor factors(PooledSchema schema) {
-    return Tensor.of(
-        schema.columns().stream()
-            .flatMapToDouble(
-                c ->
-                    DoubleStream.generate(() -> c.numeric() ? 1 : Feature.CATEGORY_FACTOR)
-                        .limit(c.inputs()))
-            .toArray());
+        fitted);
   }
 
   /** The mean of the owners' largest variances, by their rows, bounds that of the pool. */
@@ -150,7 +141,7 @@ public final class PooledRows {
   /** Reveals whether the label is constant, and whether one is too far out. */
   private Tensor amounts(Map<String, Tensor> state) {
     String key = pool.columns().label();
-    SecretScales scale = pool.fitScales(List.of(key));
+    SecretScales scale = pool.fitScales(1, pool.trainingNumbers(List.of(key)));
     if (!scale.varies().reveal().toBooleans()[0]) {
       throw new DataException(
           "the label " + Text.quote(key) + " is constant in the training rows of all owners");
@@ -186,7 +177,12 @@ public final class PooledRows {
   private void review(CsvTable table, PooledSchema own) {
     for (Column column : own.columns()) {
       String name = column.column();
-      if (column.inputs() == 0) {
+      if (column.codes() && column.inputs() > 0) {
+        listener.note(table.about(name, "read as codes with " + column.inputs() + " categories"));
+      } else if (column.howRead().dates() != null) {
+        listener.note(table.about(name, "read as dates, which count in days"));
+      } else if (column.inputs() == 0
+          && own.used(true).stream().noneMatch(c -> c.column().equals(name))) {
         listener.note(
             table.about(
                 name,

@@ -1,5 +1,7 @@
 package io.crypten4j.data.internal.pool;
 
+import io.crypten4j.autograd.Tensor;
+import io.crypten4j.data.internal.column.Reading;
 import io.crypten4j.data.internal.files.JsonFile;
 import io.crypten4j.data.internal.prepare.Feature;
 import io.crypten4j.data.internal.prepare.PreprocessingFile;
@@ -15,6 +17,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that an owner knows of a pool's preprocessing, with its own spellings. The rest is {@link
@@ -25,10 +29,24 @@ import java.util.function.UnaryOperator;
 public record PooledSchema(
     PreprocessingRules rules, List<Column> columns, String label, List<String> classes) {
   private static final String FORMAT = "crypten4j-pooled-preprocessing";
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
 
-  /** A column of the tables, and how many of the model's inputs it gives. */
-  record Column(String column, boolean numeric, int inputs) {}
+  /** Its place among a column's inputs, between the number and its compressed form. */
+  private static final int INDICATOR = 1;
+
+  /**
+   * A column of the tables, and how many of the model's inputs it gives. One that is used as
+   * numbers and as codes stands twice.
+   *
+   * @param reading this owner's own, for numbers under the second rules
+   * @param codes true if categories are compared as codes
+   */
+  record Column(
+      String column, boolean numeric, int inputs, @Nullable Reading reading, boolean codes) {
+    Reading howRead() {
+      return reading == null ? Reading.AS_WRITTEN : reading;
+    }
+  }
 
   /** One owner's cells in the columns that give inputs. */
   public record Values(
@@ -80,10 +98,19 @@ public record PooledSchema(
     int input = 0;
     for (Column column : columns) {
       for (int i = 0; i < column.inputs(); i++) {
-        twoValued[input++] = !column.numeric();
+        twoValued[input++] = !column.numeric() || i == INDICATOR;
       }
     }
     return twoValued;
+  }
+
+  /** For each input, its gain without damping. */
+  Tensor factors() {
+    boolean[] twoValued = twoValuedInputs();
+    return Tensor.of(
+        IntStream.range(0, width())
+            .mapToDouble(i -> twoValued[i] ? Feature.CATEGORY_FACTOR : 1)
+            .toArray());
   }
 
   public int outputs() {
@@ -97,28 +124,32 @@ public record PooledSchema(
         table, columns.stream().filter(c -> c.inputs() > 0).map(Column::column).toList());
     TablePreprocessing.checkSize(table.file().toString(), table.rows(), width());
     List<double[]> numbers = new ArrayList<>();
+    List<Unit> units = new ArrayList<>();
     for (Column numeric : used(true)) {
-      double[] values = table.numbers(numeric.column());
-      Feature.noteMissing(
-          values, false, remark -> notes.accept(table.about(numeric.column(), remark)));
+      Consumer<String> note = remark -> notes.accept(table.about(numeric.column(), remark));
+      double[] values = numeric.howRead().values(table, numeric.column(), note);
+      Feature.noteMissing(values, false, note);
       numbers.add(values);
+      units.add(numeric.howRead().unit(table, numeric.column(), values));
     }
     return new Values(
         table.rows(),
         numbers,
-        used(true).stream().map(c -> Unit.of(table, c.column())).toList(),
-        used(false).stream().map(c -> categories(rules, table.text(c.column()))).toList());
+        units,
+        used(false).stream()
+            .map(c -> categories(rules, table.text(c.column()), c.codes()))
+            .toList());
   }
 
   /** What identifies each cell's category. One owner's yes is another's true. */
-  static List<String> categories(PreprocessingRules rules, List<String> cells) {
+  static List<String> categories(PreprocessingRules rules, List<String> cells, boolean codes) {
     UnaryOperator<String> merged =
         rules == PreprocessingRules.FIRST
             ? key -> key
             : key -> BooleanWords.ofWord(key).map(String::valueOf).orElse(key);
     Map<String, String> known = new HashMap<>();
     return cells.stream()
-        .map(cell -> known.computeIfAbsent(cell, text -> merged.apply(Feature.key(text, false))))
+        .map(cell -> known.computeIfAbsent(cell, text -> merged.apply(Feature.key(text, codes))))
         .toList();
   }
 

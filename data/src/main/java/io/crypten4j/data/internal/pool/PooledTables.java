@@ -5,6 +5,7 @@ import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.spi.AllToAll;
 import io.crypten4j.data.DataException;
+import io.crypten4j.data.internal.column.Reading;
 import io.crypten4j.data.internal.parties.PartyLocal;
 import io.crypten4j.data.internal.prepare.DatasetOptions;
 import io.crypten4j.data.internal.prepare.PreprocessingRules;
@@ -13,15 +14,18 @@ import io.crypten4j.data.internal.prepare.Split;
 import io.crypten4j.data.internal.prepare.TablePreprocessing;
 import io.crypten4j.data.internal.prepare.Units;
 import io.crypten4j.data.internal.read.CsvTable;
-import io.crypten4j.data.internal.read.Unit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * Tables with the same columns, and the public choice of their training rows.
  *
  * @param starts where each owner's rows begin in the stack, and last where they end
+ * @param readings how each owner reads its own numbers, by key. The first rules have none
  */
 public record PooledTables(
     Session mpc,
@@ -29,14 +33,15 @@ public record PooledTables(
     PreprocessingRules rules,
     PooledColumns columns,
     List<Integer> starts,
-    Split split) {
+    Split split,
+    PartyLocal<Map<String, Reading>> readings) {
   static final String NAME = "the pool of all owners' tables";
 
   /** Reveals the columns, and each owner's number of rows. */
   public static PooledTables agree(
       Session mpc, PartyLocal<CsvTable> whole, DatasetOptions options, PreprocessingRules rules) {
     PartyLocal<CsvTable> tables = PartyLocal.make(mpc, party -> rules.view(whole.of(party)));
-    PooledColumns columns = PooledColumns.agree(mpc, tables, options);
+    PooledColumns columns = PooledColumns.agree(mpc, tables, options, rules);
     List<Integer> starts = new ArrayList<>(List.of(0));
     List<String> sizes = AllToAll.revealText(mpc, party -> "" + tables.of(party).rows());
     for (Party party : mpc.parties()) {
@@ -48,7 +53,26 @@ public record PooledTables(
     }
     int rows = starts.get(mpc.parties().size());
     TablePreprocessing.checkSize(NAME, rows, Math.max(1, columns.numeric().size() - 1));
-    return new PooledTables(mpc, tables, rules, columns, starts, Split.of(rows, NAME, options));
+    Split split = Split.of(rows, NAME, options);
+    PartyLocal<Map<String, Reading>> readings =
+        PartyLocal.make(
+            mpc,
+            party -> {
+              int[] own =
+                  split.trainingWithin(starts.get(party.rank()), starts.get(party.rank() + 1));
+              return rules == PreprocessingRules.FIRST
+                  ? Map.of()
+                  : readings(tables.of(party), columns, own);
+            });
+    return new PooledTables(mpc, tables, rules, columns, starts, split, readings);
+  }
+
+  private static Map<String, Reading> readings(CsvTable table, PooledColumns columns, int[] rows) {
+    return columns.inputs().stream()
+        .filter(columns.numeric()::contains)
+        .collect(
+            Collectors.toMap(
+                key -> key, key -> Reading.fit(table, key, columns.dates().contains(key), rows)));
   }
 
   int rows(Party party) {
@@ -63,34 +87,50 @@ public record PooledTables(
   /** At that party only. */
   List<String> trainingCategories(Party party, String key) {
     CsvTable table = tables.of(party);
-    List<String> all = PooledSchema.categories(rules, table.text(table.spelling(key)));
+    List<String> all =
+        PooledSchema.categories(rules, table.text(key), columns.codes().contains(key));
     return Arrays.stream(training(party)).mapToObj(all::get).toList();
   }
 
-  SecretScales fitScales(List<String> keys) {
+  /** Each owner's values in its training rows. */
+  PartyLocal<List<double[]>> trainingNumbers(List<String> keys) {
+    return PartyLocal.make(
+        mpc,
+        party -> {
+          int[] rows = training(party);
+          return keys.stream()
+              .map(key -> reading(party, key).values(tables.of(party), key))
+              .map(values -> Arrays.stream(rows).mapToDouble(row -> values[row]).toArray())
+              .toList();
+        });
+  }
+
+  SecretScales fitScales(int count, PartyLocal<List<double[]>> training) {
     PartyLocal<List<ColumnMoments>> moments =
         PartyLocal.make(
-            mpc,
-            party -> {
-              CsvTable table = tables.of(party);
-              int[] rows = training(party);
-              return keys.stream()
-                  .map(k -> moments(table.numbers(table.spelling(k)), rows))
-                  .toList();
-            });
+            mpc, party -> training.of(party).stream().map(PooledTables::moments).toList());
     return SecretScales.fit(
-        mpc, keys.size(), split.training().length, moments::of, rules != PreprocessingRules.FIRST);
+        mpc, count, split.training().length, moments::of, rules != PreprocessingRules.FIRST);
   }
 
   /** Gives the owners' secret units. */
   Tensor requireSameUnits(List<String> keys) {
     return Units.requireSame(
-        mpc, keys, (party, key) -> Unit.of(tables.of(party), tables.of(party).spelling(key)));
+        mpc,
+        keys,
+        (party, key) -> {
+          Reading reading = reading(party, key);
+          return reading.unit(tables.of(party), key, reading.values(tables.of(party), key));
+        });
   }
 
-  private static ColumnMoments moments(double[] values, int[] rows) {
-    Scale scale = Scale.fit(values, rows);
-    long count = Arrays.stream(rows).filter(row -> !Double.isNaN(values[row])).count();
+  private Reading reading(Party party, String key) {
+    return readings.of(party).getOrDefault(key, Reading.AS_WRITTEN);
+  }
+
+  private static ColumnMoments moments(double[] values) {
+    Scale scale = Scale.fit(values, IntStream.range(0, values.length).toArray());
+    long count = Arrays.stream(values).filter(value -> !Double.isNaN(value)).count();
     return new ColumnMoments(count, scale.mean(), scale.deviation());
   }
 }

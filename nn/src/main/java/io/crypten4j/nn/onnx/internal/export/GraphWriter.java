@@ -12,6 +12,7 @@ import io.crypten4j.nn.onnx.internal.wire.NodeProto;
 import io.crypten4j.nn.onnx.internal.wire.OperatorSetIdProto;
 import io.crypten4j.nn.onnx.internal.wire.TensorShapeProto;
 import io.crypten4j.nn.onnx.internal.wire.ValueInfoProto;
+import io.crypten4j.nn.spi.OnnxForm;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
@@ -20,7 +21,7 @@ import java.util.stream.IntStream;
  * Builds a graph of opset 17, which runtimes since 2022 read. Methods return the name that they
  * define.
  */
-final class GraphWriter {
+final class GraphWriter implements OnnxForm.Graph {
   private static final int OPSET = 17;
   private static final int IR_VERSION = 8;
 
@@ -37,11 +38,18 @@ final class GraphWriter {
     return output;
   }
 
-  String node(String operator, String... inputs) {
+  @Override
+  public String nodeWith(String attribute, long value, String operator, String... inputs) {
+    return node(operator, List.of(inputs), integer(attribute, value));
+  }
+
+  @Override
+  public String node(String operator, String... inputs) {
     return node(operator, List.of(inputs));
   }
 
-  String constant(String name, Tensor values) {
+  @Override
+  public String constant(String name, Tensor values) {
     ElementType type = values.dtype() == DType.REAL ? ElementType.FLOAT : ElementType.INT64;
     graph.addInitializer(Tensors.encode(name, values.plain(), type.code));
     return name;

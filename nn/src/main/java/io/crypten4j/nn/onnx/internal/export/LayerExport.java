@@ -20,6 +20,7 @@ import io.crypten4j.nn.PRelu;
 import io.crypten4j.nn.Sequential;
 import io.crypten4j.nn.TransformerEncoderLayer;
 import io.crypten4j.nn.onnx.internal.wire.ModelProto;
+import io.crypten4j.nn.spi.OnnxForm;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -65,6 +66,10 @@ public final class LayerExport {
     Runnable restoreModes = modesOf(layer);
     try {
       Tensor example = layer.eval().forward(input.example());
+      if (layer instanceof OnnxForm form) {
+        OnnxForm.Inner inner = (part, x, like) -> write(part, path, new Wire(x, like)).name();
+        return new Wire(form.write(out, input.name(), inner), example);
+      }
       Optional<String> name =
           withWeights(layer, path, input).or(() -> withoutWeights(layer, input, example.shape()));
       return new Wire(
