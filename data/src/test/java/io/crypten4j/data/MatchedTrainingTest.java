@@ -45,7 +45,8 @@ class MatchedTrainingTest {
 
     Table matched = table("v", IntStream.range(30, 230), i -> "" + v[i]);
     Scale expected =
-        Scale.fit(matched.numbers("v"), Split.of(matched.csv(), OPTIONS.plan().data()).training());
+        Scale.fit(
+            matched.numbers("v"), Split.of(matched.csv(), Trainings.dataOf(OPTIONS)).training());
     Scale fitted =
         Objects.requireNonNull(
             result.preprocessing().get("b").fitted().fittedColumns().get(0).scale());

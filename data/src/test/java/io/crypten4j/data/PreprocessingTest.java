@@ -23,7 +23,10 @@ class PreprocessingTest {
   @Test
   void fitsTrainingRowsOnlyAndFillsMissingCells() {
     Table table = Tables.of(folder, "x", "10", "30", "", "50", "1e12");
-    assertThat(fit(table, 3).features(table).toDoubles()).containsExactly(-1, 1, 0, 3, 100);
+    assertThat(fit(table, 3).features(table).toDoubles())
+        .containsExactly(
+            new double[] {-1, -2 / 3.0, 1, -2 / 3.0, 0, 4 / 3.0, 3, -2 / 3.0, 100, -2 / 3.0},
+            within(1e-12));
     assertThat(notes).hasSize(2);
     assertThat(notes.get(0)).contains("column 'x': filled 1 missing cell with the mean");
     assertThat(notes.get(1)).contains("capped 1 value");
@@ -111,9 +114,9 @@ class PreprocessingTest {
           .isInstanceOf(DataException.class)
           .hasMessageContaining("damaged");
     }
-    Files.writeString(file, json.replace("\"version\": 2", "\"version\": 3"));
+    Files.writeString(file, json.replace("\"version\": 3", "\"version\": 4"));
     assertThatThrownBy(() -> Preprocessing.read(file))
-        .hasMessageContaining("reads up to version 2");
+        .hasMessageContaining("reads up to version 3");
   }
 
   private Preprocessing fit(Table table, int trainingRows) {
@@ -127,7 +130,8 @@ class PreprocessingTest {
     return new Preprocessing(
         TablePreprocessing.fit(
             table.csv(),
-            TrainingOptions.of("id", "y").withListener(listener).plan().data(),
+            Trainings.dataOf(TrainingOptions.of("id", "y").withListener(listener))
+                .withDamping(true),
             PreprocessingRules.CURRENT,
             IntStream.range(0, trainingRows).toArray()));
   }

@@ -5,7 +5,9 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /** Writes and reads small tables whose ids are r0, r1 and so on. */
 public final class Tables {
@@ -21,6 +23,19 @@ public final class Tables {
       text.append("r").append(row).append(',').append(cells.apply(row)).append('\n');
     }
     return parse(folder, text.toString());
+  }
+
+  /** One column with the numbers from 0 up, each as often as a list such as "30 5 1" says. */
+  public static Table withHistogram(Path folder, String column, String histogram) {
+    String[] counts = histogram.split(" ", -1);
+    return of(
+        folder,
+        column,
+        IntStream.range(0, counts.length)
+            .boxed()
+            .flatMap(
+                value -> Collections.nCopies(Integer.parseInt(counts[value]), "" + value).stream())
+            .toArray(String[]::new));
   }
 
   public static Table parse(Path folder, String text) {

@@ -59,7 +59,7 @@ class OnnxExportTest {
     return Tensor.of(random.doubles(Shape.of(sizes).numel(), -1, 1).toArray(), Shape.of(sizes));
   }
 
-  private static double[] inOnnxRuntime(byte[] model, Tensor x) throws OrtException {
+  static double[] inOnnxRuntime(byte[] model, Tensor x) throws OrtException {
     OrtEnvironment runtime = OrtEnvironment.getEnvironment();
     runtime.setTelemetry(false);
     long[] sizes = IntStream.of(x.shape().toArray()).asLongStream().toArray();

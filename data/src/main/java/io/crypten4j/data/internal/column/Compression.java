@@ -29,8 +29,15 @@ public record Compression(double centre, double spread, double limit) {
    * they show no single value.
    */
   public static Optional<Compression> fit(double[] values) {
+    double[] known = Arrays.stream(values).filter(v -> !Double.isNaN(v)).sorted().toArray();
+    return known.length < LEAST_VALUES
+        ? Optional.empty()
+        : forLongTail(known).or(() -> forWildValues(known));
+  }
+
+  private static Optional<Compression> forLongTail(double[] known) {
     // Many zeros, as among claims, would hide the shape of the amounts.
-    double[] sorted = Arrays.stream(values).filter(v -> Math.abs(v) > 0).sorted().toArray();
+    double[] sorted = Arrays.stream(known).filter(v -> v != 0).toArray();
     if (sorted.length < LEAST_VALUES
         || Arrays.stream(sorted).distinct().limit(LEAST_DISTINCT).count() < LEAST_DISTINCT) {
       return Optional.empty();
@@ -45,9 +52,7 @@ public record Compression(double centre, double spread, double limit) {
     if (median - low > SKEW * (high - median)) {
       return logarithmic(sorted, quantile(sorted, 0.99), high - median);
     }
-    return high - low > HEAVY * half
-        ? logarithmic(sorted, median, half)
-        : clamped(sorted, median, high - low);
+    return high - low > HEAVY * half ? logarithmic(sorted, median, half) : Optional.empty();
   }
 
   /** From zero if that is near the place where the values crowd, and otherwise from there. */
@@ -59,7 +64,9 @@ public record Compression(double centre, double spread, double limit) {
   }
 
   /** Only if the wild values make up most of the variance. */
-  private static Optional<Compression> clamped(double[] sorted, double median, double width) {
+  private static Optional<Compression> forWildValues(double[] sorted) {
+    double median = quantile(sorted, 0.5);
+    double width = quantile(sorted, 1 - TAIL) - quantile(sorted, TAIL);
     double reach = WILD * width;
     double all = Arrays.stream(sorted).map(v -> (v - median) * (v - median)).sum();
     double tame =

@@ -5,7 +5,6 @@ import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.spi.AllToAll;
-import io.crypten4j.data.internal.column.ColumnKind;
 import io.crypten4j.data.internal.cuts.OwnersCuts;
 import io.crypten4j.data.internal.join.IdAlignment;
 import io.crypten4j.data.internal.join.IdMatching;
@@ -114,13 +113,11 @@ public final class JoinedColumns {
   /** Found out before an id is disclosed. */
   private static void requireReadableNumbers(CsvTable table, DatasetOptions options) {
     for (String column : table.columns()) {
-      if (!options.id().contains(column) && !options.columns().ignores(column)) {
-        ColumnKind kind = PreprocessingRules.CURRENT.kind(table, column, options.columns());
-        if (kind == ColumnKind.DATES) {
-          table.days(column);
-        } else if (kind.hasNumbers()) {
-          table.numbers(column);
-        }
+      if (!options.id().contains(column)
+          && !options.columns().ignores(column)
+          && table.isNumeric(column)
+          && PreprocessingRules.CURRENT.kind(table, column, options.columns()).hasNumbers()) {
+        table.numbers(column);
       }
     }
   }

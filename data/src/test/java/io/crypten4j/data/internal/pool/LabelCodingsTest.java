@@ -13,6 +13,7 @@ import io.crypten4j.data.TrainingResult;
 import io.crypten4j.data.Trainings;
 import io.crypten4j.data.internal.parties.PartyLocal;
 import io.crypten4j.data.internal.prepare.Label;
+import io.crypten4j.data.internal.prepare.PreprocessingRules;
 import io.crypten4j.data.internal.read.CsvTable;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -138,7 +139,10 @@ class LabelCodingsTest {
           mpc -> {
             PartyLocal<CsvTable> tables =
                 PartyLocal.make(mpc, party -> Tables.csv(parts.get(party.rank())));
-            assertThat(new PooledLabel(mpc, tables, "y", rows).revealClasses(true, true).isEmpty())
+            assertThat(
+                    new PooledLabel(mpc, tables, "y", rows)
+                        .revealClasses(true, Trainings.dataOf(OPTIONS), PreprocessingRules.FIRST)
+                        .isEmpty())
                 .isEqualTo(!classes);
           });
     }

@@ -85,7 +85,7 @@ class PooledRowsTest {
     CsvTable csv = Tables.csv(whole);
     TablePreprocessing expected =
         TablePreprocessing.fit(
-            csv, data, PreprocessingRules.CURRENT, Split.of(csv, data).training());
+            csv, data.withDamping(false), PreprocessingRules.FIRST, Split.of(csv, data).training());
     List<Table> tables =
         List.of(
             rows(header, 0, 100, forwards),
@@ -105,8 +105,11 @@ class PooledRowsTest {
                     return Tensor.of(result.pooledFeatures(mpc.party("c"), () -> whole).reveal());
                   })
               .get("a");
+      // Without the further forms of the numbers, and the damping that they bring.
+      Tensor damping = got.select(1, 12).max().sub(got.select(1, 12).min()).div(2);
+      Tensor numbers = got.indexSelect(1, Tensor.ofLongs(0, 3, 6, 9)).div(damping);
       Tensor wanted = Tensor.of(expected.features(csv));
-      assertThat(got.size(1)).isEqualTo(9);
+      assertThat(got.size(1)).isEqualTo(5 * 3 + 4);
       for (int column = 0; column < 4; column++) {
         // The same line, but for the rounding of its mean and deviation.
         Scale exact = expected.fittedColumns().get(column).scale();
@@ -116,11 +119,12 @@ class PooledRowsTest {
             Arrays.stream(whole.numbers(whole.columns().get(column + 1)))
                 .map(value -> Double.isNaN(value) ? 0 : (value - mean) / deviation)
                 .toArray();
-        assertThat(got.select(1, column).plain().toDoubles()).containsExactly(line, within(1e-4));
+        assertThat(numbers.select(1, column).plain().toDoubles())
+            .containsExactly(line, within(1e-4));
       }
-      assertThat(got.narrow(1, 4, 4).plain().toDoubles())
+      assertThat(got.narrow(1, 12, 4).div(damping).plain().toDoubles())
           .containsExactly(wanted.narrow(1, 4, 4).plain().toDoubles(), within(1e-4));
-      assertThat(got.select(1, 8).plain().toDoubles()).containsOnly(0);
+      assertThat(got.narrow(1, 16, 3).plain().toDoubles()).containsOnly(0);
     }
   }
 
