@@ -1,7 +1,9 @@
 package io.crypten4j.benchmarks.jmh;
 
+import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
+import io.crypten4j.data.HiddenMatches;
 import io.crypten4j.data.Matches;
 import io.crypten4j.data.PrivateJoin;
 import java.util.Arrays;
@@ -28,7 +30,7 @@ import org.openjdk.jmh.annotations.Warmup;
 @Measurement(iterations = 1)
 @Fork(
     value = 1,
-    jvmArgsAppend = {"-Xmx1g", "-XX:+UseParallelGC"})
+    jvmArgsAppend = {"-Xmx3g", "-XX:+UseParallelGC"})
 @State(Scope.Benchmark)
 public class PrivateJoinBenchmark {
   @Param("100000")
@@ -36,6 +38,10 @@ public class PrivateJoinBenchmark {
 
   @Param("2")
   public int owners;
+
+  /** What each owner but the first brings to the hidden join. */
+  @Param("1")
+  public int columns;
 
   @Benchmark
   public void join() {
@@ -45,6 +51,21 @@ public class PrivateJoinBenchmark {
           Matches matches = PrivateJoin.revealMatches(mpc, this::idsOf);
           if (matches.size() != ids / 2
               || Arrays.stream(matches.rows(mpc.self())).anyMatch(row -> row >= ids / 2)) {
+            throw new IllegalStateException("the join found other rows than the common ones");
+          }
+        });
+  }
+
+  @Benchmark
+  public void hiddenJoin() {
+    Session.local(
+        IntStream.range(0, owners).mapToObj(rank -> "owner" + rank).toList(),
+        mpc -> {
+          HiddenMatches join =
+              PrivateJoin.hideMatches(
+                  mpc.party(0), this::idsOf, me -> Tensor.ones(ids, columns).plain());
+          if ((long) join.columns(mpc.party(1)).sum().reveal().item()
+              != (long) (ids / 2) * columns) {
             throw new IllegalStateException("the join found other rows than the common ones");
           }
         });

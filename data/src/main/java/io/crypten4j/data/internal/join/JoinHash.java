@@ -9,7 +9,8 @@ import org.bouncycastle.crypto.digests.SHA256Digest;
 enum JoinHash {
   POINT,
   SECRET,
-  SLOTS;
+  SLOTS,
+  BINS;
 
   /** SHA-256 of an id, after a context whose length is fixed for each function. */
   byte[] of(byte[] context, String id) {

@@ -8,6 +8,7 @@ import io.crypten4j.data.internal.text.Text;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.IntStream;
 
 /** One owner's list for a private join: its own spellings, and the keys that are compared. */
@@ -39,6 +40,14 @@ final class JoinIds {
   /** The keys of the rows that have an id. */
   List<String> presentKeys() {
     return keysOf(present);
+  }
+
+  /** Every row's key. A row without an id gets one that nobody else holds. */
+  List<String> keyOfEachRow() {
+    String unique = UUID.randomUUID() + " ";
+    return IntStream.range(0, keys.size())
+        .mapToObj(row -> keys.get(row).equals(IdKeys.MISSING) ? unique + row : keys.get(row))
+        .toList();
   }
 
   /** The rows at these places of {@link #presentKeys}. */

@@ -1,37 +1,41 @@
 package io.crypten4j.data.internal.join;
 
+import io.crypten4j.core.spi.words.layout.WordSource;
+import io.crypten4j.core.spi.words.random.Prg;
 import java.nio.ByteBuffer;
-import java.security.SecureRandom;
 import java.util.List;
 
 /**
- * An oblivious key-value store: a key's 128-bit value is the XOR of the slots that its hash picks
- * from a band of 128. The slots are a random solution of those equations. So if the values look
- * random, all slots do, whatever the keys are, and any other key gets a random value.
+ * An oblivious key-value store: a key's value is the XOR of the slots that its hash picks from a
+ * band of 128. The slots are a random solution of those equations. So if the values look random,
+ * all slots do, whatever the keys are, and any other key gets a random value.
  */
 final class ObliviousKeyValueStore {
-  /** A value, like a slot, is this many consecutive words. */
-  static final int WORDS = 2;
-
   private static final int BAND = 128;
+
+  /** A value, like a slot, is this many consecutive words. */
+  private final int width;
 
   private final long[] words;
 
   /** From {@link #words}: the slots, and then the seed of the keys' hashes. */
-  ObliviousKeyValueStore(long[] words) {
+  ObliviousKeyValueStore(int width, long[] words) {
+    this.width = width;
     this.words = words;
   }
 
   /** The length of {@link #words} for this many keys. */
-  static int length(int keys) {
-    return WORDS * (keys + keys / 4 + 2 * BAND) + 1;
+  static int length(int keys, int width) {
+    return width * (keys + keys / 4 + 2 * BAND) + 1;
   }
 
   /** The keys must be distinct. */
-  static ObliviousKeyValueStore of(List<String> keys, long[] values, SecureRandom random) {
+  static ObliviousKeyValueStore of(List<String> keys, int width, long[] values) {
+    WordSource random = new Prg(Prg.freshKey()).stream(0);
     while (true) {
-      ObliviousKeyValueStore map = new ObliviousKeyValueStore(new long[length(keys.size())]);
-      map.words[map.words.length - 1] = random.nextLong();
+      ObliviousKeyValueStore map =
+          new ObliviousKeyValueStore(width, new long[length(keys.size(), width)]);
+      map.words[map.words.length - 1] = random.take(1)[0];
       // Very rarely the equations contradict each other, and another seed gives other ones.
       if (map.solve(keys, values, random)) {
         return map;
@@ -51,29 +55,27 @@ final class ObliviousKeyValueStore {
   }
 
   /** Gaussian elimination, which keeps for each slot at most one equation that starts there. */
-  private boolean solve(List<String> keys, long[] values, SecureRandom random) {
+  private boolean solve(List<String> keys, long[] values, WordSource random) {
+    long[] value = new long[width];
     long[] lows = new long[slots()];
     long[] highs = new long[slots()];
     for (int key = 0; key < keys.size(); key++) {
       Band band = band(keys.get(key));
-      long first = values[WORDS * key];
-      long second = values[WORDS * key + 1];
+      System.arraycopy(values, width * key, value, 0, width);
       while (lows[band.start] != 0) {
-        first ^= words[WORDS * band.start];
-        second ^= words[WORDS * band.start + 1];
+        addSlot(band.start, value, 0);
         if (!band.eliminate(lows[band.start], highs[band.start])) {
           return false;
         }
       }
       lows[band.start] = band.low;
       highs[band.start] = band.high;
-      words[WORDS * band.start] = first;
-      words[WORDS * band.start + 1] = second;
+      System.arraycopy(value, 0, words, width * band.start, width);
     }
     for (int slot = slots() - 1; slot >= 0; slot--) {
       if (lows[slot] == 0) {
-        words[WORDS * slot] = random.nextLong();
-        words[WORDS * slot + 1] = random.nextLong();
+        random.next(value, width);
+        System.arraycopy(value, 0, words, width * slot, width);
       } else {
         addSlots(slot, lows[slot] & ~1L, words, slot);
         addSlots(slot + Long.SIZE, highs[slot], words, slot);
@@ -84,14 +86,18 @@ final class ObliviousKeyValueStore {
 
   private void addSlots(int start, long picked, long[] values, int index) {
     for (long rest = picked; rest != 0; rest &= rest - 1) {
-      int slot = start + Long.numberOfTrailingZeros(rest);
-      values[WORDS * index] ^= words[WORDS * slot];
-      values[WORDS * index + 1] ^= words[WORDS * slot + 1];
+      addSlot(start + Long.numberOfTrailingZeros(rest), values, index);
+    }
+  }
+
+  private void addSlot(int slot, long[] values, int index) {
+    for (int word = 0; word < width; word++) {
+      values[width * index + word] ^= words[width * slot + word];
     }
   }
 
   private int slots() {
-    return words.length / WORDS;
+    return (words.length - 1) / width;
   }
 
   private Band band(String key) {

@@ -2,7 +2,6 @@ package io.crypten4j.data.internal.join;
 
 import static io.crypten4j.data.internal.join.Curve25519.POINT_BYTES;
 
-import io.crypten4j.comm.PeerException;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.spi.AllToAll;
@@ -18,7 +17,6 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
 
 /**
  * The protocol of the private join, on distinct keys.
@@ -35,11 +33,13 @@ final class PrivateSetIntersection {
   private static final int WORDS_A_MESSAGE = 1 << 16;
 
   private final Session mpc;
+  private final JoinMessages messages;
   private final Map<Integer, PsiParty> own = new TreeMap<>();
   private final int[] sizes;
 
   private PrivateSetIntersection(Session mpc) {
     this.mpc = mpc;
+    this.messages = new JoinMessages(mpc, WORDS_A_MESSAGE);
     this.sizes = new int[mpc.parties().size()];
   }
 
@@ -64,7 +64,7 @@ final class PrivateSetIntersection {
       byte[] size = all.get(party.rank());
       sizes[party.rank()] = size.length == Integer.BYTES ? ByteBuffer.wrap(size).getInt() : -1;
       if (sizes[party.rank()] < 0 || sizes[party.rank()] > PsiParty.MAX_IDS) {
-        throw malformed(party);
+        throw messages.malformed(party);
       }
     }
     for (Party party : mpc.parties()) {
@@ -88,7 +88,7 @@ final class PrivateSetIntersection {
     for (Party receiver : receivers) {
       int rank = receiver.rank();
       blindedPoints[rank] =
-          broadcast(receiver, counts[rank] * POINT_BYTES, () -> blindedPoints[rank]);
+          messages.bytes(receiver, counts[rank] * POINT_BYTES, () -> blindedPoints[rank]);
     }
     byte[][][] evaluations = new byte[sizes.length][sizes.length][];
     locally(
@@ -102,7 +102,7 @@ final class PrivateSetIntersection {
       byte[][] given = evaluations[party.rank()];
       for (Party receiver : without(party, receivers)) {
         int rank = receiver.rank();
-        given[rank] = broadcast(party, counts[rank] * POINT_BYTES, () -> given[rank]);
+        given[rank] = messages.bytes(party, counts[rank] * POINT_BYTES, () -> given[rank]);
       }
     }
     locally(
@@ -119,7 +119,8 @@ final class PrivateSetIntersection {
     Map<Integer, ObliviousKeyValueStore> ownShares = new TreeMap<>();
     locally((self, owner) -> ownShares.put(self.rank(), owner.shares()));
     for (Party party : mpc.parties()) {
-      ObliviousKeyValueStore shares = broadcastShares(party, () -> at(ownShares, party));
+      ObliviousKeyValueStore shares =
+          messages.store(party, sizes[party.rank()], PsiParty.WORDS, () -> at(ownShares, party));
       locally(
           (self, owner) -> {
             if (self.rank() != party.rank()) {
@@ -128,42 +129,6 @@ final class PrivateSetIntersection {
           });
     }
     return PartyLocal.make(mpc, party -> at(own, party).matchedRows());
-  }
-
-  private ObliviousKeyValueStore broadcastShares(
-      Party sender, Supplier<ObliviousKeyValueStore> shares) {
-    long[] words =
-        sender.isSelf()
-            ? shares.get().words()
-            : new long[ObliviousKeyValueStore.length(sizes[sender.rank()])];
-    for (int at = 0; at < words.length; at += WORDS_A_MESSAGE) {
-      int first = at;
-      int count = Math.min(WORDS_A_MESSAGE, words.length - first);
-      Supplier<byte[]> piece =
-          () -> {
-            ByteBuffer bytes = ByteBuffer.allocate(count * Long.BYTES);
-            bytes.asLongBuffer().put(words, first, count);
-            return bytes.array();
-          };
-      ByteBuffer.wrap(broadcast(sender, count * Long.BYTES, piece))
-          .asLongBuffer()
-          .get(words, first, count);
-    }
-    return new ObliviousKeyValueStore(words);
-  }
-
-  private byte[] broadcast(Party sender, int length, Supplier<byte[]> message) {
-    byte[] bytes = mpc.revealFrom(sender, message);
-    if (bytes.length != length) {
-      throw malformed(sender);
-    }
-    return bytes;
-  }
-
-  private PeerException malformed(Party sender) {
-    mpc.abort();
-    return new PeerException(
-        sender.name(), sender.name() + " sent a malformed message in the private join");
   }
 
   /** Runs at this party, or at every party of a simulation. */

@@ -1,9 +1,7 @@
 package io.crypten4j.data.internal.join;
 
 import static io.crypten4j.data.internal.join.Curve25519.POINT_BYTES;
-import static io.crypten4j.data.internal.join.ObliviousKeyValueStore.WORDS;
 
-import io.crypten4j.comm.PeerException;
 import io.crypten4j.core.Party;
 import io.crypten4j.data.DataException;
 import java.nio.ByteBuffer;
@@ -11,14 +9,14 @@ import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /** One owner's secrets and local work in a {@link PrivateSetIntersection}. */
 final class PsiParty {
   static final int MAX_IDS = 10_000_000;
 
-  private static final byte[] NO_CONTEXT = {};
+  /** The width of a share. */
+  static final int WORDS = 2;
 
   private final SecureRandom random = new SecureRandom();
   private final byte[] blinding = Curve25519.freshScalar(random);
@@ -49,7 +47,7 @@ final class PsiParty {
     sums = new long[WORDS * rows.length];
   }
 
-  private static void requireUsable(Party self, List<String> ids) {
+  static void requireUsable(Party self, List<String> ids) {
     if (ids.size() > MAX_IDS) {
       throw new DataException(self.name() + " has " + ids.size() + " ids; the limit is " + MAX_IDS);
     }
@@ -61,20 +59,11 @@ final class PsiParty {
 
   /** The points of some of the ids, blinded. */
   byte[] blindedPoints(int first, int count) {
-    byte[] points = new byte[count * POINT_BYTES];
-    IntPredicate blind =
-        i -> {
-          byte[] point = Curve25519.pointOf(JoinHash.POINT.of(NO_CONTEXT, ids.get(first + i)));
-          return Curve25519.multiply(blinding, point, 0, points, i);
-        };
-    if (!IntStream.range(0, count).parallel().allMatch(blind)) {
-      throw new IllegalStateException("an id's hash is a point of small order");
-    }
-    return points;
+    return Points.of(blinding, count == 0 ? List.of() : ids.subList(first, first + count));
   }
 
   byte[] evaluate(Party receiver, byte[] blindedPoints) {
-    return multiply(pairKeys[receiver.rank()], blindedPoints, receiver);
+    return Points.multiply(pairKeys[receiver.rank()], blindedPoints, receiver);
   }
 
   /** Adds to each id's share the secret that the other owner also gets, if it holds that id. */
@@ -82,7 +71,8 @@ final class PsiParty {
     byte[] secrets =
         isOneOfTwo()
             ? evaluations
-            : multiply(Curve25519.quotient(pairKeys[other.rank()], blinding), evaluations, other);
+            : Points.multiply(
+                Curve25519.quotient(pairKeys[other.rank()], blinding), evaluations, other);
     for (int i = 0; i < secrets.length / POINT_BYTES; i++) {
       byte[] secret = Arrays.copyOfRange(secrets, i * POINT_BYTES, (i + 1) * POINT_BYTES);
       ByteBuffer hash = ByteBuffer.wrap(JoinHash.SECRET.of(secret, ids.get(first + i)));
@@ -94,7 +84,7 @@ final class PsiParty {
 
   /** Due after all evaluations, and before any {@link #takeShares}. */
   ObliviousKeyValueStore shares() {
-    return ObliviousKeyValueStore.of(ids, sums, random);
+    return ObliviousKeyValueStore.of(ids, WORDS, sums);
   }
 
   void takeShares(ObliviousKeyValueStore shares) {
@@ -116,16 +106,5 @@ final class PsiParty {
    */
   private boolean isOneOfTwo() {
     return pairKeys.length == 2;
-  }
-
-  private static byte[] multiply(byte[] scalar, byte[] points, Party sender) {
-    byte[] products = new byte[points.length];
-    IntPredicate valid =
-        i -> Curve25519.isOnCurve(points, i) && Curve25519.multiply(scalar, points, i, products, i);
-    if (!IntStream.range(0, points.length / POINT_BYTES).parallel().allMatch(valid)) {
-      throw new PeerException(
-          sender.name(), sender.name() + " sent an invalid point in the private join");
-    }
-    return products;
   }
 }

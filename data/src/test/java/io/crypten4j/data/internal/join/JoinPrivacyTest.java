@@ -73,7 +73,7 @@ class JoinPrivacyTest {
     int everyone = (1 << owners) - 1;
     for (int n = 0; n < IDS; n++) {
       for (int group = 1; group <= everyone; group++) {
-        long[] sum = new long[ObliviousKeyValueStore.WORDS];
+        long[] sum = new long[PsiParty.WORDS];
         for (int rank = 0; rank < owners; rank++) {
           if (isIn(group, rank)) {
             shares.get(rank).addValue(id(n), sum, 0);
@@ -198,7 +198,7 @@ class JoinPrivacyTest {
   private static ObliviousKeyValueStore map(byte[] message) {
     long[] words = new long[message.length / Long.BYTES];
     ByteBuffer.wrap(message).asLongBuffer().get(words);
-    return new ObliviousKeyValueStore(words);
+    return new ObliviousKeyValueStore(PsiParty.WORDS, words);
   }
 
   private static boolean isOnCurve(BigInteger u) {
