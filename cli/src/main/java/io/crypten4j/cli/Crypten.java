@@ -45,6 +45,7 @@ public final class Crypten implements Commands.Group {
         InferCommand.class,
         InspectCommand.class,
         StatsCommand.class,
+        OverlapCommand.class,
         InitCommand.class,
         DealerCommand.class,
         ServeCommand.class,

@@ -65,6 +65,15 @@ public record IdColumns(List<String> names, boolean exact) {
 
   /** Each row's id as it is compared. Refuses ids that cannot tell the rows apart. */
   public List<String> keys(CsvTable table) {
+    return reader(table).of(spellings(table), exact);
+  }
+
+  /** As {@link #keys}, where an id may have several rows. */
+  public List<String> keysWithRepeats(CsvTable table) {
+    return reader(table).withRepeats(spellings(table), exact);
+  }
+
+  private IdKeys reader(CsvTable table) {
     String first = names.get(0);
     Cells cells = table.cells(first);
     // Before the ids, since the labels of subtotals repeat.
@@ -75,10 +84,9 @@ public record IdColumns(List<String> names, boolean exact) {
       }
     }
     return new IdKeys(
-            row -> "line " + table.line(row),
-            (row, problem) -> table.error(row, first, problem),
-            "--exact-ids")
-        .of(spellings(table), exact);
+        row -> "line " + table.line(row),
+        (row, problem) -> table.error(row, first, problem),
+        "--exact-ids");
   }
 
   /** Each row's id as the file has it, after the checks of {@link #keys}. */

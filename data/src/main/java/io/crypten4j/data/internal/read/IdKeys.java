@@ -30,8 +30,12 @@ public record IdKeys(
   private static final Pattern FIFTEEN_DIGITS = Pattern.compile("\\d{15}0+");
   private static final int TOO_MANY_FOR_CHANCE = 10;
 
+  List<String> withRepeats(List<String> ids, boolean exact) {
+    return exact ? ids.stream().map(IdKeys::exactKey).toList() : normalised(ids);
+  }
+
   public List<String> of(List<String> ids, boolean exact) {
-    List<String> keys = exact ? ids.stream().map(IdKeys::exactKey).toList() : normalised(ids);
+    List<String> keys = withRepeats(ids, exact);
     Map<String, Integer> seen = new HashMap<>();
     for (int row = 0; row < keys.size(); row++) {
       Integer earlier = keys.get(row).equals(MISSING) ? null : seen.put(keys.get(row), row);

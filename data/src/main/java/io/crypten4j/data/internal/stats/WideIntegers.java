@@ -27,7 +27,14 @@ public final class WideIntegers {
     return limbs;
   }
 
-  /** Brings one number, such as a sum or a square, into normal form. */
+  /** The number that these limbs stand for. */
+  public static BigInteger value(long[] limbs) {
+    return IntStream.range(0, limbs.length)
+        .mapToObj(i -> BigInteger.valueOf(limbs[i]).shiftLeft(i * BITS))
+        .reduce(BigInteger.ZERO, BigInteger::add);
+  }
+
+  /** Brings sums or squares, whose limbs lie along the first dimension, into normal form. */
   public static Tensor carried(Tensor limbs) {
     List<Tensor> normal = new ArrayList<>();
     Tensor limb = limbs.narrow(0, 0, 1);

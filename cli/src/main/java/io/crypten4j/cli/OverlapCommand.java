@@ -1,0 +1,121 @@
+package io.crypten4j.cli;
+
+import io.crypten4j.core.Party;
+import io.crypten4j.core.Session;
+import io.crypten4j.data.JointOverlap;
+import io.crypten4j.data.OverlapOptions;
+import io.crypten4j.data.Table;
+import io.crypten4j.data.spi.ResultFolder;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code crypten overlap}. */
+@Command(
+    name = "overlap",
+    sortOptions = false,
+    customSynopsis = {
+      "crypten overlap --data NAME=FILE --data NAME=FILE... --id COLUMN",
+      "                       [--group-by COLUMN] [--column COLUMN]",
+      "                       --reveal-to NAME --out DIR [OPTION]..."
+    },
+    description =
+        "Count and sum the rows that all owners share, by group, and hide which they are.")
+final class OverlapCommand implements Callable<Integer> {
+  @Mixin Flags flags = new Flags();
+  @Mixin TableJob job = new TableJob();
+
+  @Override
+  public Integer call() {
+    return job.run(flags, this::overlap, this::report);
+  }
+
+  private void overlap(Session mpc, Function<Party, Table> tables, Progress progress) {
+    JointOverlap.revealTo(mpc, flags.recipient(), tables, flags.options().withNotes(progress::note))
+        .ifPresent(
+            own ->
+                OutFolder.finish(
+                    mpc, job.out(), results -> own.write(results.draft(flags.result()))));
+  }
+
+  private void report() {
+    boolean here = !job.member.isMember() || job.member.name().equals(flags.recipient());
+    System.out.println(
+        "the groups were revealed to "
+            + flags.recipient()
+            + (here ? ", and are in " + flags.result() : ""));
+    System.out.println(
+        "groups of under 10 matched ids are withheld; if those have under 10 together, so is the"
+            + " smallest other group");
+  }
+
+  static final class Flags extends TableFlags {
+    @Option(
+        names = "--group-by",
+        paramLabel = "COLUMN",
+        description =
+            "The column, of any one owner, that names each row's group (default: one group).")
+    @Nullable String groupBy;
+
+    @Option(
+        names = "--column",
+        paramLabel = "COLUMN",
+        description =
+            "The column of amounts, at whose owner an id may repeat (default: only count).")
+    @Nullable String column;
+
+    @Option(
+        names = "--reveal-to",
+        paramLabel = "NAME",
+        description = "The party that gets groups.csv. Every party must name the same.")
+    @Nullable String recipient;
+
+    Flags() {
+      super("overlap");
+    }
+
+    String recipient() {
+      return required(recipient, "--reveal-to NAME");
+    }
+
+    Path result() {
+      return out().resolve("groups.csv");
+    }
+
+    OverlapOptions options() {
+      OverlapOptions options = OverlapOptions.of(id()).withExactIds(exactIds);
+      if (groupBy != null) {
+        options = options.withGroupBy(groupBy);
+      }
+      return column == null ? options : options.withColumn(column);
+    }
+
+    @Override
+    void check(List<String> parties, List<String> runningHere) {
+      requireParty("--reveal-to", recipient(), parties);
+      // Refuses a bad --id before any member is started.
+      options();
+    }
+
+    @Override
+    Optional<ResultFolder> openOut(
+        List<String> parties, List<String> runningHere, List<Path> inputs) {
+      return runningHere.contains(recipient())
+          ? Optional.of(ResultFolder.open(out()).reading(inputs).writing(List.of(result())))
+          : Optional.empty();
+    }
+
+    @Override
+    void forward(List<String> arguments) {
+      add(arguments, "--group-by", groupBy);
+      add(arguments, "--column", column);
+      add(arguments, "--reveal-to", recipient);
+    }
+  }
+}
