@@ -1,12 +1,10 @@
 package io.crypten4j.cli;
 
 import io.crypten4j.cli.spi.ExitStatus;
-import io.crypten4j.data.JointTraining;
 import io.crypten4j.data.Preprocessing;
 import io.crypten4j.data.Score;
 import io.crypten4j.data.Summary;
 import io.crypten4j.data.Table;
-import io.crypten4j.data.TrainingListener;
 import io.crypten4j.data.spi.ModelFiles;
 import java.io.File;
 import java.io.IOException;
@@ -46,7 +44,7 @@ final class DemoCommand implements Callable<Integer> {
       What each member got to see
         clinic  its own file, and that the lab has %d columns
         lab     its own file, and that the clinic has %d columns and a label of 2 classes
-        both    that their ids line up, the joint accuracy, and %.1f MB of masked values
+        both    that their ids line up, the joint scores, and %.1f MB of masked values
                 that look random; not the model, nor any patient's result
         dealer  the operations and their shapes, and no value at all; it sent %.1f MB
       This holds if all follow the program, and the dealer colludes with neither.
@@ -81,19 +79,7 @@ final class DemoCommand implements Callable<Integer> {
       return status;
     }
     Summary joint = Summary.read(ModelFiles.summary(folder));
-    Score alone =
-        JointTraining.scoreAlone(
-            clinic,
-            train
-                .flags
-                .options()
-                .withListener(
-                    new TrainingListener() {
-                      @Override
-                      public void note(String note) {
-                        // The clinic's process has shown the same notes.
-                      }
-                    }));
+    Score alone = joint.alone().orElseThrow();
     int atClinic = columns(folder, "clinic");
     int atLab = columns(folder, "lab");
     print(

@@ -57,6 +57,7 @@ final class TrainCommand implements Callable<Integer> {
 
   private void report(Summary summary) {
     System.out.println(summary.score());
+    compare(summary);
     System.out.printf(
         Locale.ROOT,
         "%d rows, %d epochs, %d rounds, %.1f MB between the parties, %.1f s; results are in %s%n",
@@ -66,5 +67,23 @@ final class TrainCommand implements Callable<Integer> {
         summary.bytes() / 1e6,
         summary.seconds(),
         flags.out());
+  }
+
+  private static void compare(Summary summary) {
+    System.out.println("  this model:               " + summary.score().details());
+    summary
+        .guessing()
+        .ifPresent(score -> System.out.println("  always guessing:          " + score.details()));
+    String rows = summary.score().hidesMatches() ? ", on all its held-out rows" : "";
+    summary
+        .alone()
+        .ifPresent(
+            score -> System.out.println("  the label's owner alone:  " + score.details() + rows));
+    if (summary.isNoBetterThanGuessing()) {
+      System.out.println("the model is no better than guessing, as far as these rows can tell");
+    } else if (summary.isNoBetterThanAlone()) {
+      System.out.println(
+          "the model is no better than the label's owner alone, as far as these rows can tell");
+    }
   }
 }

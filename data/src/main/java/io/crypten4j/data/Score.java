@@ -1,8 +1,10 @@
 package io.crypten4j.data;
 
-import io.crypten4j.data.internal.train.HeldOutScore;
+import io.crypten4j.data.internal.score.Figures;
+import io.crypten4j.data.internal.score.HeldOutScore;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
 /** How well a model does on the held-out rows. */
@@ -20,49 +22,90 @@ public final class Score {
     }
   }
 
-  private final Metric metric;
-  private final double value;
+  private final Figures figures;
   private final int heldOutRows;
+  private final boolean matchesHidden;
 
   Score(HeldOutScore score) {
-    metric = score.regression() ? Metric.RMSE : Metric.ACCURACY;
-    value = score.value();
-    heldOutRows = score.rows();
+    this(score.model(), score.rows(), score.matchesHidden());
+  }
+
+  Score(Figures figures, int heldOutRows, boolean matchesHidden) {
+    this.figures = figures;
+    this.heldOutRows = heldOutRows;
+    this.matchesHidden = matchesHidden;
   }
 
   /** What is measured: accuracy for classes, and otherwise the error. */
   public Metric metric() {
-    return metric;
+    return figures.rmse() == null ? Metric.ACCURACY : Metric.RMSE;
   }
 
   /** The measured value. */
   public double value() {
-    return value;
+    return figures.headline();
   }
 
-  /** The number of rows that it was measured on. */
+  /**
+   * The area under the ROC curve, in which a tie counts half. With more than two classes it is the
+   * mean of each one's against the rest. Empty for regression, for over 20 classes, and if a class
+   * has no held-out row.
+   */
+  public OptionalDouble auc() {
+    return optional(figures.auc());
+  }
+
+  /** The mean of minus the natural logarithm of the true class's probability, if it has classes. */
+  public OptionalDouble logLoss() {
+    return optional(figures.logLoss());
+  }
+
+  /** The number of held-out rows. It was measured on all of them, unless {@link #hidesMatches}. */
   public int heldOutRows() {
     return heldOutRows;
+  }
+
+  /** Whether only the rows that a hidden join has matched count. Their number is secret. */
+  public boolean hidesMatches() {
+    return matchesHidden;
+  }
+
+  /** All that was measured, such as {@code accuracy 0.974, AUC 0.995, log loss 0.081}. */
+  public String details() {
+    StringBuilder text = new StringBuilder(headline());
+    auc().ifPresent(auc -> text.append(String.format(Locale.ROOT, ", AUC %.3f", auc)));
+    logLoss().ifPresent(loss -> text.append(String.format(Locale.ROOT, ", log loss %.3f", loss)));
+    return text.toString();
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof Score score
-        && metric == score.metric
-        && Double.compare(value, score.value) == 0
-        && heldOutRows == score.heldOutRows;
+        && figures.equals(score.figures)
+        && heldOutRows == score.heldOutRows
+        && matchesHidden == score.matchesHidden;
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(metric, value, heldOutRows);
+    return Objects.hash(figures, heldOutRows, matchesHidden);
   }
 
   /** Such as {@code accuracy 0.974 on 114 held-out rows}. */
   @Override
   public String toString() {
-    String number = metric == Metric.ACCURACY ? "%.3f" : value >= 1000 ? "%.0f" : "%.4g";
-    return String.format(
-        Locale.ROOT, "%s " + number + " on %d held-out rows", metric, value, heldOutRows);
+    return headline()
+        + (matchesHidden ? " on the matches among " : " on ")
+        + heldOutRows
+        + " held-out rows";
+  }
+
+  private String headline() {
+    String number = metric() == Metric.ACCURACY ? "%.3f" : value() >= 1000 ? "%.0f" : "%.4g";
+    return String.format(Locale.ROOT, "%s " + number, metric(), value());
+  }
+
+  private static OptionalDouble optional(@Nullable Double figure) {
+    return figure == null ? OptionalDouble.empty() : OptionalDouble.of(figure);
   }
 }

@@ -1,10 +1,12 @@
 package io.crypten4j.data;
 
+import io.crypten4j.data.internal.score.Figures;
 import io.crypten4j.data.internal.train.SummaryRecord;
 import java.nio.file.Path;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What every party knows of a finished training. */
+/** What a party knows of a finished training. All know the same, but for {@link #alone}. */
 public final class Summary {
   private final SummaryRecord stored;
 
@@ -29,7 +31,45 @@ public final class Summary {
 
   /** How well the model does on the held-out rows. */
   public Score score() {
-    return new Score(stored.score());
+    return new Score(stored.model(), stored.heldOutRows(), stored.hidesMatches());
+  }
+
+  /**
+   * The score of always guessing the training rows' class shares, or their mean. Empty in a summary
+   * of release 0.1.0.
+   */
+  public Optional<Score> guessing() {
+    return Optional.ofNullable(stored.guessing())
+        .map(figures -> new Score(figures, stored.heldOutRows(), stored.hidesMatches()));
+  }
+
+  /**
+   * Whether the model fails to make the held-out rows over 20 times as likely as {@link #guessing}
+   * does. False in a summary of release 0.1.0, which cannot tell.
+   */
+  public boolean isNoBetterThanGuessing() {
+    return Boolean.FALSE.equals(stored.betterThanGuessing());
+  }
+
+  /**
+   * What the same learner reaches on the columns of the label's owner, which alone has this. After
+   * a hidden join it is measured on all of that owner's held-out rows. Empty for pooled rows, and
+   * if the owner has no other column.
+   */
+  public Optional<Score> alone() {
+    return Optional.ofNullable(stored.alone())
+        .map(figures -> new Score(figures, stored.heldOutRows(), false));
+  }
+
+  /**
+   * The test of {@link #isNoBetterThanGuessing}, against {@link #alone}. False without that score,
+   * and after a hidden join, where the two are of different rows.
+   */
+  public boolean isNoBetterThanAlone() {
+    Figures alone = stored.alone();
+    return alone != null
+        && !stored.hidesMatches()
+        && !stored.model().beat(alone, stored.heldOutRows());
   }
 
   /** How often the parties had to wait for each other. */

@@ -23,6 +23,12 @@ public record DatasetOptions(
     return matching == Matching.REVEALED;
   }
 
+  /** For a second pass over a table, of which the owner has been told. */
+  public DatasetOptions withoutListener() {
+    JobEvents nobody = new JobEvents(note -> {}, news -> {}, (done, total) -> {});
+    return new DatasetOptions(id, label, exactLabels, columns, matching, holdout, seed, nobody);
+  }
+
   /** Whether the column is one of the id, or the label. */
   public boolean reserves(String column) {
     return id.contains(column) || Text.columnKey(label).equals(Text.columnKey(column));

@@ -5,13 +5,21 @@ import io.crypten4j.core.Cost;
 import io.crypten4j.data.DataException;
 import io.crypten4j.data.internal.files.DataErrors;
 import io.crypten4j.data.internal.files.JsonFile;
+import io.crypten4j.data.internal.score.Figures;
+import io.crypten4j.data.internal.score.HeldOutScore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A training's {@code summary.json}. Its components name the fields of that file. */
+/**
+ * A training's {@code summary.json}. Its components name the fields of that file. Release 0.1.0
+ * wrote none of those from {@code auc} to {@code alone}.
+ *
+ * @param matchesHidden true after a hidden join, and otherwise absent
+ * @param alone present at the label's owner only
+ */
 public record SummaryRecord(
     int version,
     int rows,
@@ -19,20 +27,33 @@ public record SummaryRecord(
     int epochs,
     @Nullable Double accuracy,
     @Nullable Double rmse,
+    @Nullable Double auc,
+    @Nullable Double logLoss,
+    @Nullable Boolean matchesHidden,
+    @Nullable Figures guessing,
+    @Nullable Boolean betterThanGuessing,
+    @Nullable Figures alone,
     long rounds,
     long bytes,
     long dealerBytes,
     double seconds) {
   private static final int VERSION = 1;
 
-  static SummaryRecord of(int rows, int epochs, HeldOutScore score, Cost cost) {
+  static SummaryRecord of(
+      int rows, int epochs, HeldOutScore score, Optional<Figures> alone, Cost cost) {
     return new SummaryRecord(
         VERSION,
         rows,
         score.rows(),
         epochs,
-        score.regression() ? null : score.value(),
-        score.regression() ? score.value() : null,
+        score.model().accuracy(),
+        score.model().rmse(),
+        score.model().auc(),
+        score.model().logLoss(),
+        score.matchesHidden() ? true : null,
+        score.guessing(),
+        score.betterThanGuessing(),
+        alone.orElse(null),
         cost.rounds(),
         cost.bytes(),
         cost.dealerBytes(),
@@ -56,10 +77,12 @@ public record SummaryRecord(
     return stored;
   }
 
-  public HeldOutScore score() {
-    return accuracy != null
-        ? new HeldOutScore(false, accuracy, heldOutRows)
-        : new HeldOutScore(true, Objects.requireNonNull(rmse), heldOutRows);
+  public Figures model() {
+    return new Figures(accuracy, rmse, auc, logLoss);
+  }
+
+  public boolean hidesMatches() {
+    return Boolean.TRUE.equals(matchesHidden);
   }
 
   void write(Path file) {

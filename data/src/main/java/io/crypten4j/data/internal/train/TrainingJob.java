@@ -1,9 +1,7 @@
 package io.crypten4j.data.internal.train;
 
-import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Cost;
 import io.crypten4j.core.Party;
-import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Session;
 import io.crypten4j.data.DataException;
 import io.crypten4j.data.internal.dataset.Dataset;
@@ -12,11 +10,10 @@ import io.crypten4j.data.internal.dataset.JointPreprocessing;
 import io.crypten4j.data.internal.export.RevealedModel;
 import io.crypten4j.data.internal.parties.Agreement;
 import io.crypten4j.data.internal.prepare.DatasetOptions;
-import io.crypten4j.data.internal.prepare.EncodedTable;
 import io.crypten4j.data.internal.prepare.JobEvents;
 import io.crypten4j.data.internal.prepare.PreprocessingRules;
-import io.crypten4j.data.internal.prepare.Split;
 import io.crypten4j.data.internal.read.CsvTable;
+import io.crypten4j.data.internal.score.HeldOutScore;
 import io.crypten4j.data.internal.text.Text;
 import io.crypten4j.data.spi.ModelFiles;
 import io.crypten4j.data.spi.Results;
@@ -74,7 +71,7 @@ public final class TrainingJob {
       Optional<SavedTraining> saved = out.map(folder -> new SavedTraining(folder, plan, sources));
       PreprocessingRules rules = saved.map(SavedTraining::rules).orElse(PreprocessingRules.CURRENT);
       return new TrainingJob(mpc, sources.encode(plan.data(), rules), plan)
-          .run(recipient, out, saved, start);
+          .run(recipient, out, saved, new OwnerAlone(sources, rules, plan), start);
     } finally {
       out.ifPresent(TrainingFolder::unlock);
     }
@@ -85,32 +82,23 @@ public final class TrainingJob {
     DatasetOptions options = plan.data();
     CsvTable rows =
         options.id().identified(OwnerTables.checked(table, options), options.listener()::note);
-    EncodedTable encoded = EncodedTable.of(rows, options, PreprocessingRules.CURRENT);
-    PlainTensor targets = encoded.targets();
-    if (targets == null || encoded.widths().inputs() == 0) {
-      throw new DataException(
-          table.file()
-              + " needs the column "
-              + Text.quote(options.label())
-              + " and one to learn it from");
-    }
-    Dataset data =
-        new Dataset(
-            Tensor.of(encoded.features()),
-            Tensor.of(targets),
-            Split.of(rows, options),
-            encoded.widths().outputs(),
-            Optional.empty());
-    TabularLearner.Trainer trainer = plan.learner().newTrainer(data);
-    trainer.fit(0, done -> options.listener().epochsDone(done, trainer.epochs()));
-    return HeldOutScore.of(trainer.model(), data, encoded.preprocessing().label());
+    return OwnerAlone.score(rows, options, PreprocessingRules.CURRENT, plan.learner())
+        .orElseThrow(
+            () ->
+                new DataException(
+                    table.file()
+                        + " needs the column "
+                        + Text.quote(options.label())
+                        + " and one to learn it from"));
   }
 
   private Trained run(
       Optional<Party> recipient,
       Optional<TrainingFolder> out,
       Optional<SavedTraining> saved,
+      OwnerAlone alone,
       Cost start) {
+    HeldOutScore.requireEnoughMatches(data);
     TabularLearner.Trainer trainer = plan.learner().newTrainer(data);
     boolean trained = fit(trainer, saved) < trainer.epochs();
     Layer model = trainer.model();
@@ -122,14 +110,16 @@ public final class TrainingJob {
           recipient
               .map(party -> revealModel(model, party))
               .orElse(new JointPreprocessing.Revealed(Optional.empty(), Map.of()));
+      Cost cost = mpc.cost().since(start);
       SummaryRecord summary =
-          SummaryRecord.of(data.split().rows(), trainer.epochs(), score, mpc.cost().since(start));
+          SummaryRecord.of(data.split().rows(), trainer.epochs(), score, alone.figures(), cost);
       out.ifPresent(
           folder ->
               folder.finish(
                   drafts.orElseThrow(),
                   trained,
                   results -> write(folder.path(), results, revealed, summary)));
+      out.ifPresent(folder -> alone.keepOwnersSummary(summary, ModelFiles.summary(folder.path())));
       return new Trained(model, preprocessing, summary, revealed.model().map(RevealedModel::layer));
     } finally {
       drafts.ifPresent(Results::close);

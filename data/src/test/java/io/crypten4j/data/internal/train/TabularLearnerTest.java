@@ -104,7 +104,7 @@ class TabularLearnerTest {
                         mpc, party -> Tables.csv(party.rank() == 0 ? labels : inputs), plan))
             .get("a");
 
-    assertThat(trained.summary().score().value()).isLessThan(0.1);
+    assertThat(trained.summary().model().headline()).isLessThan(0.1);
     Tensor ten = Tensor.of(new double[] {10}, Shape.of(1, 1));
     assertThat(trained.revealedModel().orElseThrow().forward(ten).plain().item())
         .isCloseTo(130, within(0.1));
