@@ -2,12 +2,15 @@ package io.crypten4j.data.internal.dataset;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Party;
+import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.spi.AllToAll;
 import io.crypten4j.data.internal.cuts.OwnersCuts;
+import io.crypten4j.data.internal.join.HiddenJoin;
 import io.crypten4j.data.internal.join.IdAlignment;
 import io.crypten4j.data.internal.join.IdMatching;
+import io.crypten4j.data.internal.join.Matching;
 import io.crypten4j.data.internal.parties.PartyLocal;
 import io.crypten4j.data.internal.prepare.DatasetOptions;
 import io.crypten4j.data.internal.prepare.EncodedTable;
@@ -22,6 +25,7 @@ import io.crypten4j.data.spi.LocalWork;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Puts different columns of the same rows side by side. Each owner fits its own. */
 public final class JoinedColumns {
@@ -37,6 +41,7 @@ public final class JoinedColumns {
     return options.revealsMatches() ? matched(mpc, identified, options) : identified;
   }
 
+  /** After a hidden join, the rows are those of the label's owner. */
   public static FittedDataset join(
       Party labelOwner,
       PartyLocal<CsvTable> tables,
@@ -45,12 +50,21 @@ public final class JoinedColumns {
     Session mpc = labelOwner.session();
     PartyLocal<EncodedTable> encodedTables =
         PartyLocal.make(mpc, party -> EncodedTable.of(tables.of(party), options, rules));
-    if (!options.revealsMatches()) {
+    if (options.matching() == Matching.ALIGNED) {
       IdAlignment.requireSameIds(mpc, party -> options.id().keys(tables.of(party)));
     }
     List<Tensor> blocks = new ArrayList<>();
     List<OwnersCuts.Block> owners = new ArrayList<>();
-    int rows = tables.of(mpc.self()).rows();
+    Optional<HiddenJoin> hidden =
+        options.matching() == Matching.HIDDEN
+            ? Optional.of(
+                HiddenJoin.onto(
+                    labelOwner,
+                    party -> options.id().spellings(tables.of(party)),
+                    options.id().exact(),
+                    party -> encodedTables.of(party).features()))
+            : Optional.empty();
+    int rows = hidden.map(HiddenJoin::rows).orElse(tables.of(mpc.self()).rows());
     List<byte[]> allWidths =
         AllToAll.revealBytes(mpc, party -> encodedTables.of(party).widths().encode());
     int outputs = Widths.decode(allWidths.get(labelOwner.rank())).outputs();
@@ -58,14 +72,13 @@ public final class JoinedColumns {
       Widths widths = Widths.decode(allWidths.get(party.rank()));
 
       if (widths.inputs() > 0) {
-        owners.add(
-            new OwnersCuts.Block(
-                party, widths.inputs(), encodedTables.supply(party, EncodedTable::features), true));
+        Supplier<PlainTensor> own = encodedTables.supply(party, EncodedTable::features);
+        boolean linesUp = hidden.isEmpty() || party.rank() == labelOwner.rank();
+        owners.add(new OwnersCuts.Block(party, widths.inputs(), own, linesUp));
         blocks.add(
-            RoundedShares.features(
-                party,
-                Shape.of(rows, widths.inputs()),
-                encodedTables.supply(party, EncodedTable::features)));
+            linesUp
+                ? RoundedShares.features(party, Shape.of(rows, widths.inputs()), own)
+                : RoundedShares.rounded(hidden.get().columns(party)));
       }
     }
     if (blocks.isEmpty()) {
@@ -78,11 +91,11 @@ public final class JoinedColumns {
                 labelOwner,
                 Shape.of(rows, outputs),
                 encodedTables.supply(labelOwner, EncodedTable::labels)),
-            Split.of(tables.of(mpc.self()), options),
+            Split.of(rows, "the table of " + labelOwner.name(), options),
             outputs,
             Optional.of(labelOwner),
             new OwnersCuts(owners),
-            Optional.empty()),
+            hidden.map(HiddenJoin::matched)),
         new JoinedPreprocessing(encodedTables, labelOwner));
   }
 

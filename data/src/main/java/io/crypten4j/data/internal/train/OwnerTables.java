@@ -7,6 +7,7 @@ import io.crypten4j.core.spi.Coverage;
 import io.crypten4j.data.DataException;
 import io.crypten4j.data.internal.dataset.FittedDataset;
 import io.crypten4j.data.internal.dataset.JoinedColumns;
+import io.crypten4j.data.internal.join.Matching;
 import io.crypten4j.data.internal.parties.PartyLocal;
 import io.crypten4j.data.internal.pool.PooledRows;
 import io.crypten4j.data.internal.pool.PooledTables;
@@ -38,7 +39,7 @@ record OwnerTables(Session mpc, PartyLocal<CsvTable> tables, Optional<Party> lab
       return new OwnerTables(
           mpc, JoinedColumns.commonRows(mpc, tables, options), Optional.of(labelOwners.get(0)));
     }
-    if (labelOwners.size() == mpc.parties().size() && !options.revealsMatches()) {
+    if (labelOwners.size() == mpc.parties().size() && options.matching() == Matching.ALIGNED) {
       Coverage.requireTrustedParties(mpc.settings(), "training on pooled rows");
       return new OwnerTables(mpc, tables, Optional.empty());
     }
@@ -50,7 +51,9 @@ record OwnerTables(Session mpc, PartyLocal<CsvTable> tables, Optional<Party> lab
                 ? "no party"
                 : String.join(" and ", labelOwners.stream().map(Party::name).toList()))
             + "; exactly one party's file must hold it, or all if they pool their rows"
-            + (options.revealsMatches() ? ", which goes without --reveal-matches" : ""));
+            + (options.matching() == Matching.ALIGNED
+                ? ""
+                : ", which goes without --reveal-matches and --join"));
   }
 
   /** Passes on the notes, and refuses bad ids. */
