@@ -55,7 +55,7 @@ record JoinedPreprocessing(PartyLocal<EncodedTable> encodedTables, Party labelOw
 
   @Override
   public String disclosure() {
-    return "the other owners' means, scales and placeholders";
+    return "the other owners' means and scales, and their placeholders";
   }
 
   /** Whoever saw the error both standardised and in its units would learn the label's scale. */

@@ -84,8 +84,36 @@ final class LabelCodings {
               + ", and it cannot be told which of them mean the same; write the classes alike in"
               + " all files or, if they really are "
               + count
-              + " classes, let every party give --exact-labels");
+              + " classes, let every party give --exact-labels"
+              + (numeric ? "; if they are amounts, --task regression" : ""));
     }
+  }
+
+  /**
+   * Whether numbers that are still secret may conflict: if no owner has over two, or two owners
+   * have all but one of them, in runs that are shifted by one. It opens nothing.
+   *
+   * @param distinct how many different ones the pool has
+   */
+  static Tensor mayDiffer(Session mpc, Tensor distinct, Function<Party, double[]> labels) {
+    List<Tensor> owners = Integers.fromEach(mpc, Shape.of(3), p -> run(labels.apply(p))).unbind(1);
+    Tensor sizes = owners.get(0);
+    Tensor starts = owners.get(1);
+    Tensor lacksOne = Integers.isPositive(owners.get(2)).logicalAnd(sizes.add(1).eq(distinct));
+    Tensor shifted =
+        starts
+            .unsqueeze(1)
+            .add(1)
+            .eq(starts)
+            .logicalAnd(lacksOne.unsqueeze(1).logicalAnd(lacksOne));
+    return sizes.le(constant(2)).all().logicalOr(shifted.any());
+  }
+
+  /** The number of different values, the lowest, and 1 if they are consecutive. */
+  private static long[] run(double[] labels) {
+    double[] sorted = Arrays.stream(labels).distinct().sorted().toArray();
+    boolean consecutive = sorted[sorted.length - 1] - sorted[0] == sorted.length - 1;
+    return new long[] {sorted.length, (int) sorted[0], consecutive ? 1 : 0};
   }
 
   /** Whether some owner holds all classes but this one. */

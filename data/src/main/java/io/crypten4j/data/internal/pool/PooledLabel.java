@@ -97,17 +97,20 @@ final class PooledLabel {
     if (seen.le(constant(2)).reveal().toBooleans()[0]) {
       return true;
     }
-    boolean byShape = rules != PreprocessingRules.FIRST && !NameHints.saysClasses(key);
-    if (byShape && NameHints.saysAmount(key)) {
-      return false;
-    }
     Tensor totals = Integers.fromEach(mpc, Shape.of(Label.MAX_CODES + 3), this::tally).sum(0);
     Tensor classes = mayBeClasses(seen.le(constant(Label.mostFewNumbers(rows))), totals);
-    if (byShape) {
-      classes =
-          classes
-              .logicalAnd(totals.select(0, Label.MAX_CODES + 1).lt(constant(1)))
-              .logicalAnd(LabelShape.looksLikeCodes(totals.narrow(0, 0, Label.MAX_CODES + 1)));
+    if (rules != PreprocessingRules.FIRST && !NameHints.saysClasses(key)) {
+      // Two codings of the same classes must not pass for a count.
+      Tensor codes =
+          LabelCodings.mayDiffer(
+              mpc, seen, party -> Label.numbers(tables.of(party), column(party)));
+      if (!NameHints.saysAmount(key)) {
+        Tensor shaped = LabelShape.looksLikeCodes(totals.narrow(0, 0, Label.MAX_CODES + 1));
+        codes =
+            codes.logicalOr(
+                shaped.logicalAnd(totals.select(0, Label.MAX_CODES + 1).lt(constant(1))));
+      }
+      classes = classes.logicalAnd(codes);
     }
     return classes.reveal().toBooleans()[0];
   }

@@ -5,6 +5,7 @@ import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.DType;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
+import io.crypten4j.core.Shape;
 import io.crypten4j.data.internal.dataset.JointPreprocessing.Revealed;
 import io.crypten4j.data.internal.export.Coding;
 import io.crypten4j.data.internal.export.ModelColumns;
@@ -104,16 +105,26 @@ final class PooledReveal {
    */
   private Trees onRawInputs(Trees trees, Tensor order) {
     boolean[] twoValued = schema.twoValuedInputs();
-    Tensor splits = trees.thresholds().gt(Trees.NEVER);
-    Tensor tested = trees.inputs().to(DType.REAL).unsqueeze(-1).eq(order).to(DType.INT);
+    Tensor inputs = trees.inputs().to(DType.INT);
+    Tensor tested = inputs.oneHot(twoValued.length);
     Tensor isTwoValued =
-        Integers.isPositive(
-            tested.matmul(Integers.vector(twoValued.length, i -> twoValued[i] ? 1 : 0)));
+        tested.logicalAnd(Tensor.of(PlainTensor.of(twoValued, Shape.of(twoValued.length)))).any(-1);
+    // An indicator that never marks is never below 0, though its raw 0 is below a half.
+    Tensor parts =
+        isTwoValued
+            .logicalNot()
+            .logicalOr(tested.logicalAnd(encoding.get(PooledEncoding.OFFSETS).gt(0)).any(-1));
+    Tensor splits = trees.thresholds().gt(Trees.NEVER).logicalAnd(parts);
     // All inputs are damped alike, and numbers have no offset.
     Tensor damping = encoding.get(PooledEncoding.GAINS).div(schema.factors()).select(0, 0);
     Tensor raw = Tensor.where(isTwoValued, Tensor.scalar(0.5), trees.thresholds().div(damping));
     return new Trees(
-        tested.matmul(Integers.vector(twoValued.length, i -> i)).keep(splits),
+        inputs
+            .unsqueeze(-1)
+            .eq(order.to(DType.INT))
+            .to(DType.INT)
+            .matmul(Integers.vector(twoValued.length, i -> i))
+            .keep(splits),
         Tensor.where(splits, raw, Tensor.scalar(Trees.NEVER)),
         trees.leaves());
   }
