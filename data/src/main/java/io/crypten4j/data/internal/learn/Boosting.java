@@ -77,7 +77,7 @@ final class Boosting implements TabularLearner.Trainer {
       // The first tree also opens the buckets.
       traffic.stepDone(done == start + 2 && options.count().isPresent() ? planned - done : 0);
       if (options.count().isEmpty() && done % BATCH == 0 && done < planned) {
-        // The one bit that is opened: whether this batch gained more than noise would give.
+        // The one bit that is opened: whether this batch gained enough to go on.
         planned = excess.gt(0).reveal().toBooleans()[0] ? planned : done;
         excess = Tensor.scalar(0);
       }
@@ -86,8 +86,8 @@ final class Boosting implements TabularLearner.Trainer {
   }
 
   /**
-   * The gain that a tree finds in pure noise. The best of many chi-squares grows with the logarithm
-   * of their number. The factors were fitted on public tables.
+   * The gain below which a tree mostly fits noise. The best of many chi-squares grows with the
+   * logarithm of their number, and the factors were chosen on 26 public tables.
    */
   private double noise(int cuts) {
     double ofOneCut = StrictMath.log(cuts + 1.0) + Math.max(0, data.outputs() - 2) / 2.0;

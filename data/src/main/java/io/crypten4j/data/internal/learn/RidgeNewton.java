@@ -49,9 +49,8 @@ final class RidgeNewton {
 
   /** More rows can hold rarer classes, and each step from zero gains about 1 in log odds. */
   static int defaultSteps(Dataset data) {
-    return data.isRegression()
-        ? 4
-        : (int) Math.max(5, Math.round(StrictMath.log(data.split().training().length)));
+    double odds = data.split().training().length * (data.outputs() - 1.0);
+    return data.isRegression() ? 4 : (int) Math.max(5, Math.round(StrictMath.log(odds)));
   }
 
   /** Takes the step of this number, from 0. The later ones are solved more exactly. */
