@@ -143,6 +143,12 @@ public final class Tensor
     return of(Movement.expand(Plain.real(value), shape));
   }
 
+  /** The plain identity matrix. */
+  public static Tensor eye(int size) {
+    Shape shape = Shape.of(size, size);
+    return of(Plain.reals(shape, shape.numel(), i -> i % (size + 1) == 0 ? 1 : 0));
+  }
+
   /** The plain integers from 0 up to, not including, {@code end}. */
   public static Tensor arange(int end) {
     return of(Plain.integers(DType.INT, Shape.of(end), end, i -> i));

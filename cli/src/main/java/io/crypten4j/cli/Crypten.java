@@ -42,6 +42,7 @@ public final class Crypten implements Commands.Group {
         DemoCommand.class,
         TrainCommand.class,
         PredictCommand.class,
+        RegressCommand.class,
         InferCommand.class,
         InspectCommand.class,
         StatsCommand.class,
