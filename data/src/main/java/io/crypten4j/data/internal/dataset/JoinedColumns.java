@@ -5,6 +5,8 @@ import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.spi.AllToAll;
+import io.crypten4j.data.internal.column.ColumnKind;
+import io.crypten4j.data.internal.cuts.OwnersCuts;
 import io.crypten4j.data.internal.join.IdAlignment;
 import io.crypten4j.data.internal.join.IdMatching;
 import io.crypten4j.data.internal.parties.PartyLocal;
@@ -48,6 +50,7 @@ public final class JoinedColumns {
       IdAlignment.requireSameIds(mpc, party -> options.id().keys(tables.of(party)));
     }
     List<Tensor> blocks = new ArrayList<>();
+    List<OwnersCuts.Block> owners = new ArrayList<>();
     int rows = tables.of(mpc.self()).rows();
     List<byte[]> allWidths =
         AllToAll.revealBytes(mpc, party -> encodedTables.of(party).widths().encode());
@@ -56,6 +59,9 @@ public final class JoinedColumns {
       Widths widths = Widths.decode(allWidths.get(party.rank()));
 
       if (widths.inputs() > 0) {
+        owners.add(
+            new OwnersCuts.Block(
+                party, widths.inputs(), encodedTables.supply(party, EncodedTable::features), true));
         blocks.add(
             RoundedShares.features(
                 party,
@@ -75,7 +81,9 @@ public final class JoinedColumns {
                 encodedTables.supply(labelOwner, EncodedTable::labels)),
             Split.of(tables.of(mpc.self()), options),
             outputs,
-            Optional.of(labelOwner)),
+            Optional.of(labelOwner),
+            new OwnersCuts(owners),
+            Optional.empty()),
         new JoinedPreprocessing(encodedTables, labelOwner));
   }
 
@@ -106,8 +114,13 @@ public final class JoinedColumns {
   /** Found out before an id is disclosed. */
   private static void requireReadableNumbers(CsvTable table, DatasetOptions options) {
     for (String column : table.columns()) {
-      if (!options.id().contains(column) && table.isNumeric(column)) {
-        table.numbers(column);
+      if (!options.id().contains(column) && !options.columns().ignores(column)) {
+        ColumnKind kind = PreprocessingRules.CURRENT.kind(table, column, options.columns());
+        if (kind == ColumnKind.DATES) {
+          table.days(column);
+        } else if (kind.hasNumbers()) {
+          table.numbers(column);
+        }
       }
     }
   }
