@@ -1,6 +1,8 @@
 package io.crypten4j.core.spi.tensor;
 
 import io.crypten4j.core.DType;
+import io.crypten4j.core.Party;
+import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.internal.fixed.Planner;
 import io.crypten4j.core.internal.fixed.StandIns;
@@ -28,6 +30,11 @@ public final class Encoding {
       encoded[i] = (long) Math.rint(value * unit);
     }
     return encoded;
+  }
+
+  /** The words that an owner would share, for a protocol that brings them in by itself. */
+  public static long[] input(PlainTensor values, Party owner) {
+    return input((Plain) Value.of(values), Context.of(owner.session()).planner(), owner.name());
   }
 
   /** What rounding to the session's precision takes from each real, in last places. */

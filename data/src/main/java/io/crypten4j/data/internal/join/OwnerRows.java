@@ -4,10 +4,7 @@ import io.crypten4j.core.DType;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Shape;
-import io.crypten4j.core.spi.tensor.Context;
 import io.crypten4j.core.spi.tensor.Encoding;
-import io.crypten4j.core.spi.tensor.Plain;
-import io.crypten4j.core.spi.tensor.Value;
 import io.crypten4j.data.DataException;
 import io.crypten4j.data.internal.text.Text;
 import java.nio.ByteBuffer;
@@ -55,9 +52,7 @@ final class OwnerRows {
     this.keys = keys;
     outline = new Outline(keys.size(), shape.size(1), columns.dtype() == DType.REAL);
     try {
-      words =
-          Encoding.input(
-              (Plain) Value.of(columns), Context.of(owner.session()).planner(), owner.name());
+      words = Encoding.input(columns, owner);
     } catch (IllegalArgumentException outOfRange) {
       throw new DataException(String.valueOf(outOfRange.getMessage()));
     }
