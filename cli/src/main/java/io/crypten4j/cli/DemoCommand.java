@@ -43,8 +43,8 @@ final class DemoCommand implements Callable<Integer> {
       That took %d rounds and %.1f s.
 
       What each member got to see
-        clinic  its own file, and that the lab has %d columns
-        lab     its own file, and that the clinic has %d columns and a label of 2 classes
+        clinic  its own file, and that the lab gives the model %d inputs
+        lab     its own file, and that the clinic gives %d inputs and a label of 2 classes
         both    that their ids line up, the joint scores, and %.1f MB of masked values
                 that look random; not the model, nor any patient's result
         dealer  the operations and their shapes, and no value at all; it sent %.1f MB
@@ -67,8 +67,9 @@ final class DemoCommand implements Callable<Integer> {
 
   private static int run(Path folder) throws IOException {
     Path clinicFile = unpack("clinic.csv", folder);
+    Path labFile = unpack("lab.csv", folder);
     TrainCommand train = new TrainCommand();
-    train.flags.data = List.of("clinic=" + clinicFile, "lab=" + unpack("lab.csv", folder));
+    train.flags.data = List.of("clinic=" + clinicFile, "lab=" + labFile);
     train.flags.id = List.of("id");
     train.flags.label = "diagnosis";
     train.flags.out = folder;
@@ -83,8 +84,8 @@ final class DemoCommand implements Callable<Integer> {
     }
     Summary joint = Summary.read(ModelFiles.summary(folder));
     Score alone = joint.alone().orElseThrow();
-    int atClinic = columns(folder, "clinic");
-    int atLab = columns(folder, "lab");
+    int atClinic = clinic.columns().size() - 2;
+    int atLab = Table.read(labFile, "id").columns().size() - 1;
     print(
         OUTCOME,
         atClinic,
@@ -93,14 +94,14 @@ final class DemoCommand implements Callable<Integer> {
         joint.score(),
         joint.rounds(),
         joint.seconds(),
-        atLab,
-        atClinic,
+        inputs(folder, "lab"),
+        inputs(folder, "clinic"),
         joint.bytes() / 1e6,
         joint.dealerBytes() / 1e6);
     return ExitStatus.OK;
   }
 
-  private static int columns(Path folder, String owner) {
+  private static int inputs(Path folder, String owner) {
     return Preprocessing.read(ModelFiles.preprocessing(folder, owner)).width();
   }
 

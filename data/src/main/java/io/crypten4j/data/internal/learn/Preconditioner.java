@@ -42,7 +42,8 @@ final class Preconditioner {
       // More than rounding can take from an eigenvalue.
       double floor = ridge / bound + Math.scalb(4 * Math.sqrt(width), -Math.min(bits, MAX_BITS));
       Tensor gram = RoundedShares.rounded(block.t().matmul(block)).div(block.size(0));
-      inverses.add(inverse(RoundedShares.rounded(gram.add(EYE(width).mul(floor))), width / floor));
+      inverses.add(
+          inverse(RoundedShares.rounded(gram.add(Tensor.eye(width).mul(floor))), width / floor));
     }
     scale = MARGIN / bound / inverses.size();
   }
@@ -62,7 +63,7 @@ final class Preconditioner {
    * Never too large, and within a few percent if the trace is at most so many least eigenvalues.
    */
   private static Tensor inverse(Tensor matrix, double condition) {
-    Tensor identity = EYE(matrix.size(0));
+    Tensor identity = Tensor.eye(matrix.size(0));
     Tensor inverse = RoundedShares.rounded(matrix.trace().reciprocal()).mul(identity.to(DType.INT));
     int hasty = (int) Math.ceil(StrictMath.log(condition) / StrictMath.log(2 * HASTE));
     for (int step = 0; step < hasty + EXACT_STEPS; step++) {
@@ -71,9 +72,5 @@ final class Preconditioner {
       inverse = RoundedShares.kept(longer.matmul(RoundedShares.rounded(rest)));
     }
     return inverse;
-  }
-
-  static Tensor EYE(int n) {
-    return Tensor.arange(n).unsqueeze(1).eq(Tensor.arange(n)).to(DType.REAL);
   }
 }
