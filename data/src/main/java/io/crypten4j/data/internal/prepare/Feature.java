@@ -167,9 +167,10 @@ public record Feature(
 
   /** What identifies a cell's category. */
   public static String key(String cell, boolean codes) {
-    if (codes) {
-      return Codes.key(cell);
-    }
-    return Text.isMissing(cell) ? "" : Text.category(cell);
+    return codes ? Codes.key(cell) : key(cell);
+  }
+
+  public static String key(String text) {
+    return Text.isMissing(text) ? "" : Text.category(text);
   }
 }
