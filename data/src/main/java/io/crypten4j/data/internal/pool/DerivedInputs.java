@@ -68,7 +68,7 @@ record DerivedInputs(Tensor state) {
     Tensor mean = Integers.quotient(sums.get(1).add(count.mul(bias)), count, MEAN_BITS).sub(bias);
     Tensor squares = sums.get(2).add(mean.mul(mean.mul(count).sub(sums.get(1).mul(2))));
     Tensor bounds =
-        Integers.vector(DOUBLINGS, i -> 2 * LEAST_DEVIATION * LEAST_DEVIATION << (2 * i));
+        Integers.vector(DOUBLINGS, i -> (2 * LEAST_DEVIATION * LEAST_DEVIATION) << (2 * i));
     Tensor passed = squares.unsqueeze(1).gt(count.unsqueeze(1).mul(bounds)).to(DType.INT);
     Tensor step =
         passed.matmul(Integers.vector(DOUBLINGS, i -> 1L << i)).add(1).mul(LEAST_DEVIATION / 4);
