@@ -3,6 +3,7 @@ package io.crypten4j.autograd;
 import io.crypten4j.autograd.internal.formula.DotProduct;
 import io.crypten4j.autograd.internal.graph.Tape;
 import io.crypten4j.autograd.internal.graph.TensorOp;
+import io.crypten4j.autograd.internal.linalg.Inverses;
 import io.crypten4j.autograd.internal.ops.Moves;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.spi.tensor.ops.Products;
@@ -95,6 +96,25 @@ public sealed interface MatrixOps permits Tensor {
       throw Shapes.mismatch("outer", self().shape(), other.shape(), "are not two vectors");
     }
     return self().unsqueeze(1).mul(other);
+  }
+
+  /**
+   * The inverse of a square matrix, or of each in a batch. A plain matrix that is singular is
+   * refused. A secret one that is singular, or whose condition number is above about 10,000 once
+   * its rows and columns are scaled, counts as an overflow: revealing what depends on it throws
+   * {@link io.crypten4j.core.OverflowException}.
+   */
+  default Tensor inverse() {
+    return Inverses.inverse("inverse", self());
+  }
+
+  /**
+   * The {@code x} for which {@code matmul(x)} is {@code b}, with the limits of {@link #inverse}. As
+   * in PyTorch's {@code linalg.solve}, {@code b} is vectors if it has one dimension or this shape
+   * without the last, and otherwise matrices, whose batch dimensions broadcast.
+   */
+  default Tensor solve(Tensor b) {
+    return Inverses.solve(self(), b);
   }
 
   /** The sum of a matrix's diagonal. */

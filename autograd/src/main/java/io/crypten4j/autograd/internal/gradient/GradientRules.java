@@ -102,6 +102,9 @@ final class GradientRules {
         (op, g) -> g.matmul(requireNonNull(op.b()).transpose(-1, -2)),
         (op, g) -> requireNonNull(op.a()).transpose(-1, -2).matmul(g));
     rule(
+        TensorOp.Inverse.class,
+        (op, g) -> op.y().transpose(-1, -2).matmul(g).matmul(op.y().transpose(-1, -2)).neg());
+    rule(
         TensorOp.Convolution.class,
         (op, g) ->
             op.transposed()

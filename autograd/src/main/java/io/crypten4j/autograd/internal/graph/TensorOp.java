@@ -48,6 +48,8 @@ public sealed interface TensorOp {
 
   record Matmul(@Nullable Tensor a, @Nullable Tensor b) implements TensorOp {}
 
+  record Inverse(Tensor y) implements TensorOp {}
+
   record Convolution(
       ConvGeometry geometry, boolean transposed, @Nullable Tensor x, @Nullable Tensor weight)
       implements TensorOp {}

@@ -4,6 +4,7 @@ import io.crypten4j.autograd.Tensor;
 import io.crypten4j.autograd.spi.WideReals;
 import io.crypten4j.core.DType;
 import io.crypten4j.core.Party;
+import io.crypten4j.core.Shape;
 import io.crypten4j.data.internal.parties.Integers;
 import io.crypten4j.data.internal.regress.fit.Design;
 import java.util.ArrayList;
@@ -51,6 +52,24 @@ record JointRows(Tensor words) {
     return WideReals.of(
         Tensor.cat(
             1, used().mul(WideReals.word(intercept())), words.slice(1, 1, words.size(1) - 1)));
+  }
+
+  /** Whether any owner has a category without a row that counts. */
+  Tensor lacksCategory(Owners owners) {
+    Tensor sums = words.sum(0);
+    Tensor count = sums.narrow(0, 0, 1).mul(WideReals.word(1));
+    List<Tensor> empty = new ArrayList<>();
+    for (Party owner : owners.withTerms()) {
+      int width = owners.width(owner);
+      Tensor counters =
+          Integers.from(
+              owner,
+              Shape.of(2 * width, 1 + width),
+              owners.blocks().supply(owner, OwnerBlock::counters));
+      Tensor own = Tensor.cat(0, count, sums.narrow(0, 1 + owners.start(owner), width));
+      empty.add(WideReals.of(counters).matmul(WideReals.of(own)).lt(0.5));
+    }
+    return Tensor.cat(0, empty).any();
   }
 
   WideReals labels() {

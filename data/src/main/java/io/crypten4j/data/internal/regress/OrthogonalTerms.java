@@ -7,6 +7,7 @@ import io.crypten4j.data.internal.text.Text;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 /**
@@ -92,6 +93,14 @@ final class OrthogonalTerms {
   /** The weights that give what the centring adds to the intercept. */
   double[] interceptWeights() {
     return Arrays.stream(recipes).mapToDouble(recipe -> -dot(recipe, means)).toArray();
+  }
+
+  /** The mean of a combination of the terms, and then the columns' factors that give the rest. */
+  double[] partsOf(double[] values) {
+    return DoubleStream.concat(
+            Arrays.stream(values).average().stream(),
+            Arrays.stream(columns).mapToDouble(column -> dot(values, column) / (LENGTH * LENGTH)))
+        .toArray();
   }
 
   /** Scaled first, since the squares of a file's numbers need not fit a double. */

@@ -1,10 +1,10 @@
 package io.crypten4j.data.internal.regress;
 
 import io.crypten4j.data.DataException;
+import io.crypten4j.data.internal.prepare.Feature;
 import io.crypten4j.data.internal.read.CsvTable;
 import io.crypten4j.data.internal.regress.fit.Design;
 import io.crypten4j.data.internal.text.BooleanWords;
-import io.crypten4j.data.internal.text.Text;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
@@ -51,7 +51,7 @@ record Outcome(double[] values, int exponent, double offset, double logDispersio
   private static double[] events(CsvTable table, Variable classes, RegressionPlan plan) {
     List<Optional<Boolean>> truths =
         classes.levels().stream()
-            .map(level -> Text.category(level).replaceFirst("^([01])[.,]0+$", "$1"))
+            .map(level -> Feature.key(level, true))
             .map(BooleanWords::ofWordOrMark)
             .toList();
     if (truths.stream().allMatch(Optional::isPresent)) {

@@ -27,6 +27,7 @@ final class OwnerBlock {
   private final int[] complete;
   private final List<String> names;
   private final OrthogonalTerms terms;
+  private final List<double[]> counters;
   private final Optional<Outcome> outcome;
   private final Optional<Variable> times;
 
@@ -45,9 +46,22 @@ final class OwnerBlock {
             table,
             plan.notes());
     List<Variable.Term> raw = new ArrayList<>();
+    List<Variable.Term> categories = new ArrayList<>();
     for (Variable input : inputs) {
-      raw.addAll(
-          input.terms(complete, note -> plan.notes().accept(table.about(input.column(), note))));
+      List<Variable.Term> held = input.indicators(complete);
+      if (held.size() < 2) {
+        raw.add(new Variable.Term(input.column(), input.column(), input.in(complete)));
+      } else {
+        plan.notes()
+            .accept(
+                table.about(
+                    input.column(),
+                    "read as "
+                        + held.size()
+                        + " categories; the first in sorted order is the reference"));
+        raw.addAll(held.subList(1, held.size()));
+        categories.addAll(held);
+      }
       requireFewTerms(raw.size());
     }
     if (complete.length < leastRows(raw.size() + 1)) {
@@ -56,6 +70,7 @@ final class OwnerBlock {
     names = raw.stream().map(Variable.Term::name).toList();
     outcome = label.map(values -> Outcome.of(values.in(complete), table, plan));
     terms = new OrthogonalTerms(raw, table);
+    counters = categories.stream().map(category -> terms.partsOf(category.values())).toList();
   }
 
   /** With fewer rows, the coefficients would all but solve for them. */
@@ -129,6 +144,20 @@ final class OwnerBlock {
 
   double[] times() {
     return times.orElseThrow().values();
+  }
+
+  /**
+   * Words that count each category's rows from the number of rows and the terms' sums. There are
+   * two lines for each term, whatever the categories, and spare ones count all rows.
+   */
+  long[] counters() {
+    double[] all = new double[1 + names.size()];
+    all[0] = 1;
+    return Stream.concat(counters.stream(), Stream.generate(() -> all))
+        .limit(2L * names.size())
+        .flatMapToDouble(Arrays::stream)
+        .mapToLong(WideReals::word)
+        .toArray();
   }
 
   /** For each row: 1 if it is complete, and then its terms and any label as {@link WideReals}. */

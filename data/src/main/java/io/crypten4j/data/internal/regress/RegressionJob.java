@@ -97,6 +97,7 @@ public final class RegressionJob {
     Tensor leastRows = Integers.constant(OwnerBlock.leastRows(owners.terms() + 1));
     Refusal.require(
         Refusal.TOO_FEW_ROWS.when(joint.used().sum().lt(leastRows)),
+        Refusal.EMPTY_CATEGORY.when(joint.lacksCategory(owners)),
         Refusal.COLLINEAR.when(design.isIndependent().logicalNot()));
     return design;
   }

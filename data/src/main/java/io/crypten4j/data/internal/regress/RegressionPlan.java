@@ -2,6 +2,8 @@ package io.crypten4j.data.internal.regress;
 
 import io.crypten4j.data.internal.join.Matching;
 import io.crypten4j.data.internal.prepare.ColumnChoices;
+import io.crypten4j.data.internal.prepare.DatasetOptions;
+import io.crypten4j.data.internal.prepare.JobEvents;
 import io.crypten4j.data.internal.read.IdColumns;
 import io.crypten4j.data.internal.text.Text;
 import java.util.List;
@@ -34,19 +36,26 @@ public record RegressionPlan(
     }
     List<String> roles = Stream.concat(Stream.of(label), time.stream()).toList();
     if (roles.stream().map(Text::columnKey).distinct().count() < roles.size()
-        || roles.stream().anyMatch(column -> id.contains(column) || columns.ignores(column))) {
-      throw new IllegalArgumentException(
-          "--label, --time, --id and --ignore must name different columns");
+        || roles.stream().anyMatch(id::contains)) {
+      throw new IllegalArgumentException("--id, --label and --time must name different columns");
     }
+  }
+
+  /** Whether a column is one of the id, the label or the time. */
+  boolean reserves(String column) {
+    return forMatching().reserves(column)
+        || time.map(Text::columnKey).equals(Optional.of(Text.columnKey(column)));
   }
 
   /** Whether a column gives terms. */
   boolean isInput(String column) {
-    return !id.contains(column)
-        && !columns.ignores(column)
-        && Stream.concat(Stream.of(label), time.stream())
-            .map(Text::columnKey)
-            .noneMatch(Text.columnKey(column)::equals);
+    return !reserves(column) && !columns.ignores(column);
+  }
+
+  /** The choices of a training that holds nothing out, and so matches the same rows. */
+  DatasetOptions forMatching() {
+    return new DatasetOptions(
+        id, label, false, columns, matching, 0, 0, new JobEvents(notes, notes, (done, all) -> {}));
   }
 
   /** What the parties must agree on, by name. */

@@ -1,5 +1,6 @@
 package io.crypten4j.data.internal.regress;
 
+import io.crypten4j.autograd.RowOrder;
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.autograd.spi.WideReals;
 import io.crypten4j.core.Party;
@@ -39,10 +40,6 @@ final class RiskSets {
       distinctTimes = (int) IntStream.range(0, times.length).filter(ends).count();
     }
 
-    long[] back() {
-      return sorted(endsFirst.length, Comparator.comparingLong(i -> endsFirst[i]));
-    }
-
     long[] isEnd() {
       return LongStream.range(0, endsFirst.length).map(i -> i < distinctTimes ? 1 : 0).toArray();
     }
@@ -64,10 +61,10 @@ final class RiskSets {
 
   /** For events in that order: each time's sum on its last row, and zero on its others. */
   WideReals tied(WideReals events) {
-    Tensor totals = events.words().cumsum(0).permuteRows(secret(own -> own.endsFirst));
+    RowOrder endsFirst = RowOrder.of(secret(own -> own.endsFirst));
+    Tensor totals = endsFirst.apply(events.words().cumsum(0));
     Tensor sums = totals.sub(totals.narrow(0, 0, rows - 1).pad(0, 0, 1, 0));
-    return WideReals.of(
-        sums.mul(secret(Orders::isEnd).unsqueeze(1)).permuteRows(secret(Orders::back)));
+    return WideReals.of(endsFirst.undo(sums.mul(secret(Orders::isEnd).unsqueeze(1))));
   }
 
   private Tensor secret(Function<Orders, long[]> part) {

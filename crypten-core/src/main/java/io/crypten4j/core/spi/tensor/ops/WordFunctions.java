@@ -1,7 +1,9 @@
 package io.crypten4j.core.spi.tensor.ops;
 
 import io.crypten4j.core.DType;
+import io.crypten4j.core.internal.fixed.Digits;
 import io.crypten4j.core.internal.fixed.Fixed;
+import io.crypten4j.core.internal.fixed.Limbs;
 import io.crypten4j.core.internal.fixed.functions.Exponential;
 import io.crypten4j.core.internal.fixed.functions.Powers;
 import io.crypten4j.core.internal.fixed.functions.Smooth;
@@ -12,7 +14,7 @@ import java.util.function.UnaryOperator;
 
 /**
  * Functions of integers that count steps of 2^-bits, for code that keeps its own scales. They do
- * not depend on the session's precision, and raise no alarm: the caller answers for the ranges.
+ * not depend on the session's precision, and test nothing: the caller answers for the ranges.
  */
 public final class WordFunctions {
   /** The fractional bits of an exponential. About 24 of them are right. */
@@ -44,6 +46,23 @@ public final class WordFunctions {
   public static Value sigmoid(Value words, int bits) {
     return apply(
         "sigmoid", words, bits, bits, Curve.SIGMOID::at, x -> Smooth.curve(x, Curve.SIGMOID));
+  }
+
+  /**
+   * Secret words as reals with {@code scale} fractional bits, and a low limb for the rest.
+   *
+   * @param failed secret booleans, any of which raises the alarm for this cause
+   */
+  public static Value toReals(Value words, int bits, int scale, Value failed, String cause) {
+    return Operation.of("wordsToReals", words, failed)
+        .withArguments(() -> (long) bits * Long.SIZE + scale)
+        .run(
+            in -> in[0].as(DType.REAL).mapReals(word -> Math.scalb(word, -bits)),
+            call -> {
+              call.planner().alarms().raise(Logic.bitsOf(call, failed, failed.shape()), cause);
+              return call.real(
+                  Limbs.split(call.fixed(words, 0).relabelled(bits), scale, Digits.ACTIVE));
+            });
   }
 
   private static Value apply(

@@ -28,6 +28,11 @@ public interface Likelihood {
 
   Derivatives at(WideReals predictors);
 
+  /** A number that no eigenvalue of the information exceeds, once it is corrected. */
+  default WideReals bound(WideReals information) {
+    return information.map(Tensor::trace).add(0.5);
+  }
+
   /** Information below 2^-bits of the whole is too near its rounding errors to be trusted. */
   default int conditionBits() {
     return 25;

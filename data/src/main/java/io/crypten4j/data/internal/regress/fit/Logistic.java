@@ -19,6 +19,12 @@ public record Logistic(WideReals labels) implements Likelihood {
         labels.sub(probabilities), rootWeights, WideReals.of(0), Tensor.scalar(1).to(DType.BOOL));
   }
 
+  /** No weight is above a quarter. */
+  @Override
+  public WideReals bound(WideReals information) {
+    return WideReals.of(0.5);
+  }
+
   @Override
   public Tensor separates(WideReals predictors) {
     Tensor negative = labels.lt(0.5);

@@ -108,7 +108,7 @@ public final class Newton {
     Whitening whitening =
         Whitening.of(
             information.add(derivatives.correction()),
-            information.map(Tensor::trace).add(0.5),
+            likelihood.bound(information),
             likelihood.conditionBits());
     WideReals spread = whitening.basis();
     WideReals whitened = spread.t().matmul(design.score(derivatives.residuals())).times(2);

@@ -11,11 +11,12 @@ public enum Refusal {
       "too few rows count for so many terms, and the coefficients would give them away: it takes"
           + " twice as many rows as terms, and 10 more rows than terms. A row counts if every owner"
           + " holds it without a missing cell"),
+  EMPTY_CATEGORY(
+      "a category has no row that counts, and so no coefficient. A row counts if every owner holds"
+          + " it without a missing cell. Merge rare categories, or leave the column out with --ignore"),
   COLLINEAR(
       "the columns are collinear: one is, or is very nearly, a combination of others, perhaps at"
-          + " another owner; or a column or a category has no variation in the rows that count,"
-          + " which are those that every owner holds without a missing cell. Leave one out with"
-          + " --ignore, or merge rare categories"),
+          + " another owner, or is constant in the rows that count. Leave one out with --ignore"),
   NO_INFORMATION(
       "the columns are collinear among the rows that are at risk when an event happens, or no row"
           + " that counts has an event"),
