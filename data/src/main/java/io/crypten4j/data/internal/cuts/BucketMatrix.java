@@ -1,6 +1,8 @@
 package io.crypten4j.data.internal.cuts;
 
 import io.crypten4j.autograd.Tensor;
+import io.crypten4j.core.spi.tensor.Value;
+import io.crypten4j.core.spi.tensor.ops.RawWords;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -72,9 +74,7 @@ public final class BucketMatrix {
         .orElseThrow();
   }
 
-  /**
-   * For lines that each mark one cut: the integer 1 for each row below it, and 0 for the others.
-   */
+  /** For lines that each mark one cut: whether each row is below it. */
   public Tensor rowsBelow(Tensor chosen) {
     List<Tensor> parts = chosen.split(groupSizes, 1);
     List<Tensor> below = new ArrayList<>();
@@ -85,7 +85,7 @@ public final class BucketMatrix {
               .reduce(Tensor::add)
               .orElseThrow());
     }
-    return Tensor.cat(1, below);
+    return Tensor.of(RawWords.asBooleans(Value.of(Tensor.cat(1, below))));
   }
 
   /** For the same lines: the cut's input and its threshold. */

@@ -48,19 +48,21 @@ final class TreeGrower {
     // A line for each margin's residuals, and last one for the curvatures.
     Tensor lines = Tensor.cat(1, residuals, shared).t();
     Tensor sums = histograms(lines.unsqueeze(0));
-    Tensor members = Tensor.ones(1, lines.size(1)).to(DType.INT);
+    Tensor members = Tensor.ones(1, lines.size(1)).to(DType.BOOL);
     List<Tensor> nodes = new ArrayList<>();
     for (int level = 1; level <= depth; level++) {
       Tensor chosen = bestCuts(sums);
       nodes.add(buckets.describe(chosen));
-      Tensor first = members.mul(buckets.rowsBelow(chosen));
-      members = children(first, members);
+      Tensor first = members.logicalAnd(buckets.rowsBelow(chosen));
+      members = children(first, members.logicalXor(first));
       if (level < depth) {
-        sums = children(histograms(first.unsqueeze(1).mul(lines)), sums);
+        // As integers, since a product with booleans would open the lines again for each node.
+        Tensor firstSums = histograms(first.to(DType.INT).unsqueeze(1).mul(lines));
+        sums = children(firstSums, sums.sub(firstSums));
       }
     }
     Tensor gradients = members.matmul(residuals);
-    Tensor root = RoundedShares.rounded(members.matmul(curvatures).add(ridge).rsqrt());
+    Tensor root = inverseRoot(members.matmul(curvatures));
     Tensor scores = RoundedShares.rounded(gradients.mul(root));
     Tensor leaves = RoundedShares.kept(scores.mul(root.mul(LEARNING_RATE)));
     Tensor cuts = RoundedShares.kept(Tensor.cat(0, nodes)).unsqueeze(0);
@@ -86,15 +88,18 @@ final class TreeGrower {
     int margins = sums.size(1) - 1;
     Tensor below = sums.narrow(2, 0, buckets.cuts());
     Tensor sides = Tensor.stack(0, below, sums.narrow(2, buckets.cuts(), 1).sub(below));
-    Tensor root = RoundedShares.rounded(sides.narrow(2, margins, 1).add(ridge).rsqrt());
+    Tensor root = inverseRoot(sides.narrow(2, margins, 1));
     Tensor scores = RoundedShares.rounded(sides.narrow(2, 0, margins).mul(root));
     Tensor best = RoundedShares.rounded(scores.mul(scores)).sum(0, 2).argmax(1, true);
     // In fewer rounds than oneHot, which saves bytes that hardly count here.
     return best.eq(Tensor.arange(buckets.cuts()));
   }
 
-  /** Each first child, followed by what it leaves of its parent. */
-  private static Tensor children(Tensor first, Tensor parents) {
-    return Tensor.stack(1, first, parents.sub(first)).flatten(0, 1);
+  private Tensor inverseRoot(Tensor curvatures) {
+    return RoundedShares.rounded(RoundedShares.rounded(curvatures.add(ridge)).rsqrt());
+  }
+
+  private static Tensor children(Tensor first, Tensor second) {
+    return Tensor.stack(1, first, second).flatten(0, 1);
   }
 }

@@ -20,6 +20,13 @@ public final class RawWords {
                 call.real(call.fixed(words, 0).relabelled(bits).withScale(call.scale(DType.REAL))));
   }
 
+  /** Integers that are all 0 or 1 as booleans, without the comparison that a cast takes. */
+  public static Value asBooleans(Value words) {
+    return Operation.of("asBooleans", words)
+        .elementwise()
+        .run(in -> in[0].as(DType.BOOL), call -> call.result(call.fixed(words, 0), DType.BOOL));
+  }
+
   /** Secret reals as whole numbers of steps of 2^-bits. */
   public static Value of(Secret reals, int bits) {
     Secret words =
