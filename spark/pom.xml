@@ -24,6 +24,21 @@
     <dependency>
       <groupId>io.crypten4j</groupId>
       <artifactId>crypten-data</artifactId>
+      <!-- Spark reads the files, and has its own versions of some of these. -->
+      <exclusions>
+        <exclusion>
+          <groupId>org.dhatim</groupId>
+          <artifactId>fastexcel-reader</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.apache.parquet</groupId>
+          <artifactId>parquet-hadoop</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.airlift</groupId>
+          <artifactId>aircompressor</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.apache.spark</groupId>

@@ -21,7 +21,8 @@ abstract class TableFlags {
   @Option(
       names = "--data",
       paramLabel = "NAME=FILE",
-      description = "An owner and its CSV file. Repeat for each owner.")
+      description =
+          "An owner and its table: CSV, .csv.gz, .xlsx or Parquet. Repeat for each owner.")
   List<String> data = new ArrayList<>();
 
   @Option(

@@ -8,8 +8,9 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * One owner's CSV file, as people save them. Whatever is ambiguous is refused with a {@link
- * DataException}. Column names match whatever their letter case, and spaces equal underscores.
+ * One owner's table, as people save them: CSV, gzipped or not, an .xlsx workbook or Parquet.
+ * Whatever is ambiguous is refused with a {@link DataException}. Column names match whatever their
+ * letter case, and spaces equal underscores.
  */
 public final class Table {
   private final CsvTable csv;
@@ -22,13 +23,16 @@ public final class Table {
    * Reads a file of up to 1 GiB, 5 million rows, 10,000 columns and 100 million cells. Column names
    * alone make a table of no rows.
    *
-   * @param knownColumn the name of any one column, which tells the header from a title above it
+   * @param knownColumn the name of any one column, which tells the header from a title above it,
+   *     and one sheet from the others
    */
   public static Table read(Path file, String knownColumn) {
     return new Table(TableReader.read(file, knownColumn, null));
   }
 
-  /** As {@link #read(Path, String)}, for a file whose encoding is known and not to be detected. */
+  /**
+   * As {@link #read(Path, String)}, for a CSV file whose encoding is known and not to be detected.
+   */
   public static Table read(Path file, String knownColumn, Charset encoding) {
     return new Table(TableReader.read(file, knownColumn, encoding));
   }

@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.crypten4j.data.internal.files.JsonFile;
+import io.crypten4j.data.internal.formats.Limits;
 import io.crypten4j.data.internal.predict.ScoredRows;
 import io.crypten4j.data.internal.read.Notation;
-import io.crypten4j.data.internal.read.TextFile;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.charset.Charset;
@@ -232,7 +232,7 @@ class TableTest {
         .hasMessageContaining("line 2: a quoted cell");
     Path huge = folder.resolve("huge.csv");
     try (RandomAccessFile file = new RandomAccessFile(huge.toFile(), "rw")) {
-      file.setLength(TextFile.MAX_BYTES + 1);
+      file.setLength(Limits.MAX_BYTES + 1);
     }
     assertThatThrownBy(() -> Table.read(huge, "id")).hasMessageContaining("1 GiB");
   }

@@ -8,6 +8,7 @@ final class Cells {
   private final StringBuilder text = new StringBuilder();
   private int[] starts = new int[16];
   private int size;
+  private boolean decimalPoint;
 
   Cells(String name) {
     this.name = name;
@@ -26,6 +27,15 @@ final class Cells {
       starts = Arrays.copyOf(starts, size + size / 2 + 2);
     }
     starts[++size] = text.append(cell).length();
+  }
+
+  /** Records that the file stored a fraction here as a number, whose point is thus beyond doubt. */
+  void markDecimalPoint() {
+    decimalPoint = true;
+  }
+
+  boolean hasDecimalPoint() {
+    return decimalPoint;
   }
 
   String get(int row) {

@@ -6,8 +6,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -55,9 +53,9 @@ final class Encodings {
    * The file without its long stretches of ASCII, since Tika reads only the start of what it gets.
    * Digits are blanked: they tell nothing, and make £5 look like a character of GB18030.
    */
-  static byte[] sample(Path path) throws IOException {
+  static byte[] sample(InputStream file) throws IOException {
     ByteArrayOutputStream sample = new ByteArrayOutputStream();
-    try (InputStream in = new BufferedInputStream(Files.newInputStream(path))) {
+    try (InputStream in = new BufferedInputStream(file)) {
       boolean needed = true;
       for (byte[] block = in.readNBytes(BLOCK);
           block.length > 0 && sample.size() < MAX_SAMPLE;

@@ -2,6 +2,7 @@ package io.crypten4j.data.internal.read;
 
 import io.crypten4j.data.DataException;
 import io.crypten4j.data.internal.files.DataErrors;
+import io.crypten4j.data.internal.formats.Limits;
 import io.crypten4j.data.internal.text.Text;
 import java.io.IOException;
 import java.io.Reader;
@@ -23,12 +24,16 @@ import org.apache.commons.csv.CSVRecord;
  * @param offset the number of characters before the line
  */
 record Header(int line, int offset, char separator, List<String> names) {
-  private static final int MAX_LINE = 50;
+  static final int MAX_LINE = 50;
   private static final int NAMES_SHOWN = 8;
   private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
 
   static Header find(TextFile file, String knownColumn) throws IOException {
-    List<Header> readings = readings(start(file));
+    return choose(file.path(), knownColumn, readings(start(file)), file.notes());
+  }
+
+  /** Among the readings of a file's first lines. The notes end a message that none fits. */
+  static Header choose(Path file, String knownColumn, List<Header> readings, List<String> notes) {
     String key = Text.columnKey(knownColumn);
     Header best = null;
     for (Header reading : readings) {
@@ -39,9 +44,9 @@ record Header(int line, int offset, char separator, List<String> names) {
     }
     if (best == null) {
       // A wrong encoding may be why the name is not found.
-      String problem = absence(file.path(), knownColumn, readings);
+      String problem = absence(file, knownColumn, readings);
       throw new DataException(
-          problem + file.notes().stream().map(note -> "; " + note).collect(Collectors.joining()));
+          problem + notes.stream().map(note -> "; " + note).collect(Collectors.joining()));
     }
     for (Header above : readings) {
       if (above.line < best.line
@@ -49,7 +54,7 @@ record Header(int line, int offset, char separator, List<String> names) {
           && best.width() >= 3
           && above.width() >= best.width()) {
         throw DataErrors.at(
-            file.path(),
+            file,
             above.line,
             "a full row stands above line "
                 + best.line
@@ -69,7 +74,7 @@ record Header(int line, int offset, char separator, List<String> names) {
         .get();
   }
 
-  private boolean has(String key) {
+  boolean has(String key) {
     return names.stream().anyMatch(name -> Text.columnKey(name).equals(key));
   }
 
@@ -87,7 +92,7 @@ record Header(int line, int offset, char separator, List<String> names) {
   }
 
   private static String start(TextFile file) throws IOException {
-    char[] buffer = new char[TextFile.MAX_ROW_CHARS];
+    char[] buffer = new char[Limits.MAX_ROW_CHARS];
     int length = 0;
     try (Reader in = file.open()) {
       for (int count = 0; count >= 0 && length < buffer.length; length += Math.max(count, 0)) {
@@ -134,14 +139,12 @@ record Header(int line, int offset, char separator, List<String> names) {
     if (widest.width() < 2 || widest.names.stream().anyMatch(Header::looksLikeData)) {
       return problem + "; expected it in a row of names separated by commas, semicolons or tabs";
     }
-    String names =
-        widest.names.stream().limit(NAMES_SHOWN).map(Text::quote).collect(Collectors.joining(", "));
-    return problem
-        + "; line "
-        + widest.line
-        + " names "
-        + names
-        + (widest.names.size() > NAMES_SHOWN ? ", ..." : "");
+    return problem + "; line " + widest.line + " names " + listed(widest.names);
+  }
+
+  static String listed(List<String> names) {
+    return names.stream().limit(NAMES_SHOWN).map(Text::quote).collect(Collectors.joining(", "))
+        + (names.size() > NAMES_SHOWN ? ", ..." : "");
   }
 
   private static boolean looksLikeData(String cell) {

@@ -141,7 +141,7 @@ final class NumberReader {
 
   /** The column's own cells decide, then the other columns, then the separator. */
   private Notation notation(Cells cells) {
-    Notation proven = proven(cells);
+    Notation proven = cells.hasDecimalPoint() ? Notation.POINT : proven(cells);
     if (proven != null) {
       return proven;
     }
@@ -173,7 +173,7 @@ final class NumberReader {
       Set<Notation> found = EnumSet.noneOf(Notation.class);
       for (Cells cells : columns) {
         Notation proven = proven(cells);
-        if (proven != null && isNumeric(cells)) {
+        if (proven != null && !cells.hasDecimalPoint() && isNumeric(cells)) {
           found.add(proven);
         }
       }

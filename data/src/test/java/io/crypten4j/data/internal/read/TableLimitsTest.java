@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.crypten4j.data.DataException;
 import io.crypten4j.data.Table;
+import io.crypten4j.data.internal.formats.Limits;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -44,7 +45,7 @@ class TableLimitsTest {
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("-Xmx48m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"));
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), Child.class.getName()));
-    command.add(write("rows", "id,x\n", "a,1\n", TableReader.MAX_ROWS + 1));
+    command.add(write("rows", "id,x\n", "a,1\n", Limits.MAX_ROWS + 1));
     command.add(write("cells", names(1000), "1" + ",".repeat(999) + "\n", 100_001));
     command.add(write("columns", names(100_000), "1\n", 1));
     command.add(write("line", "id,x\n", "a".repeat(1000), 60_000));
