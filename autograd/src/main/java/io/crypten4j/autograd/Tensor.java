@@ -55,6 +55,7 @@ public final class Tensor
         NormOps,
         ReductionOps,
         OrderOps,
+        RowOps,
         StatisticsOps,
         LossOps {
   /**
@@ -140,6 +141,12 @@ public final class Tensor
   /** One plain real, repeated. */
   public static Tensor full(Shape shape, double value) {
     return of(Movement.expand(Plain.real(value), shape));
+  }
+
+  /** The plain identity matrix. */
+  public static Tensor eye(int size) {
+    Shape shape = Shape.of(size, size);
+    return of(Plain.reals(shape, shape.numel(), i -> i % (size + 1) == 0 ? 1 : 0));
   }
 
   /** The plain integers from 0 up to, not including, {@code end}. */

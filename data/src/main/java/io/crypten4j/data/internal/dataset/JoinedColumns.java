@@ -2,11 +2,16 @@ package io.crypten4j.data.internal.dataset;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Party;
+import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.spi.AllToAll;
+import io.crypten4j.data.internal.column.ColumnKind;
+import io.crypten4j.data.internal.cuts.OwnersCuts;
+import io.crypten4j.data.internal.join.HiddenJoin;
 import io.crypten4j.data.internal.join.IdAlignment;
 import io.crypten4j.data.internal.join.IdMatching;
+import io.crypten4j.data.internal.join.Matching;
 import io.crypten4j.data.internal.parties.PartyLocal;
 import io.crypten4j.data.internal.prepare.DatasetOptions;
 import io.crypten4j.data.internal.prepare.EncodedTable;
@@ -21,6 +26,7 @@ import io.crypten4j.data.spi.LocalWork;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Puts different columns of the same rows side by side. Each owner fits its own. */
 public final class JoinedColumns {
@@ -36,6 +42,7 @@ public final class JoinedColumns {
     return options.revealsMatches() ? matched(mpc, identified, options) : identified;
   }
 
+  /** After a hidden join, the rows are those of the label's owner. */
   public static FittedDataset join(
       Party labelOwner,
       PartyLocal<CsvTable> tables,
@@ -44,11 +51,21 @@ public final class JoinedColumns {
     Session mpc = labelOwner.session();
     PartyLocal<EncodedTable> encodedTables =
         PartyLocal.make(mpc, party -> EncodedTable.of(tables.of(party), options, rules));
-    if (!options.revealsMatches()) {
+    if (options.matching() == Matching.ALIGNED) {
       IdAlignment.requireSameIds(mpc, party -> options.id().keys(tables.of(party)));
     }
     List<Tensor> blocks = new ArrayList<>();
-    int rows = tables.of(mpc.self()).rows();
+    List<OwnersCuts.Block> owners = new ArrayList<>();
+    Optional<HiddenJoin> hidden =
+        options.matching() == Matching.HIDDEN
+            ? Optional.of(
+                HiddenJoin.onto(
+                    labelOwner,
+                    party -> options.id().spellings(tables.of(party)),
+                    options.id().exact(),
+                    party -> encodedTables.of(party).features()))
+            : Optional.empty();
+    int rows = hidden.map(HiddenJoin::rows).orElse(tables.of(mpc.self()).rows());
     List<byte[]> allWidths =
         AllToAll.revealBytes(mpc, party -> encodedTables.of(party).widths().encode());
     int outputs = Widths.decode(allWidths.get(labelOwner.rank())).outputs();
@@ -56,11 +73,13 @@ public final class JoinedColumns {
       Widths widths = Widths.decode(allWidths.get(party.rank()));
 
       if (widths.inputs() > 0) {
+        Supplier<PlainTensor> own = encodedTables.supply(party, EncodedTable::features);
+        boolean linesUp = hidden.isEmpty() || party.rank() == labelOwner.rank();
+        owners.add(new OwnersCuts.Block(party, widths.inputs(), own, linesUp));
         blocks.add(
-            RoundedShares.features(
-                party,
-                Shape.of(rows, widths.inputs()),
-                encodedTables.supply(party, EncodedTable::features)));
+            linesUp
+                ? RoundedShares.features(party, Shape.of(rows, widths.inputs()), own)
+                : RoundedShares.rounded(hidden.get().columns(party)));
       }
     }
     if (blocks.isEmpty()) {
@@ -73,9 +92,11 @@ public final class JoinedColumns {
                 labelOwner,
                 Shape.of(rows, outputs),
                 encodedTables.supply(labelOwner, EncodedTable::labels)),
-            Split.of(tables.of(mpc.self()), options),
+            Split.of(rows, "the table of " + labelOwner.name(), options),
             outputs,
-            Optional.of(labelOwner)),
+            Optional.of(labelOwner),
+            new OwnersCuts(owners),
+            hidden.map(HiddenJoin::matched)),
         new JoinedPreprocessing(encodedTables, labelOwner));
   }
 
@@ -106,8 +127,13 @@ public final class JoinedColumns {
   /** Found out before an id is disclosed. */
   private static void requireReadableNumbers(CsvTable table, DatasetOptions options) {
     for (String column : table.columns()) {
-      if (!options.id().contains(column) && table.isNumeric(column)) {
-        table.numbers(column);
+      if (!options.id().contains(column) && !options.columns().ignores(column)) {
+        ColumnKind kind = PreprocessingRules.CURRENT.kind(table, column, options.columns());
+        if (kind == ColumnKind.DATES) {
+          table.days(column);
+        } else if (kind.hasNumbers()) {
+          table.numbers(column);
+        }
       }
     }
   }

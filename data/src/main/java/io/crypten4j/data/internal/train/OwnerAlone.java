@@ -5,6 +5,7 @@ import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.spi.AllToAll;
 import io.crypten4j.data.internal.dataset.Dataset;
+import io.crypten4j.data.internal.learn.TabularLearner;
 import io.crypten4j.data.internal.parties.PartyLocal;
 import io.crypten4j.data.internal.prepare.DatasetOptions;
 import io.crypten4j.data.internal.prepare.EncodedTable;
@@ -27,12 +28,7 @@ record OwnerAlone(OwnerTables sources, PreprocessingRules rules, TrainingPlan pl
       return Optional.empty();
     }
     Dataset data =
-        new Dataset(
-            Tensor.of(encoded.features()),
-            Tensor.of(targets),
-            Split.of(table, options),
-            encoded.widths().outputs(),
-            Optional.empty());
+        Dataset.plain(Tensor.of(encoded.features()), Tensor.of(targets), Split.of(table, options));
     TabularLearner.Trainer trainer = learner.newTrainer(data);
     trainer.fit(0, done -> options.listener().epochsDone(done, trainer.epochs()));
     return Optional.of(HeldOutScore.of(trainer.model(), data, encoded.preprocessing().label()));
@@ -48,7 +44,9 @@ record OwnerAlone(OwnerTables sources, PreprocessingRules rules, TrainingPlan pl
             owner ->
                 PartyLocal.makeAt(
                         owner,
-                        () -> score(sources.tables().of(owner), quiet, rules, plan.learner()))
+                        () ->
+                            score(
+                                sources.tables().of(owner), quiet, rules, plan.learner().learner()))
                     .of(owner))
         .map(HeldOutScore::model);
   }

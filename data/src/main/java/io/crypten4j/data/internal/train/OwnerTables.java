@@ -7,6 +7,7 @@ import io.crypten4j.core.spi.Coverage;
 import io.crypten4j.data.DataException;
 import io.crypten4j.data.internal.dataset.FittedDataset;
 import io.crypten4j.data.internal.dataset.JoinedColumns;
+import io.crypten4j.data.internal.join.Matching;
 import io.crypten4j.data.internal.parties.PartyLocal;
 import io.crypten4j.data.internal.pool.PooledRows;
 import io.crypten4j.data.internal.pool.PooledTables;
@@ -27,6 +28,7 @@ record OwnerTables(Session mpc, PartyLocal<CsvTable> tables, Optional<Party> lab
   static OwnerTables gather(Session mpc, Function<Party, CsvTable> source, DatasetOptions options) {
     PartyLocal<CsvTable> tables =
         PartyLocal.make(mpc, party -> checked(source.apply(party), options));
+    options.columns().requireKnown(mpc, tables, options::reserves);
     List<String> hasLabel =
         AllToAll.revealText(mpc, party -> String.valueOf(tables.of(party).has(options.label())));
     List<Party> labelOwners =
@@ -37,7 +39,7 @@ record OwnerTables(Session mpc, PartyLocal<CsvTable> tables, Optional<Party> lab
       return new OwnerTables(
           mpc, JoinedColumns.commonRows(mpc, tables, options), Optional.of(labelOwners.get(0)));
     }
-    if (labelOwners.size() == mpc.parties().size() && !options.revealsMatches()) {
+    if (labelOwners.size() == mpc.parties().size() && options.matching() == Matching.ALIGNED) {
       Coverage.requireTrustedParties(mpc.settings(), "training on pooled rows");
       return new OwnerTables(mpc, tables, Optional.empty());
     }
@@ -49,7 +51,9 @@ record OwnerTables(Session mpc, PartyLocal<CsvTable> tables, Optional<Party> lab
                 ? "no party"
                 : String.join(" and ", labelOwners.stream().map(Party::name).toList()))
             + "; exactly one party's file must hold it, or all if they pool their rows"
-            + (options.revealsMatches() ? ", which goes without --reveal-matches" : ""));
+            + (options.matching() == Matching.ALIGNED
+                ? ""
+                : ", which goes without --reveal-matches and --join"));
   }
 
   /** Passes on the notes, and refuses bad ids. */

@@ -8,6 +8,8 @@ import io.crypten4j.data.internal.dataset.Dataset;
 import io.crypten4j.data.internal.dataset.FittedDataset;
 import io.crypten4j.data.internal.dataset.JointPreprocessing;
 import io.crypten4j.data.internal.export.RevealedModel;
+import io.crypten4j.data.internal.learn.TabularLearner;
+import io.crypten4j.data.internal.model.BoostedModel;
 import io.crypten4j.data.internal.parties.Agreement;
 import io.crypten4j.data.internal.prepare.DatasetOptions;
 import io.crypten4j.data.internal.prepare.JobEvents;
@@ -70,8 +72,9 @@ public final class TrainingJob {
       OwnerTables sources = OwnerTables.gather(mpc, read, plan.data());
       Optional<SavedTraining> saved = out.map(folder -> new SavedTraining(folder, plan, sources));
       PreprocessingRules rules = saved.map(SavedTraining::rules).orElse(PreprocessingRules.CURRENT);
-      return new TrainingJob(mpc, sources.encode(plan.data(), rules), plan)
-          .run(recipient, out, saved, new OwnerAlone(sources, rules, plan), start);
+      TrainingPlan chosen = saved.map(SavedTraining::plan).orElse(plan);
+      return new TrainingJob(mpc, sources.encode(chosen.data(), rules), chosen)
+          .run(recipient, out, saved, new OwnerAlone(sources, rules, chosen), start);
     } finally {
       out.ifPresent(TrainingFolder::unlock);
     }
@@ -82,7 +85,7 @@ public final class TrainingJob {
     DatasetOptions options = plan.data();
     CsvTable rows =
         options.id().identified(OwnerTables.checked(table, options), options.listener()::note);
-    return OwnerAlone.score(rows, options, PreprocessingRules.CURRENT, plan.learner())
+    return OwnerAlone.score(rows, options, PreprocessingRules.CURRENT, plan.learner().learner())
         .orElseThrow(
             () ->
                 new DataException(
@@ -99,7 +102,7 @@ public final class TrainingJob {
       OwnerAlone alone,
       Cost start) {
     HeldOutScore.requireEnoughMatches(data);
-    TabularLearner.Trainer trainer = plan.learner().newTrainer(data);
+    TabularLearner.Trainer trainer = plan.learner().learner().newTrainer(data);
     boolean trained = fit(trainer, saved) < trainer.epochs();
     Layer model = trainer.model();
     HeldOutScore score = HeldOutScore.reveal(model, data, preprocessing);
@@ -153,7 +156,9 @@ public final class TrainingJob {
             + recipient.name()
             + "; this also discloses to it "
             + preprocessing.disclosure());
-    return plan.learner().revealTo(recipient, model, preprocessing);
+    return model instanceof BoostedModel boosted
+        ? preprocessing.reveal(recipient, boosted.linear(), Optional.of(boosted.trees()))
+        : preprocessing.reveal(recipient, model, Optional.empty());
   }
 
   /** The summary comes last, and so marks a finished run. */
