@@ -137,7 +137,8 @@ record Header(int line, int offset, char separator, List<String> names) {
     String problem = file + " has no column " + Text.quote(column);
     // Without a header the line is data, which no message may show.
     if (widest.width() < 2 || widest.names.stream().anyMatch(Header::looksLikeData)) {
-      return problem + "; expected it in a row of names separated by commas, semicolons or tabs";
+      String separated = widest.width() < 2 ? " separated by commas, semicolons or tabs" : "";
+      return problem + "; expected it in a row of names" + separated;
     }
     return problem + "; line " + widest.line + " names " + listed(widest.names);
   }
