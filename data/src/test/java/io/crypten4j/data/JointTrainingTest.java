@@ -23,7 +23,8 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(600)
 class JointTrainingTest {
   private static final List<String> NAMES = List.of("a", "b", "c");
-  private static final TrainingOptions OPTIONS = TrainingOptions.of("id", "y");
+  private static final TrainingOptions OPTIONS =
+      TrainingOptions.of("id", "y").withLearner(Learner.MLP);
 
   @TempDir Path folder;
   private final double[] u = new Random(1).doubles(400, -1, 1).toArray();

@@ -3,6 +3,7 @@ package io.crypten4j.data.internal.learn;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.crypten4j.data.JointTraining;
+import io.crypten4j.data.Learner;
 import io.crypten4j.data.Table;
 import io.crypten4j.data.Tables;
 import io.crypten4j.data.TrainingOptions;
@@ -19,7 +20,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The defaults on tables of several kinds, in the clear, where they are quick to try. */
 class SgdLearnerTest {
-  private static final TrainingOptions DEFAULTS = TrainingOptions.of("id", "y");
+  private static final TrainingOptions DEFAULTS =
+      TrainingOptions.of("id", "y").withLearner(Learner.MLP);
 
   @TempDir Path folder;
   private final Random random = new Random(5);
