@@ -10,6 +10,7 @@ import io.crypten4j.data.Tables;
 import io.crypten4j.data.TrainingOptions;
 import io.crypten4j.data.Trainings;
 import io.crypten4j.data.internal.parties.PartyLocal;
+import io.crypten4j.data.internal.prepare.ColumnChoices;
 import io.crypten4j.data.internal.read.IdColumns;
 import io.crypten4j.data.spi.ModelFiles;
 import java.io.IOException;
@@ -60,7 +61,8 @@ class TableDigestsTest {
               new TableDigests(
                   mpc,
                   PartyLocal.make(mpc, p -> Tables.csv(table)),
-                  new IdColumns(List.of("id"), false));
+                  new IdColumns(List.of("id"), false),
+                  ColumnChoices.GUESSED);
           Map<String, String> own = digests.newNotes();
           Map<String, String> fresh = digests.newNotes();
           assertThat(digests.changed(own)).isEmpty();
