@@ -66,9 +66,9 @@ class InverseTest {
   @Test
   @Tag("long")
   void secretMatricesOfAllSizesMatchDoubles() {
-    Random random = new Random(0);
     run(
         mpc -> {
+          Random random = new Random(0);
           for (int trial = 0; trial < 12; trial++) {
             int n = 1 + trial % 7;
             double size = Math.pow(10, trial - 4);
