@@ -18,6 +18,11 @@ public record TrainingPlan(
     Optional<Path> folder,
     boolean resumes,
     Optional<String> modelRecipient) {
+  /** The learner decides whether the inputs are damped. */
+  public TrainingPlan {
+    data = data.withDamping(learner.needsDamping());
+  }
+
   /** For going on with a run that saved these notes. */
   TrainingPlan resuming(Map<String, String> saved) {
     return new TrainingPlan(data, learner.resuming(saved), folder, resumes, modelRecipient);
