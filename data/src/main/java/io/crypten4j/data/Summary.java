@@ -36,7 +36,7 @@ public final class Summary {
 
   /**
    * The score of always guessing the training rows' class shares, or their mean. Empty in a summary
-   * of release 0.1.0.
+   * of release 0.1.0, and for a pool in which it would tell of a small owner's labels.
    */
   public Optional<Score> guessing() {
     return Optional.ofNullable(stored.guessing())

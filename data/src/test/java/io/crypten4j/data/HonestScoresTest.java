@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.IntFunction;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -57,6 +58,19 @@ class HonestScoresTest {
     Summary summary = trainings.train(options(), a, b).get("a").summary();
     assertThat(summary.alone()).isEmpty();
     assertThat(summary.isNoBetterThanGuessing()).isTrue();
+  }
+
+  @Test
+  @Tag("long")
+  void aPoolKeepsTheGuessThatWouldTellOfASmallOwnersLabels() {
+    IntFunction<String> cells = row -> noise() + "," + (row % 3 == 0 ? "yes" : "no");
+    Table large = Tables.of(folder, "u,y", 200, cells);
+    TrainingOptions options = options().withEpochs(1);
+    Summary small =
+        trainings.train(options, large, Tables.of(folder, "u,y", 12, cells)).get("a").summary();
+    assertThat(small.guessing()).isEmpty();
+    assertThat(small.isNoBetterThanGuessing()).isTrue();
+    assertThat(trainings.train(options, large, large).get("a").summary().guessing()).isPresent();
   }
 
   @Test

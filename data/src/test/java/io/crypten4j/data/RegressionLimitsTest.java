@@ -3,6 +3,7 @@ package io.crypten4j.data;
 import static io.crypten4j.data.Regressions.assertLike;
 import static io.crypten4j.data.Regressions.fit;
 import static io.crypten4j.data.Regressions.options;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.crypten4j.core.Protocol;
@@ -61,6 +62,29 @@ class RegressionLimitsTest {
         options(Family.LINEAR),
         gaps,
         table("u", row -> row > 30 ? "a" : row % 2 == 0 ? "b" : "c"));
+  }
+
+  @Test
+  void aRareCategoryIsRefusedBeforeAHiddenJoinCouldShowItsMatch() {
+    RegressionOptions join = options(Family.LINEAR).withJoin(true);
+    Table labels = table("y", row -> row % 7);
+    assertRefused(
+        "fewer than 10 rows",
+        join,
+        labels,
+        table("u", row -> row == 3 ? "vip" : row % 2 == 0 ? "b" : "c"));
+    assertRefused("fewer than 10 rows", join, labels, table("u", row -> row == 3 ? 1 : 0));
+  }
+
+  @Test
+  @Tag("long")
+  void besideAYesOrANoAnyWordMeansTheOpposite() {
+    Table inputs = table("u", row -> row);
+    for (List<String> words : List.of(List.of("Yes", "declined"), List.of("Default", "no"))) {
+      Table labels = table("y", row -> words.get(row > 20 != (row % 5 == 0) ? 0 : 1));
+      assertThat(Regressions.fit(options(Family.LOGISTIC), labels, inputs).get("u").estimate())
+          .isPositive();
+    }
   }
 
   @Test

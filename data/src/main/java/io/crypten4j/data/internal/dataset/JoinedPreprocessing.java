@@ -13,6 +13,8 @@ import io.crypten4j.data.internal.prepare.Label;
 import io.crypten4j.data.internal.prepare.TablePreprocessing;
 import io.crypten4j.data.internal.read.CsvTable;
 import io.crypten4j.nn.Layer;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,6 +29,8 @@ import java.util.function.Supplier;
 /** The fit of owners with different columns, each of whom knows its own. */
 record JoinedPreprocessing(PartyLocal<EncodedTable> encodedTables, Party labelOwner)
     implements JointPreprocessing {
+  private static final MathContext RMSE_DIGITS = new MathContext(4);
+
   @Override
   public Map<String, TablePreprocessing> byParty() {
     return byName(EncodedTable::preprocessing);
@@ -54,6 +58,11 @@ record JoinedPreprocessing(PartyLocal<EncodedTable> encodedTables, Party labelOw
   }
 
   @Override
+  public boolean leavesFewLabels() {
+    return false;
+  }
+
+  @Override
   public String disclosure() {
     return "the other owners' means and scales, and their placeholders";
   }
@@ -65,7 +74,10 @@ record JoinedPreprocessing(PartyLocal<EncodedTable> encodedTables, Party labelOw
     Supplier<byte[]> inUnits =
         () -> {
           Label label = encodedTables.of(labelOwner).preprocessing().label();
-          double rmse = label.rmse(standardised.orElseThrow().item(), rows);
+          // All the digits of two errors would give the label's deviation away.
+          double rmse =
+              new BigDecimal(label.rmse(standardised.orElseThrow().item(), rows), RMSE_DIGITS)
+                  .doubleValue();
           return ByteBuffer.allocate(Double.BYTES).putDouble(rmse).array();
         };
     return ByteBuffer.wrap(labelOwner.session().revealFrom(labelOwner, inUnits)).getDouble();

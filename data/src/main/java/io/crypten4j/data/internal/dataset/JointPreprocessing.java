@@ -41,6 +41,9 @@ public interface JointPreprocessing {
   /** Reveals the root of the mean of these standardised squares, in the label's units only. */
   double revealRmse(Tensor squares, int rows);
 
+  /** Whether an owner who subtracts its own held-out labels from a total is left with very few. */
+  boolean leavesFewLabels();
+
   /** What a revealed model discloses of this preprocessing, in words for the parties. */
   String disclosure();
 

@@ -67,13 +67,17 @@ final class Boosting implements TabularLearner.Trainer {
     Tensor margins = objective.margins(begun.forward(data.inputs(buckets.rows())).detach());
     TrafficEstimate traffic = new TrafficEstimate(data);
     double noise = noise(buckets.cuts());
+    // Neither rounding nor ever surer answers to a solved problem are a reason to go on.
+    double leastDispersion = data.isRegression() ? 0x1p-14 : 0.25;
     Tensor excess = Tensor.scalar(0);
     for (int done = start + 1; done <= planned; done++) {
       TreeGrower.Grown next = grower.grow(objective.at(RoundedShares.kept(margins)));
       Trees tree = next.tree();
       grown.add(new Trees(tree.inputs(), tree.thresholds(), objective.outputs(tree.leaves())));
       margins = RoundedShares.kept(margins.add(next.moves()));
-      excess = RoundedShares.kept(excess.add(next.gain().sub(next.dispersion().mul(noise))));
+      excess =
+          RoundedShares.kept(
+              excess.add(next.gain().sub(next.dispersion().clampMin(leastDispersion).mul(noise))));
       // The first tree also opens the buckets.
       traffic.stepDone(done == start + 2 && options.count().isPresent() ? planned - done : 0);
       if (options.count().isEmpty() && done % BATCH == 0 && done < planned) {

@@ -16,9 +16,6 @@ import java.util.List;
 final class TreeGrower {
   private static final double LEARNING_RATE = 0.3;
 
-  /** A residual's variance counts as at least this, so that rounding is not taken for a signal. */
-  private static final double LEAST_DISPERSION = 0x1p-14;
-
   /**
    * A grown tree.
    *
@@ -67,8 +64,7 @@ final class TreeGrower {
     Tensor leaves = RoundedShares.kept(scores.mul(root.mul(LEARNING_RATE)));
     Tensor cuts = RoundedShares.kept(Tensor.cat(0, nodes)).unsqueeze(0);
     Tensor curvature = curvatures.sum().add(ridge);
-    Tensor dispersion =
-        residuals.flatten().dot(residuals.flatten()).div(curvature).add(LEAST_DISPERSION);
+    Tensor dispersion = residuals.flatten().dot(residuals.flatten()).div(curvature);
     return new Grown(
         new Trees(cuts.select(2, 0), cuts.select(2, 1), leaves.unsqueeze(0)),
         members.t().matmul(leaves),

@@ -21,6 +21,8 @@ import java.util.function.Supplier;
 public record PooledPreprocessing(
     PooledTables pool, PartyLocal<PooledSchema> schemas, PooledEncoding encoding)
     implements JointPreprocessing {
+  private static final int LEAST_LABELS_OF_OTHERS = 10;
+
   @Override
   public Map<String, TablePreprocessing> byParty() {
     return Map.of();
@@ -57,6 +59,16 @@ public record PooledPreprocessing(
   public double revealRmse(Tensor squares, int rows) {
     return Math.sqrt(
         encoding.scales(PooledEncoding.LABEL).orElseThrow().revealInUnits(squares) / rows);
+  }
+
+  @Override
+  public boolean leavesFewLabels() {
+    int most =
+        pool.mpc().parties().stream()
+            .mapToInt(party -> pool.rows(party) - pool.training(party).length)
+            .max()
+            .orElseThrow();
+    return pool.split().heldOut().length - most < LEAST_LABELS_OF_OTHERS;
   }
 
   @Override

@@ -63,8 +63,10 @@ record Outcome(double[] values, int exponent, double offset, double logDispersio
               plan.label(),
               "this family needs a label of two values, such as 0 and 1 or no and yes"));
     }
-    if (!table.isNumeric(plan.label()) && truths.contains(Optional.of(false))) {
-      return truths.stream().mapToDouble(truth -> truth.isPresent() ? 0 : 1).toArray();
+    Optional<Boolean> known = truths.stream().flatMap(Optional::stream).findAny();
+    if (!table.isNumeric(plan.label()) && known.isPresent()) {
+      // Beside a yes or a no, any other word means the opposite.
+      return truths.stream().mapToDouble(truth -> truth.orElse(!known.get()) ? 1 : 0).toArray();
     }
     plan.notes()
         .accept(table.about(plan.label(), "the later of its values in sorted order is the event"));

@@ -4,6 +4,7 @@ import io.crypten4j.autograd.spi.WideReals;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Shape;
 import io.crypten4j.data.DataException;
+import io.crypten4j.data.internal.join.Matching;
 import io.crypten4j.data.internal.prepare.Feature;
 import io.crypten4j.data.internal.read.CsvTable;
 import io.crypten4j.data.internal.regress.fit.Refusal;
@@ -22,6 +23,8 @@ final class OwnerBlock {
 
   /** Sums over more rows could leave the range. */
   private static final int MAX_ROWS = 2_000_000;
+
+  private static final int LEAST_UNDER_A_JOIN = 10;
 
   private final int rows;
   private final int[] complete;
@@ -67,10 +70,25 @@ final class OwnerBlock {
     if (complete.length < leastRows(raw.size() + 1)) {
       throw Refusal.TOO_FEW_ROWS.exception();
     }
+    if (plan.matching() == Matching.HIDDEN) {
+      Stream.concat(raw.stream(), categories.stream()).forEach(term -> requireCommon(term, table));
+    }
     names = raw.stream().map(Variable.Term::name).toList();
     outcome = label.map(values -> Outcome.of(values.in(complete), table, plan));
     terms = new OrthogonalTerms(raw, table);
     counters = categories.stream().map(category -> terms.partsOf(category.values())).toList();
+  }
+
+  /** Whether a term on a few rows can be fitted would show whether their ids match. */
+  private static void requireCommon(Variable.Term term, CsvTable table) {
+    double median = Arrays.stream(term.values()).sorted().toArray()[term.values().length / 2];
+    long others = Arrays.stream(term.values()).filter(value -> value != median).count();
+    if (others > 0 && others < LEAST_UNDER_A_JOIN) {
+      throw new DataException(
+          table.about(
+              term.column(),
+              "fewer than 10 rows have one of its categories, or differ from the rest, so --join would show whether they match; merge rare categories, or leave the column out with --ignore"));
+    }
   }
 
   /** With fewer rows, the coefficients would all but solve for them. */

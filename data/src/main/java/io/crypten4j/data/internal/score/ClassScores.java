@@ -49,8 +49,8 @@ final class ClassScores {
     accuracySteps = heldOut.hidesMatches() ? steps : heldOut.size();
   }
 
-  static HeldOutScore reveal(Layer model, Dataset data) {
-    return new ClassScores(data).reveal(model, logCounts(ScoredPart.training(data)));
+  static HeldOutScore reveal(Layer model, Dataset data, boolean opensGuess) {
+    return new ClassScores(data).reveal(model, logCounts(ScoredPart.training(data)), opensGuess);
   }
 
   /** Scores whose softmax is the classes' shares. A class without a row counts as half of one. */
@@ -59,7 +59,7 @@ final class ClassScores {
     return counts.clampMin(0.5).mul(training.shrink()).log();
   }
 
-  private HeldOutScore reveal(Layer model, Tensor guess) {
+  private HeldOutScore reveal(Layer model, Tensor guess, boolean opensGuess) {
     List<Totals> modelled = new ArrayList<>();
     List<Totals> guessed = new ArrayList<>();
     List<Tensor> ranked = new ArrayList<>();
@@ -86,13 +86,13 @@ final class ClassScores {
             hasAuc() ? auc(Tensor.cat(0, ranked), Tensor.cat(0, positives)) : Integers.constant(-1),
             accuracy(own),
             logLoss(own),
-            accuracy(base),
-            logLoss(base));
+            opensGuess ? accuracy(base) : Integers.constant(0),
+            opensGuess ? logLoss(base) : Integers.constant(0));
     boolean better = opened.nextLong() == 1;
     long auc = opened.nextLong();
     return new HeldOutScore(
         figures(opened, auc < 0 ? null : (double) auc / steps),
-        figures(opened, auc < 0 ? null : 0.5),
+        opensGuess ? figures(opened, auc < 0 ? null : 0.5) : null,
         better,
         heldOut.size(),
         heldOut.hidesMatches());
@@ -102,7 +102,10 @@ final class ClassScores {
     return classes <= MOST_CLASSES_FOR_AUC;
   }
 
-  /** The mean of each class's against the rest, or -1 if a class has no row. */
+  /**
+   * The mean of each class's against the rest, or -1 if a class has too few rows. After a hidden
+   * join, asking for just one would tell whether a rare class's row has a match.
+   */
   private Tensor auc(Tensor scores, Tensor positives) {
     Tensor inClass = positives.sum(0);
     Tensor pairs = inClass.mul(count.sub(inClass));
@@ -110,7 +113,8 @@ final class ClassScores {
     Tensor sum = Rounded.quotient(ordered, pairs.mul(2), steps, 1).sum();
     Tensor mean =
         classes == 2 ? sum : Rounded.quotient(sum, Integers.constant(classes * steps), steps, 1);
-    return mean.add(1).keep(Integers.isPositive(pairs).all()).sub(1);
+    Tensor least = Integers.constant(heldOut.hidesMatches() ? HeldOutScore.LEAST_MATCHES : 1);
+    return mean.add(1).keep(inClass.minimum(count.sub(inClass)).ge(least).all()).sub(1);
   }
 
   private Tensor accuracy(Totals totals) {

@@ -20,7 +20,7 @@ final class RegressionScores {
 
   private RegressionScores() {}
 
-  static HeldOutScore reveal(Layer model, Dataset data, Units units) {
+  static HeldOutScore reveal(Layer model, Dataset data, boolean opensGuess, Units units) {
     ScoredPart heldOut = ScoredPart.heldOut(data);
     Tensor mean = mean(ScoredPart.training(data));
     Tensor own = squares(heldOut, batch -> batch.outputs(model));
@@ -35,7 +35,7 @@ final class RegressionScores {
         };
     return new HeldOutScore(
         figures.apply(own),
-        figures.apply(base),
+        opensGuess ? figures.apply(base) : null,
         better.reveal().toBooleans()[0],
         heldOut.size(),
         heldOut.hidesMatches());

@@ -11,6 +11,7 @@ import io.crypten4j.core.Protocol;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Settings;
 import io.crypten4j.core.Shape;
+import io.crypten4j.data.internal.cuts.OwnersCuts;
 import io.crypten4j.data.internal.dataset.Dataset;
 import io.crypten4j.data.internal.prepare.Split;
 import io.crypten4j.nn.Layer;
@@ -93,9 +94,16 @@ class HeldOutScoreTest {
   }
 
   @Test
-  void aClassWithoutAHeldOutRowLeavesNoAuc() {
+  void aClassWithFewHeldOutMatchesLeavesNoAuc() {
     draw(2, 1, true);
     IntStream.range(0, HELD_OUT).forEach(row -> matched[row] &= labels[row] == 0);
+    // One match in a class must look like none.
+    matched[
+            IntStream.range(0, HELD_OUT)
+                .filter(row -> labels[row] == 1)
+                .findFirst()
+                .orElseThrow()] =
+        true;
     HeldOutScore score = secret(Settings.defaults(), 2);
     assertThat(score.model().auc()).isNull();
     assertThat(score.guessing().auc()).isNull();
@@ -106,7 +114,7 @@ class HeldOutScoreTest {
     draw(2, 1, true);
     IntStream.range(0, HELD_OUT).forEach(row -> matched[row] = row < 4);
     assertThatThrownBy(() -> HeldOutScore.requireEnoughMatches(dataset(Tensor::of)))
-        .hasMessageContaining("fewer than 5 of the held-out rows have a match");
+        .hasMessageContaining("fewer than 5 held-out or 10 training rows have a match");
     matched[4] = true;
     HeldOutScore.requireEnoughMatches(dataset(Tensor::of));
   }
@@ -137,6 +145,7 @@ class HeldOutScoreTest {
             IntStream.range(HELD_OUT, ROWS).toArray(), IntStream.range(0, HELD_OUT).toArray()),
         x[0].length,
         Optional.empty(),
+        OwnersCuts.PLAIN,
         hidden
             ? Optional.of(input.apply(PlainTensor.of(matched, Shape.of(ROWS))))
             : Optional.empty());
@@ -155,9 +164,10 @@ class HeldOutScoreTest {
                       ? RegressionScores.reveal(
                           IDENTITY,
                           data,
+                          true,
                           (sum, rows) ->
                               Math.sqrt(Rounded.toLeadingBits(sum).reveal().item() / rows))
-                      : ClassScores.reveal(IDENTITY, data);
+                      : ClassScores.reveal(IDENTITY, data, true);
               if (mpc.party(0).isSelf()) {
                 rounds = mpc.cost().since(start).rounds();
               }
