@@ -1,5 +1,7 @@
 package io.crypten4j.data.internal.learn;
 
+import io.crypten4j.data.DataException;
+import io.crypten4j.data.internal.prepare.PreprocessingRules;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,21 +47,22 @@ public record LearnerChoice(
   }
 
   /**
-   * For going on with a run that saved these options. A perceptron stays one, unless another
-   * learner is asked for.
+   * For going on with a run that saved these options. It keeps its learner, unless one is asked
+   * for.
    */
   public LearnerChoice resuming(Map<String, String> saved) {
-    return name.isEmpty() && depth.isEmpty() && !saved.containsKey(KEY)
-        ? new LearnerChoice(Optional.of(MLP), hidden, depth, epochs, seed, twoPartiesAlone)
+    return name.isEmpty() && depth.isEmpty() && hidden.isEmpty()
+        ? new LearnerChoice(
+            Optional.of(saved.getOrDefault(KEY, MLP)), hidden, depth, epochs, seed, twoPartiesAlone)
         : this;
   }
 
-  public TabularLearner learner() {
+  public TabularLearner learner(PreprocessingRules rules) {
     return switch (kind()) {
-      case MLP -> new SgdLearner(layers(), epochs, seed);
+      case MLP -> new SgdLearner(layers(), epochs, seed, rules != PreprocessingRules.FIRST);
       case TREES -> new TreeLearner(depth.orElse(DEFAULT_DEPTH), epochs);
       case LINEAR -> new LinearLearner(epochs);
-      default -> throw new IllegalStateException("there is no learner " + kind());
+      default -> throw new DataException("the saved run has a learner that this release lacks");
     };
   }
 

@@ -10,8 +10,10 @@ import java.util.OptionalInt;
  *
  * @param epochs empty for a number that suits the rows
  * @param seed of the initial weights and the batches
+ * @param unbiased whether predicted amounts are shifted to the label's mean at the end
  */
-record SgdLearner(List<Integer> hidden, OptionalInt epochs, long seed) implements TabularLearner {
+record SgdLearner(List<Integer> hidden, OptionalInt epochs, long seed, boolean unbiased)
+    implements TabularLearner {
 
   @Override
   public Trainer newTrainer(Dataset data) {

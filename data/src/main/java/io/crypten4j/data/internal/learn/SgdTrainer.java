@@ -138,7 +138,7 @@ final class SgdTrainer implements TabularLearner.Trainer {
           traffic.stepDone((long) (epochs() - start) * batches - 1);
         }
       }
-      if (epoch + 1 == epochs() && data.isRegression()) {
+      if (epoch + 1 == epochs() && data.isRegression() && options.unbiased()) {
         removeBias();
       }
       epochsDone.accept(epoch + 1);

@@ -5,6 +5,7 @@ import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.spi.AllToAll;
 import io.crypten4j.data.internal.dataset.Dataset;
+import io.crypten4j.data.internal.learn.LearnerChoice;
 import io.crypten4j.data.internal.learn.TabularLearner;
 import io.crypten4j.data.internal.parties.PartyLocal;
 import io.crypten4j.data.internal.prepare.DatasetOptions;
@@ -21,7 +22,7 @@ import java.util.Optional;
 record OwnerAlone(OwnerTables sources, PreprocessingRules rules, TrainingPlan plan) {
   /** Empty if the table lacks the label, or a column to learn it from. */
   static Optional<HeldOutScore> score(
-      CsvTable table, DatasetOptions options, PreprocessingRules rules, TabularLearner learner) {
+      CsvTable table, DatasetOptions options, PreprocessingRules rules, LearnerChoice learner) {
     EncodedTable encoded = EncodedTable.of(table, options, rules);
     PlainTensor targets = encoded.targets();
     if (targets == null || encoded.widths().inputs() == 0) {
@@ -29,7 +30,7 @@ record OwnerAlone(OwnerTables sources, PreprocessingRules rules, TrainingPlan pl
     }
     Dataset data =
         Dataset.plain(Tensor.of(encoded.features()), Tensor.of(targets), Split.of(table, options));
-    TabularLearner.Trainer trainer = learner.newTrainer(data);
+    TabularLearner.Trainer trainer = learner.learner(rules).newTrainer(data);
     trainer.fit(0, done -> options.listener().epochsDone(done, trainer.epochs()));
     return Optional.of(HeldOutScore.of(trainer.model(), data, encoded.preprocessing().label()));
   }
@@ -44,9 +45,7 @@ record OwnerAlone(OwnerTables sources, PreprocessingRules rules, TrainingPlan pl
             owner ->
                 PartyLocal.makeAt(
                         owner,
-                        () ->
-                            score(
-                                sources.tables().of(owner), quiet, rules, plan.learner().learner()))
+                        () -> score(sources.tables().of(owner), quiet, rules, plan.learner()))
                     .of(owner))
         .map(HeldOutScore::model);
   }

@@ -41,11 +41,14 @@ public final class TrainingJob {
 
   private final Session mpc;
   private final TrainingPlan plan;
+  private final PreprocessingRules rules;
   private final JobEvents listener;
   private final Dataset data;
   private final JointPreprocessing preprocessing;
 
-  private TrainingJob(Session mpc, FittedDataset fitted, TrainingPlan plan) {
+  private TrainingJob(
+      Session mpc, FittedDataset fitted, TrainingPlan plan, PreprocessingRules rules) {
+    this.rules = rules;
     this.mpc = mpc;
     this.plan = plan;
     this.listener = plan.data().listener();
@@ -73,8 +76,8 @@ public final class TrainingJob {
       Optional<SavedTraining> saved = out.map(folder -> new SavedTraining(folder, plan, sources));
       PreprocessingRules rules = saved.map(SavedTraining::rules).orElse(PreprocessingRules.CURRENT);
       TrainingPlan chosen = saved.map(SavedTraining::plan).orElse(plan);
-      return new TrainingJob(mpc, sources.encode(chosen.data(), rules), chosen)
-          .run(recipient, out, saved, new OwnerAlone(sources, rules, chosen), start);
+      return new TrainingJob(mpc, sources.encode(chosen.data(), rules), chosen, rules)
+          .run(recipient, out, saved, sources, start);
     } finally {
       out.ifPresent(TrainingFolder::unlock);
     }
@@ -85,7 +88,7 @@ public final class TrainingJob {
     DatasetOptions options = plan.data();
     CsvTable rows =
         options.id().identified(OwnerTables.checked(table, options), options.listener()::note);
-    return OwnerAlone.score(rows, options, PreprocessingRules.CURRENT, plan.learner().learner())
+    return OwnerAlone.score(rows, options, PreprocessingRules.CURRENT, plan.learner())
         .orElseThrow(
             () ->
                 new DataException(
@@ -99,10 +102,11 @@ public final class TrainingJob {
       Optional<Party> recipient,
       Optional<TrainingFolder> out,
       Optional<SavedTraining> saved,
-      OwnerAlone alone,
+      OwnerTables sources,
       Cost start) {
+    OwnerAlone alone = new OwnerAlone(sources, rules, plan);
     HeldOutScore.requireEnoughMatches(data);
-    TabularLearner.Trainer trainer = plan.learner().learner().newTrainer(data);
+    TabularLearner.Trainer trainer = plan.learner().learner(rules).newTrainer(data);
     boolean trained = fit(trainer, saved) < trainer.epochs();
     Layer model = trainer.model();
     HeldOutScore score = HeldOutScore.reveal(model, data, preprocessing);

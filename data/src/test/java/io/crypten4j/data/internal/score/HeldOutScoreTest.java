@@ -52,7 +52,7 @@ class HeldOutScoreTest {
   void classesScoreAsInDoubles(int classes, boolean hiddenJoin) {
     draw(classes, 1.5, hiddenJoin);
     check(secret(Settings.defaults(), 2));
-    check(ClassScores.reveal(IDENTITY, dataset(Tensor::of)));
+    check(ClassScores.reveal(IDENTITY, dataset(Tensor::of), true));
     assertThat(rounds).isLessThan(200);
   }
 
