@@ -52,7 +52,8 @@ final class Progress implements TrainingListener, AutoCloseable {
               .setConsumer(new ConsoleProgressBarConsumer(System.err, WIDTH))
               .build();
     }
-    bar.stepTo(done);
+    // Trees may stop early.
+    bar.maxHint(total).stepTo(done);
   }
 
   @Override

@@ -58,7 +58,7 @@ class ResumeAfterKillTest {
     for (Process member : members.values()) {
       assertThat(member.waitFor()).isZero();
     }
-    assertThat(resumedFrom()).isGreaterThan(first).isLessThan(100);
+    assertThat(resumedFrom()).isGreaterThan(first).isLessThan(40);
     assertThat(Summary.read(folder.resolve("at-lab/summary.json")).score().value())
         .isGreaterThan(0.93);
   }
@@ -67,7 +67,7 @@ class ResumeAfterKillTest {
     for (String name : List.of("clinic", "lab", "dealer")) {
       String line =
           "train --cluster cluster.conf --as @ --data @=@.csv --out at-@ --id id --label diagnosis"
-              + " --epochs 100 --resume";
+              + " --epochs 40 --resume";
       List<String> command =
           new ArrayList<>(
               List.of(
@@ -114,7 +114,7 @@ class ResumeAfterKillTest {
 
   private int resumedFrom() throws IOException {
     String log = Files.readString(folder.resolve("clinic.log"));
-    Matcher note = Pattern.compile("after epoch (\\d+) of 100").matcher(log);
+    Matcher note = Pattern.compile("after epoch (\\d+) of 40").matcher(log);
     assertThat(note.find()).as(log).isTrue();
     return Integer.parseInt(note.group(1));
   }

@@ -174,9 +174,16 @@ class TrainCommandTest {
             .toList();
     assertThat(scores).hasSize(2);
     assertThat(scores.get(0)).isBetween(0.7, 0.92);
-    assertThat(scores.get(1)).isGreaterThanOrEqualTo(0.93);
+    assertThat(scores.get(1)).isGreaterThanOrEqualTo(0.96);
     assertThat(output.out())
-        .contains("What each member got to see", "the lab has 21 columns", "CC BY 4.0");
+        .contains("What each member got to see", "30 columns in secret", "CC BY 4.0");
+    assertThat(
+            Pattern.compile("took (\\d+) rounds")
+                .matcher(output.out())
+                .results()
+                .map(match -> Integer.valueOf(match.group(1))))
+        .singleElement()
+        .matches(rounds -> rounds < 2000);
   }
 
   @Test

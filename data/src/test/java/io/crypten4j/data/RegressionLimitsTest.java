@@ -69,11 +69,11 @@ class RegressionLimitsTest {
     RegressionOptions join = options(Family.LINEAR).withJoin(true);
     Table labels = table("y", row -> row % 7);
     assertRefused(
-        "fewer than 10 rows",
+        "fewer than 5 rows",
         join,
         labels,
         table("u", row -> row == 3 ? "vip" : row % 2 == 0 ? "b" : "c"));
-    assertRefused("fewer than 10 rows", join, labels, table("u", row -> row == 3 ? 1 : 0));
+    assertRefused("fewer than 5 rows", join, labels, table("u", row -> row == 3 ? 1 : 0));
   }
 
   @Test

@@ -8,16 +8,8 @@ import io.crypten4j.data.JointRegression;
 import io.crypten4j.data.RegressionOptions;
 import io.crypten4j.data.Table;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Random;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.DoubleStream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
@@ -31,8 +23,8 @@ import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 
 /**
- * One whole logistic regression in a cold JVM, with both owners and the dealer in it. The columns
- * are correlated, and about one row in five has the event. It prints the rounds and the bytes.
+ * One whole logistic regression in a cold JVM, with both owners and the dealer in it. It prints the
+ * rounds and the bytes.
  */
 @BenchmarkMode(Mode.SingleShotTime)
 @OutputTimeUnit(TimeUnit.SECONDS)
@@ -49,45 +41,20 @@ public class RegressionBenchmark {
   @Param("40")
   public int columns;
 
-  private final Map<String, Table> tables = new LinkedHashMap<>();
+  private List<Table> tables = List.of();
 
   @Setup
   public void makeTables() throws IOException {
-    Random random = new Random(0);
-    List<StringBuilder> texts = List.of(new StringBuilder("id,y"), new StringBuilder("id"));
-    for (int column = 0; column < columns; column++) {
-      texts.get(column % 2).append(",x").append(column);
-    }
-    for (int row = 0; row < rows; row++) {
-      double common = random.nextGaussian();
-      double[] cells =
-          DoubleStream.generate(() -> common + random.nextGaussian()).limit(columns).toArray();
-      double logOdds = cells[0] - cells[1] + Arrays.stream(cells).sum() / columns - 2;
-      texts
-          .get(0)
-          .append('\n')
-          .append(row)
-          .append(random.nextDouble() < 1 / (1 + Math.exp(-logOdds)) ? ",1" : ",0");
-      texts.get(1).append('\n').append(row);
-      for (int column = 0; column < columns; column++) {
-        texts.get(column % 2).append(',').append(Math.round(1000 * cells[column]));
-      }
-    }
-    for (StringBuilder text : texts) {
-      Path file = Files.writeString(Files.createTempFile("regression", ".csv"), text);
-      tables.put("owner" + tables.size(), Table.read(file, "id"));
-      Files.delete(file);
-    }
+    tables = MadeUpTables.of(rows, columns);
   }
 
   @Benchmark
   public void logistic() {
     RegressionOptions options = RegressionOptions.of("id", "y", Family.LOGISTIC);
     Session.local(
-        List.copyOf(tables.keySet()),
+        MadeUpTables.OWNERS,
         mpc ->
-            JointRegression.revealTo(
-                    mpc, "owner0", me -> Objects.requireNonNull(tables.get(me.name())), options)
+            JointRegression.revealTo(mpc, "owner0", me -> tables.get(me.rank()), options)
                 .ifPresent(fit -> report(fit.get("x0"), mpc.cost())));
   }
 

@@ -1,6 +1,8 @@
 package io.crypten4j.data.internal.learn;
 
 import io.crypten4j.autograd.Tensor;
+import io.crypten4j.core.spi.tensor.Probe;
+import io.crypten4j.core.spi.tensor.Value;
 import io.crypten4j.data.internal.cuts.BucketMatrix;
 import io.crypten4j.data.internal.dataset.Dataset;
 import io.crypten4j.data.internal.model.BoostedModel;
@@ -75,6 +77,7 @@ final class Boosting implements TabularLearner.Trainer {
       Trees tree = next.tree();
       grown.add(new Trees(tree.inputs(), tree.thresholds(), objective.outputs(tree.leaves())));
       margins = RoundedShares.kept(margins.add(next.moves()));
+      Probe.stepped(List.of(Value.of(tree.leaves())));
       excess =
           RoundedShares.kept(
               excess.add(next.gain().sub(next.dispersion().clampMin(leastDispersion).mul(noise))));

@@ -3,6 +3,8 @@ package io.crypten4j.data.internal.learn;
 import io.crypten4j.autograd.Parameter;
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.spi.tensor.Probe;
+import io.crypten4j.core.spi.tensor.Value;
 import io.crypten4j.data.internal.dataset.Dataset;
 import io.crypten4j.data.internal.model.Perceptron;
 import io.crypten4j.data.internal.prepare.RoundedShares;
@@ -74,6 +76,7 @@ final class RidgeNewton {
       }
     }
     coefficients = RoundedShares.kept(coefficients);
+    Probe.stepped(List.of(Value.of(coefficients)));
   }
 
   private Tensor pull(Tensor byRow) {

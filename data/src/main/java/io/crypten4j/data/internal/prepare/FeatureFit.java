@@ -68,11 +68,7 @@ final class FeatureFit {
                 new Derived(
                     form, Scale.fit(Arrays.stream(values).map(form::apply).toArray(), rows)))
         .filter(compressed -> compressed.scale().isUsable())
-        .ifPresent(
-            compressed -> {
-              derived.add(compressed);
-              note.accept("has a long tail or wild values, so a further input compresses it");
-            });
+        .ifPresent(derived::add);
     return ofNumbers(values, new Feature.Numbers(reading, derived));
   }
 

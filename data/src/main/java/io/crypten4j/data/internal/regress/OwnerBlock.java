@@ -24,7 +24,7 @@ final class OwnerBlock {
   /** Sums over more rows could leave the range. */
   private static final int MAX_ROWS = 2_000_000;
 
-  private static final int LEAST_UNDER_A_JOIN = 10;
+  private static final int LEAST_UNDER_A_JOIN = 5;
 
   private final int rows;
   private final int[] complete;
@@ -87,7 +87,7 @@ final class OwnerBlock {
       throw new DataException(
           table.about(
               term.column(),
-              "fewer than 10 rows have one of its categories, or differ from the rest, so --join would show whether they match; merge rare categories, or leave the column out with --ignore"));
+              "fewer than 5 rows have one of its categories, or differ from the rest, so --join would show whether they match; merge rare categories, or leave the column out with --ignore"));
     }
   }
 
