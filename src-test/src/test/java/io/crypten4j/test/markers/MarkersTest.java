@@ -89,6 +89,30 @@ class MarkersTest {
       joined(true);
     }
 
+    @Test
+    void hiddenMatches() throws IOException {
+      List<String> common = words(3 * ROWS);
+      common.forEach(hosts.knownTo(hosts.parties)::text);
+      for (String party : hosts.parties) {
+        Markers own = hosts.knownTo(List.of(party));
+        List<String> unmatched = words(4);
+        unmatched.forEach(own::text);
+        List<String> ids = Stream.concat(common.stream(), unmatched.stream()).toList();
+        MarkedTable table =
+            new MarkedTable(own).shared("id", ids).numbers("of_" + party, amounts(ids.size()));
+        (party.equals("a") ? table.numbers("y", amounts(ids.size())) : table)
+            .write(input(party, "train.csv"));
+      }
+      for (String command :
+          List.of(
+              "train --join --label y --epochs 1",
+              "regress --join --label y --family linear --reveal-to a",
+              "overlap --column of_b --reveal-to a")) {
+        hosts.succeed(party -> command + " --id id --out out --data " + party + "=in/train.csv");
+      }
+      hosts.assertNoLeak();
+    }
+
     private void joined(boolean matched) throws IOException {
       List<String> ids = words(ROWS).stream().sorted(String.CASE_INSENSITIVE_ORDER).toList();
       Markers common = hosts.knownTo(hosts.parties);

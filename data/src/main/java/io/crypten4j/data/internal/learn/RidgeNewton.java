@@ -5,6 +5,7 @@ import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.spi.tensor.Probe;
 import io.crypten4j.core.spi.tensor.Value;
+import io.crypten4j.data.DataException;
 import io.crypten4j.data.internal.dataset.Dataset;
 import io.crypten4j.data.internal.model.Perceptron;
 import io.crypten4j.data.internal.prepare.RoundedShares;
@@ -18,7 +19,11 @@ import org.jspecify.annotations.Nullable;
  * division nor the Hessian as a matrix. So a step's traffic does not grow with the inputs.
  */
 final class RidgeNewton {
+  private static final int MAX_STEPS = 12;
   private static final int MAX_ITERATIONS = 10;
+
+  /** Every step holds several numbers for each training row and margin. */
+  private static final long MAX_MARGINS = 5_000_000;
 
   private final Objective objective;
   private final Tensor design;
@@ -35,6 +40,11 @@ final class RidgeNewton {
   RidgeNewton(Dataset data) {
     int[] rows = data.split().training();
     int inputs = data.x().size(1);
+    if (data.outputs() > 2 && (long) rows.length * data.outputs() > MAX_MARGINS) {
+      throw new DataException(
+          "%s training rows times %s classes pass the limit of 5 million for linear models and trees; give --learner mlp, or merge classes"
+              .formatted(rows.length, data.outputs()));
+    }
     objective = new Objective(data, rows);
     design = objective.counted(data.inputs(rows).pad(new int[] {0, 1}, 1));
     // In 256ths, which fixed point holds exactly.
@@ -42,7 +52,7 @@ final class RidgeNewton {
         Math.rint(
                 256
                     * (data.isRegression()
-                        ? 0.25 + Math.min(inputs, (double) inputs * inputs / rows.length)
+                        ? 0.25 + Math.min(4, (double) inputs * inputs / rows.length)
                         : 1 + inputs / (2.0 * data.outputs())))
             / 256;
     penalties = Tensor.full(Shape.of(inputs, 1), ridge).pad(0, 0, 0, 1);
@@ -52,7 +62,9 @@ final class RidgeNewton {
   /** More rows can hold rarer classes, and each step from zero gains about 1 in log odds. */
   static int defaultSteps(Dataset data) {
     double odds = data.split().training().length * (data.outputs() - 1.0);
-    return data.isRegression() ? 4 : (int) Math.max(5, Math.round(StrictMath.log(odds)));
+    return data.isRegression()
+        ? 4
+        : (int) Math.max(5, Math.min(MAX_STEPS, Math.round(StrictMath.log(odds))));
   }
 
   /** Takes the step of this number, from 0. The later ones are solved more exactly. */

@@ -1,6 +1,7 @@
 package io.crypten4j.data.internal.learn;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import io.crypten4j.autograd.Tensor;
@@ -13,6 +14,7 @@ import java.util.OptionalInt;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -39,7 +41,7 @@ class RidgeNewtonTest {
     Tensor residuals = y.sub(outputs == 1 ? fitted : fitted.softmax(1));
     double ridge =
         outputs == 1
-            ? 0.25 + Math.min(inputs, 1.0 * inputs * inputs / rows)
+            ? 0.25 + Math.min(4, 1.0 * inputs * inputs / rows)
             : 1 + inputs / (2.0 * outputs);
     Tensor gradient =
         residuals.t().matmul(x).sub(model.parameters().get(0).get().detach().mul(ridge));
@@ -66,6 +68,13 @@ class RidgeNewtonTest {
 
     assertThat(rare.select(0, 0).item()).isCloseTo(0.6, within(0.03));
     assertThat(rare.select(0, rows - 1).item()).isCloseTo(14.0 / 5880, within(0.001));
+  }
+
+  @Test
+  void tooManyRowsTimesClassesAreRefused() {
+    Tensor y = Tensor.zeros(1, 1000).expand(5001, 1000);
+    assertThatThrownBy(() -> fit(Tensor.zeros(5001, 1), y, OptionalInt.empty()))
+        .hasMessageContaining("--learner mlp");
   }
 
   private static Layer fit(Tensor x, Tensor y, OptionalInt steps) {
