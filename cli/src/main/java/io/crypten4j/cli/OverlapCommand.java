@@ -37,19 +37,16 @@ final class OverlapCommand implements Callable<Integer> {
   }
 
   private void overlap(Session mpc, Function<Party, Table> tables, Progress progress) {
-    JointOverlap.revealTo(mpc, flags.recipient(), tables, flags.options().withNotes(progress::note))
+    JointOverlap.revealTo(
+            mpc, flags.recipient.name(), tables, flags.options().withNotes(progress::note))
         .ifPresent(
             own ->
                 OutFolder.finish(
-                    mpc, job.out(), results -> own.write(results.draft(flags.result()))));
+                    mpc, job.out(), results -> own.write(results.draft(flags.recipient.file()))));
   }
 
   private void report() {
-    boolean here = !job.member.isMember() || job.member.name().equals(flags.recipient());
-    System.out.println(
-        "the groups were revealed to "
-            + flags.recipient()
-            + (here ? ", and are in " + flags.result() : ""));
+    flags.recipient.report(job, "the groups");
     System.out.println(
         "groups of under 10 matched ids are withheld; if those have under 10 together, so is the"
             + " smallest other group");
@@ -70,22 +67,10 @@ final class OverlapCommand implements Callable<Integer> {
             "The column of amounts, at whose owner an id may repeat (default: only count).")
     @Nullable String column;
 
-    @Option(
-        names = "--reveal-to",
-        paramLabel = "NAME",
-        description = "The party that gets groups.csv. Every party must name the same.")
-    @Nullable String recipient;
+    @Mixin RecipientFlag recipient = new RecipientFlag(this, "groups.csv");
 
     Flags() {
       super("overlap");
-    }
-
-    String recipient() {
-      return required(recipient, "--reveal-to NAME");
-    }
-
-    Path result() {
-      return out().resolve("groups.csv");
     }
 
     OverlapOptions options() {
@@ -98,7 +83,7 @@ final class OverlapCommand implements Callable<Integer> {
 
     @Override
     void check(List<String> parties, List<String> runningHere) {
-      requireParty("--reveal-to", recipient(), parties);
+      recipient.requireAmong(parties);
       // Refuses a bad --id before any member is started.
       options();
     }
@@ -106,16 +91,14 @@ final class OverlapCommand implements Callable<Integer> {
     @Override
     Optional<ResultFolder> openOut(
         List<String> parties, List<String> runningHere, List<Path> inputs) {
-      return runningHere.contains(recipient())
-          ? Optional.of(ResultFolder.open(out()).reading(inputs).writing(List.of(result())))
-          : Optional.empty();
+      return recipient.openOut(runningHere, inputs);
     }
 
     @Override
     void forward(List<String> arguments) {
       add(arguments, "--group-by", groupBy);
       add(arguments, "--column", column);
-      add(arguments, "--reveal-to", recipient);
+      recipient.forward(arguments);
     }
   }
 }

@@ -49,7 +49,7 @@ final class PredictCommand implements Callable<Integer> {
             .withRevealMatches(flags.revealMatches)
             .withRevealProbabilities(flags.revealProbabilities)
             .withNotes(progress::note);
-    JointPrediction.revealTo(mpc, flags.recipient(), tables, options)
+    JointPrediction.revealTo(mpc, flags.recipient.name(), tables, options)
         .ifPresent(own -> OutFolder.finish(mpc, job.out(), results -> write(own, results)));
   }
 
@@ -60,16 +60,12 @@ final class PredictCommand implements Callable<Integer> {
     } else {
       results.retire(flags.warnings());
     }
-    predictions.write(results.draft(flags.result()));
+    predictions.write(results.draft(flags.recipient.file()));
   }
 
   private void report() {
-    boolean here = !job.member.isMember() || job.member.name().equals(flags.recipient());
-    System.out.println(
-        "the predictions were revealed to "
-            + flags.recipient()
-            + (here ? ", and are in " + flags.result() : ""));
-    if (here && Files.exists(flags.warnings())) {
+    flags.recipient.report(job, "the predictions");
+    if (flags.recipient.isHere(job) && Files.exists(flags.warnings())) {
       System.out.println(
           "the rows with a capped or unknown value are listed in " + flags.warnings());
     }
@@ -79,11 +75,7 @@ final class PredictCommand implements Callable<Integer> {
     @Option(names = "--model", paramLabel = "DIR", description = "The --out of 'crypten train'.")
     @Nullable Path model;
 
-    @Option(
-        names = "--reveal-to",
-        paramLabel = "NAME",
-        description = "The party that gets predictions.csv. Every party must name the same.")
-    @Nullable String recipient;
+    @Mixin RecipientFlag recipient = new RecipientFlag(this, "predictions.csv");
 
     @Option(
         names = "--reveal-probabilities",
@@ -100,16 +92,8 @@ final class PredictCommand implements Callable<Integer> {
       return required(model, "--model DIR");
     }
 
-    Path result() {
-      return out().resolve("predictions.csv");
-    }
-
     Path warnings() {
       return out().resolve("warnings.csv");
-    }
-
-    String recipient() {
-      return required(recipient, "--reveal-to NAME");
     }
 
     /** Those who only lend their shares of a pooled model are known from the model. */
@@ -117,11 +101,11 @@ final class PredictCommand implements Callable<Integer> {
     List<String> localParties() {
       List<String> given = super.localParties();
       List<String> trained =
-          ModelFiles.saved(model(), recipient()).map(SaveInfo::parties).orElse(List.of());
+          ModelFiles.saved(model(), recipient.name()).map(SaveInfo::parties).orElse(List.of());
       if (trained.isEmpty() && given.size() < 2) {
         throw new IllegalArgumentException(
             "--model is %s; expected the folder that 'crypten train' wrote, with the shares of %s"
-                .formatted(model(), recipient()));
+                .formatted(model(), recipient.name()));
       }
       return trained.containsAll(given) && trained.size() > given.size() ? trained : given;
     }
@@ -129,7 +113,7 @@ final class PredictCommand implements Callable<Integer> {
     /** Only the loaded model tells whether the others' columns are needed. */
     @Override
     boolean needsFile(String party) {
-      return party.equals(recipient());
+      return party.equals(recipient.name());
     }
 
     @Override
@@ -138,27 +122,28 @@ final class PredictCommand implements Callable<Integer> {
         throw new IllegalArgumentException(
             "--model is " + model() + "; expected the folder that 'crypten train' wrote");
       }
-      requireParty("--reveal-to", recipient(), parties);
-      if (runningHere.contains(recipient())) {
-        file(recipient());
+      recipient.requireAmong(parties);
+      if (runningHere.contains(recipient.name())) {
+        file(recipient.name());
       }
     }
 
     @Override
     Optional<ResultFolder> openOut(
         List<String> parties, List<String> runningHere, List<Path> inputs) {
-      if (!runningHere.contains(recipient())) {
-        return Optional.empty();
-      }
-      ResultFolder folder = ResultFolder.open(out()).reading(inputs);
-      parties.forEach(party -> folder.reading(ModelFiles.model(model(), party)));
-      return Optional.of(folder.writing(List.of(result(), warnings())));
+      Optional<ResultFolder> folder = recipient.openOut(runningHere, inputs);
+      folder.ifPresent(
+          own -> {
+            parties.forEach(party -> own.reading(ModelFiles.model(model(), party)));
+            own.writing(List.of(recipient.file(), warnings()));
+          });
+      return folder;
     }
 
     @Override
     void forward(List<String> arguments) {
       add(arguments, "--model", model);
-      add(arguments, "--reveal-to", recipient);
+      recipient.forward(arguments);
       if (revealProbabilities) {
         arguments.add("--reveal-probabilities");
       }

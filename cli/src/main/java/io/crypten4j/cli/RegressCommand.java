@@ -37,28 +37,19 @@ final class RegressCommand implements Callable<Integer> {
 
   private void regress(Session mpc, Function<Party, Table> tables, Progress progress) {
     JointRegression.revealTo(
-            mpc, flags.recipient(), tables, flags.options().withNotes(progress::note))
+            mpc, flags.recipient.name(), tables, flags.options().withNotes(progress::note))
         .ifPresent(
             own ->
                 OutFolder.finish(
-                    mpc, job.out(), results -> own.write(results.draft(flags.result()))));
+                    mpc, job.out(), results -> own.write(results.draft(flags.recipient.file()))));
   }
 
   private void report() {
-    boolean here = !job.member.isMember() || job.member.name().equals(flags.recipient());
-    System.out.println(
-        "the coefficients were revealed to "
-            + flags.recipient()
-            + (here ? ", and are in " + flags.result() : ""));
+    flags.recipient.report(job, "the coefficients");
   }
 
   static final class Flags extends MatchingFlags {
-    @Option(
-        names = "--join",
-        description =
-            "Use the ids that all owners hold, in any order, and let nobody learn which they are."
-                + " Every party must give it.")
-    boolean join;
+    @Mixin JoinFlag join = new JoinFlag();
 
     @Option(
         names = "--label",
@@ -78,24 +69,12 @@ final class RegressCommand implements Callable<Integer> {
         description = "For cox: the time until the event or the censoring.")
     @Nullable String time;
 
-    @Option(
-        names = "--reveal-to",
-        paramLabel = "NAME",
-        description = "The party that gets coefficients.csv. Every party must name the same.")
-    @Nullable String recipient;
+    @Mixin RecipientFlag recipient = new RecipientFlag(this, "coefficients.csv");
 
     @Mixin ColumnFlags columns = new ColumnFlags();
 
     Flags() {
       super("regress");
-    }
-
-    Path result() {
-      return out().resolve("coefficients.csv");
-    }
-
-    String recipient() {
-      return required(recipient, "--reveal-to NAME");
     }
 
     RegressionOptions options() {
@@ -106,7 +85,7 @@ final class RegressCommand implements Callable<Integer> {
                   required(family, "--family linear|logistic|poisson|cox"))
               .withExactIds(exactIds)
               .withRevealMatches(revealMatches)
-              .withJoin(join)
+              .withJoin(join.given)
               .withIgnored(columns.ignored)
               .withCategorical(columns.categorical);
       return time == null ? options : options.withTime(time);
@@ -115,15 +94,13 @@ final class RegressCommand implements Callable<Integer> {
     @Override
     void check(List<String> parties, List<String> runningHere) {
       options().check();
-      requireParty("--reveal-to", recipient(), parties);
+      recipient.requireAmong(parties);
     }
 
     @Override
     Optional<ResultFolder> openOut(
         List<String> parties, List<String> runningHere, List<Path> inputs) {
-      return runningHere.contains(recipient())
-          ? Optional.of(ResultFolder.open(out()).reading(inputs).writing(List.of(result())))
-          : Optional.empty();
+      return recipient.openOut(runningHere, inputs);
     }
 
     @Override
@@ -131,10 +108,8 @@ final class RegressCommand implements Callable<Integer> {
       add(arguments, "--label", label);
       add(arguments, "--family", family);
       add(arguments, "--time", time);
-      add(arguments, "--reveal-to", recipient);
-      if (join) {
-        arguments.add("--join");
-      }
+      recipient.forward(arguments);
+      join.forward(arguments);
       columns.forward(arguments);
     }
   }

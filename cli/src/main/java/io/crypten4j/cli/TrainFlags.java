@@ -36,12 +36,7 @@ final class TrainFlags extends MatchingFlags {
 
   @Mixin ColumnFlags columns = new ColumnFlags();
 
-  @Option(
-      names = "--join",
-      description =
-          "Use the ids that all owners hold, in any order, and let nobody learn which they are."
-              + " Every party must give it.")
-  boolean join;
+  @Mixin JoinFlag join = new JoinFlag();
 
   @Option(
       names = "--learner",
@@ -107,7 +102,10 @@ final class TrainFlags extends MatchingFlags {
       options = options.withHidden(hidden.equals(List.of(0)) ? List.of() : hidden);
     }
     options =
-        options.withJoin(join).withIgnored(columns.ignored).withCategorical(columns.categorical);
+        options
+            .withJoin(join.given)
+            .withIgnored(columns.ignored)
+            .withCategorical(columns.categorical);
     options = task == null ? options : options.withTask(task);
     options = learner == null ? options : options.withLearner(learner);
     options = depth == null ? options : options.withDepth(depth);
@@ -144,9 +142,7 @@ final class TrainFlags extends MatchingFlags {
     columns.forward(arguments);
     add(arguments, "--learner", learner);
     add(arguments, "--depth", depth);
-    if (join) {
-      arguments.add("--join");
-    }
+    join.forward(arguments);
     hidden.forEach(size -> add(arguments, "--hidden", size));
     add(arguments, "--epochs", epochs);
     add(arguments, "--holdout", holdout);
