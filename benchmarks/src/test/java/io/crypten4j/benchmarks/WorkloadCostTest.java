@@ -13,6 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Rounds and bytes follow from the plan, so a test can hold them. Times are for the benchmark. */
+@Tag("long")
 class WorkloadCostTest {
   @ParameterizedTest
   @CsvSource({
@@ -34,7 +35,6 @@ class WorkloadCostTest {
     assertThat(cost(Protocol.DEALER, name)).containsExactly(rounds, bytes, dealerBytes);
   }
 
-  @Tag("long")
   @ParameterizedTest
   @CsvSource({
     "mul, 5, 84000000, 151000000",

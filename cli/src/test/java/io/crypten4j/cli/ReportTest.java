@@ -29,6 +29,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Tests {@code --report} on inspect, infer and train. In a command line, @ is the folder. */
 @Timeout(180)
+@Tag("long")
 class ReportTest {
   private static final String MODEL = " --model @/m.onnx --input input=@/x.npy --report @/r.html";
 
@@ -120,7 +121,6 @@ class ReportTest {
   }
 
   @Test
-  @Tag("long")
   void aRealInferenceReportsItsCostAndNoValue() throws IOException {
     writeModel(2, 123.25);
     Output output = run("infer --out @/out" + MODEL);
@@ -133,7 +133,6 @@ class ReportTest {
     assertThat(report().toString()).contains("\"tensors\":{}").doesNotContain("\"stats\":{");
   }
 
-  @Tag("long")
   @ParameterizedTest
   @CsvSource({"simulate, true", "dealer, false"})
   void trainReportsItsSteps(String protocol, boolean hasLoss) throws IOException {

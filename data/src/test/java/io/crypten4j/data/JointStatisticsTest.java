@@ -31,6 +31,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** In a pool, spaces part the amounts and slashes the owners. */
+@Tag("long")
 class JointStatisticsTest {
   private static final MathContext PRECISE = new MathContext(150);
 
@@ -67,13 +68,11 @@ class JointStatisticsTest {
   }
 
   @Test
-  @Tag("long")
   void poolsAMillionRowsOfTenOwners() {
     assertExact(Protocol.DEALER, randomPool(new Random(2), 10, 100_000));
   }
 
   @Test
-  @Tag("long")
   void matchesExactArithmeticOnRandomPools() {
     Random random = new Random(3);
     for (int i = 0; i < 40; i++) {

@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("long")
 class ImportedModelsTest {
   @TempDir Path folder;
 
@@ -54,7 +55,6 @@ class ImportedModelsTest {
   }
 
   @Test
-  @Tag("long")
   void similarSentencesGetSimilarVectors() throws IOException {
     for (String name : List.of("all-minilm-l6-v2.onnx", "all-minilm-l6-v2-tokenizer.json")) {
       try (InputStream in = getClass().getResourceAsStream("/" + name)) {

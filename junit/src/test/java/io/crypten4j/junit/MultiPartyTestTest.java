@@ -25,6 +25,7 @@ import org.junit.platform.testkit.engine.EngineExecutionResults;
 import org.junit.platform.testkit.engine.EngineTestKit;
 
 @Timeout(180)
+@Tag("long")
 class MultiPartyTestTest {
   /** The test JVM that {@link #membersEndWhenTheTestJvmIsKilled} kills. */
   public static void main(String[] arguments) {
@@ -57,7 +58,6 @@ class MultiPartyTestTest {
   }
 
   @Test
-  @Tag("long")
   void aFailureAfterTheMethodCounts() {
     assertThat(thrown(selectClass(Scenarios.BadCleanUp.class), FAILED))
         .hasMessageMatching("party\\d failed: .*could not clean up");
@@ -75,7 +75,6 @@ class MultiPartyTestTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"hangsInThreads", "hangsWhileAnotherIsSlow", "hangsInProcesses"})
-  @Tag("long")
   void namesThePartyThatHangsAndNotThoseThatWaitForIt(String name) {
     Throwable failure = thrown(scenario(name), FAILED);
     assertThat(failure).hasMessageMatching("party1 did not finish within \\d s");
@@ -86,13 +85,11 @@ class MultiPartyTestTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"assumesInThreads", "assumesInProcesses"})
-  @Tag("long")
   void aFailedAssumptionAborts(String name) {
     assertThat(thrown(scenario(name), ABORTED)).hasMessageContainingAll("party1", "no data here");
   }
 
   @Test
-  @Tag("long")
   void anExitFailsEvenWithStatusZero() {
     assertThat(thrown(scenario("exits"), FAILED))
         .hasMessage("party1 failed: its JVM exited with status 0 before the test ended")
@@ -113,7 +110,6 @@ class MultiPartyTestTest {
   }
 
   @Test
-  @Tag("long")
   void membersEndWhenTheTestJvmIsKilled(@TempDir Path temporary) throws Exception {
     Path folder = Files.createDirectory(temporary.resolve("with space"));
     Path signal = folder.resolve("signal");

@@ -18,11 +18,13 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("long")
 class OptimizerTest {
   private static final Map<String, Tensor> TORCH = TorchValues.CASES.get("training");
   private static final List<String> NAMES = List.of("a", "b", "c");

@@ -13,10 +13,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import org.assertj.core.api.SoftAssertions;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The exact price of the basic operations, on fresh operands of 64 by 64. */
+@Tag("long")
 class CostContractTest {
   private static final Shape SHAPE = Shape.of(64, 64);
 

@@ -19,12 +19,14 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Gradients keep their digits through many layers, with nobody scaling the loss. */
+@Tag("long")
 class GradientDigitsTest {
   private static Layer deep(Layer activation, int depth) {
     Random random = new Random(1);

@@ -20,12 +20,14 @@ import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A function that is spelled out in small steps has the value and the gradient of the whole. */
+@Tag("long")
 class WholeFunctionsTest {
   private static final Map<String, UnaryOperator<Tensor>> NORMS =
       Map.of(

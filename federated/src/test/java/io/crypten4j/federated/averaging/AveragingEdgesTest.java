@@ -42,6 +42,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Messages that are too large or slow, and files from an earlier job. */
 @Timeout(120)
+@Tag("long")
 class AveragingEdgesTest {
   @TempDir Path folder;
 
@@ -116,7 +117,6 @@ class AveragingEdgesTest {
   }
 
   @Test
-  @Tag("long")
   void theCoordinatorStaysUntilASlowParticipantHasTheFinalWeights() throws Exception {
     Map<String, Tensor> large = Map.of("w", Tensor.zeros(1 << 21));
     Plan plan =

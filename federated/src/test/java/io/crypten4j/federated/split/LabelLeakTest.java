@@ -30,12 +30,14 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
  * Party b has columns that say nothing of a's labels, and tries to sort the rows of one batch by
  * what it is shown, holds or receives.
  */
+@Tag("long")
 class LabelLeakTest {
   private static final int ROWS = 512;
   private static final int INPUTS = 600;

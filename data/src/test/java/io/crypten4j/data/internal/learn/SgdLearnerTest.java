@@ -15,10 +15,12 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The defaults on tables of several kinds, in the clear, where they are quick to try. */
+@Tag("long")
 class SgdLearnerTest {
   private static final TrainingOptions DEFAULTS =
       TrainingOptions.of("id", "y").withLearner(Learner.MLP);

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,6 +32,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Pooled owners who write the label in different ways. */
 @Timeout(300)
+@Tag("long")
 class LabelCodingsTest {
   private static final TrainingOptions OPTIONS =
       TrainingOptions.of("id", "y").withHidden(List.of()).withEpochs(1);

@@ -53,6 +53,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Owners with the same columns and different rows. */
 @Timeout(600)
+@Tag("long")
 class PooledRowsTest {
   private static final List<String> NAMES = List.of("a", "b", "c");
   private static final TrainingOptions OPTIONS =
@@ -218,7 +219,6 @@ class PooledRowsTest {
   }
 
   @Test
-  @Tag("long")
   void twoPartiesNeedNoDealer() {
     run.settings = run.settings.withProtocol(Protocol.TWO_PARTY);
     IntFunction<String> cells = row -> u[row] + ",k" + row % 2 + "," + (row % 2 == 0);
