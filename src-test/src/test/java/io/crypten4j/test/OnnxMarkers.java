@@ -14,7 +14,10 @@ import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
 
 /** Values to plant in a model's constants, and a search for them in what members send. */
 final class OnnxMarkers {
@@ -84,11 +87,27 @@ final class OnnxMarkers {
     return bytes.array();
   }
 
+  static void assertNoMarker(List<byte[]> sent) {
+    assertThat(markersIn(sent)).isEmpty();
+  }
+
+  /**
+   * For a run that sends masked bits. In fixed point {@link #REAL} is two bytes and six zeros, as a
+   * short vector of bits is by chance. A constant that is sent in the clear comes again in a second
+   * run.
+   */
+  static void assertNoMarkerInRunsOf(Supplier<List<byte[]>> run) {
+    Set<String> found = markersIn(run.get());
+    if (!found.isEmpty()) {
+      assertThat(markersIn(run.get())).doesNotContainAnyElementsOf(found);
+    }
+  }
+
   /**
    * Four or five bytes may turn up among shares by chance, so they count only in a message that
    * holds the graph.
    */
-  static void assertNoMarker(List<byte[]> sent) {
+  private static Set<String> markersIn(List<byte[]> sent) {
     List<String> markers = new ArrayList<>(List.of(TEXT, text(bytes(INTEGER))));
     String varint = "";
     for (long rest = INTEGER; rest > 0; rest >>= 7) {
@@ -104,13 +123,15 @@ final class OnnxMarkers {
       }
     }
     assertThat(sent).isNotEmpty();
+    Set<String> found = new HashSet<>();
     for (byte[] message : sent) {
       String text = text(message);
-      assertThat(markers).noneMatch(text::contains);
+      markers.stream().filter(text::contains).forEach(found::add);
       if (text.contains("the_")) {
-        assertThat(shortMarkers).noneMatch(text::contains);
+        shortMarkers.stream().filter(text::contains).forEach(found::add);
       }
     }
+    return found;
   }
 
   private static String text(byte[] bytes) {

@@ -8,10 +8,11 @@ import static io.crypten4j.test.OnnxMarkers.SMALL;
 import static io.crypten4j.test.OnnxMarkers.TEXT;
 import static io.crypten4j.test.OnnxMarkers.WEIGHTS;
 import static io.crypten4j.test.OnnxMarkers.WIDE;
-import static io.crypten4j.test.OnnxMarkers.assertNoMarker;
+import static io.crypten4j.test.OnnxMarkers.assertNoMarkerInRunsOf;
 import static io.crypten4j.test.OnnxMarkers.of;
 import static io.crypten4j.test.OnnxMarkers.tapped;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
@@ -25,6 +26,8 @@ import io.crypten4j.nn.onnx.OnnxModel;
 import io.crypten4j.nn.onnx.internal.graph.ElementType;
 import io.crypten4j.nn.onnx.internal.graph.Tensors;
 import io.crypten4j.test.OnnxMarkers.Case;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -215,6 +218,10 @@ class OnnxSecrecyTest {
   }
 
   private static void assertRightAndSecret(OnnxModel plain) {
+    assertNoMarkerInRunsOf(() -> sentForARightResult(plain));
+  }
+
+  private static List<byte[]> sentForARightResult(OnnxModel plain) {
     List<byte[]> sent = new CopyOnWriteArrayList<>();
     PlainTensor got =
         SETUP
@@ -241,7 +248,18 @@ class OnnxSecrecyTest {
       assertThat(got.toDoubles()[i])
           .isCloseTo(value, within(room + (Math.abs(value) < 100 ? room * Math.abs(value) : 0)));
     }
-    assertNoMarker(sent);
+    return sent;
+  }
+
+  @Test
+  void aConstantInTheClearIsFound() {
+    byte[] word =
+        ByteBuffer.allocate(Long.BYTES)
+            .order(ByteOrder.LITTLE_ENDIAN)
+            .putLong(Math.round(REAL * 65536.0))
+            .array();
+    assertThatThrownBy(() -> assertNoMarkerInRunsOf(() -> List.of(word)))
+        .isInstanceOf(AssertionError.class);
   }
 
   @Test
