@@ -6,6 +6,7 @@ import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /**
@@ -45,7 +46,12 @@ public final class AllToAll {
 
   /** The parties that pass true. */
   public static List<Party> revealWho(Session session, boolean here) {
-    List<byte[]> answers = revealBytes(session, new byte[here ? 1 : 0]);
+    return revealWho(session, party -> here);
+  }
+
+  /** The parties that pass a test, which runs at the party that it is given. */
+  public static List<Party> revealWho(Session session, Predicate<Party> test) {
+    List<byte[]> answers = revealBytes(session, party -> new byte[test.test(party) ? 1 : 0]);
     return session.parties().stream()
         .filter(party -> answers.get(party.rank()).length > 0)
         .toList();

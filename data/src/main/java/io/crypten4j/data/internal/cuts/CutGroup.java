@@ -1,7 +1,6 @@
 package io.crypten4j.data.internal.cuts;
 
 import io.crypten4j.autograd.Tensor;
-import java.util.Arrays;
 import java.util.function.Function;
 
 /**
@@ -15,9 +14,5 @@ public record CutGroup(
     Tensor inputs, Tensor thresholds, Function<int[], Tensor> below, boolean comparedInSecret) {
   int size() {
     return inputs.size(0);
-  }
-
-  static Tensor numbers(int[] values) {
-    return Tensor.ofLongs(Arrays.stream(values).asLongStream().toArray());
   }
 }

@@ -8,6 +8,7 @@ import io.crypten4j.core.Settings;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.spi.AllToAll;
 import io.crypten4j.data.DataException;
+import io.crypten4j.data.internal.parties.Integers;
 import io.crypten4j.data.internal.parties.PartyLocal;
 import io.crypten4j.data.internal.prepare.Feature;
 import io.crypten4j.data.internal.prepare.RoundedShares;
@@ -94,7 +95,7 @@ public record OwnersCuts(List<Block> blocks) implements CutSource {
     return new CutGroup(
         inputs.add(first),
         thresholds,
-        rows -> own.indexSelect(0, CutGroup.numbers(rows)).matmul(tested).lt(thresholds),
+        rows -> own.indexSelect(0, Integers.vector(rows)).matmul(tested).lt(thresholds),
         true);
   }
 }

@@ -2,6 +2,7 @@ package io.crypten4j.data.internal.cuts;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.DType;
+import io.crypten4j.data.internal.parties.Integers;
 import io.crypten4j.data.internal.prepare.RoundedShares;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -38,12 +39,12 @@ public final class PooledCuts implements CutSource {
       int[] ranks = IntStream.range(1, buckets).map(b -> b * size / buckets).distinct().toArray();
       // The training rows are in a random order.
       Tensor quantiles =
-          x.indexSelect(0, CutGroup.numbers(Arrays.copyOf(training, size)))
-              .indexSelect(1, CutGroup.numbers(numbers))
+          x.indexSelect(0, Integers.vector(Arrays.copyOf(training, size)))
+              .indexSelect(1, Integers.vector(numbers))
               .t()
               .sort(1)
               .values()
-              .indexSelect(1, CutGroup.numbers(ranks));
+              .indexSelect(1, Integers.vector(ranks));
       groups.add(
           group(
               x,
@@ -55,12 +56,12 @@ public final class PooledCuts implements CutSource {
 
   /** The thresholds are by input and cut. */
   private static CutGroup group(Tensor x, int[] inputs, Tensor thresholds) {
-    Tensor numbers = CutGroup.numbers(inputs);
+    Tensor numbers = Integers.vector(inputs);
     return new CutGroup(
         numbers.to(DType.REAL).unsqueeze(1).expand(thresholds.shape()).flatten(),
         thresholds.flatten(),
         rows ->
-            x.indexSelect(0, CutGroup.numbers(rows))
+            x.indexSelect(0, Integers.vector(rows))
                 .indexSelect(1, numbers)
                 .unsqueeze(2)
                 .lt(thresholds)

@@ -4,8 +4,8 @@ import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Party;
 import io.crypten4j.data.internal.cuts.CutSource;
 import io.crypten4j.data.internal.cuts.OwnersCuts;
+import io.crypten4j.data.internal.parties.Integers;
 import io.crypten4j.data.internal.prepare.Split;
-import java.util.Arrays;
 import java.util.Optional;
 
 /**
@@ -49,6 +49,6 @@ public record Dataset(
   }
 
   public static Tensor select(Tensor table, int[] rows) {
-    return table.indexSelect(0, Tensor.ofLongs(Arrays.stream(rows).asLongStream().toArray()));
+    return table.indexSelect(0, Integers.vector(rows));
   }
 }

@@ -94,7 +94,7 @@ final class Boosting implements TabularLearner.Trainer {
 
   /**
    * The gain below which a tree mostly fits noise. The best of many chi-squares grows with the
-   * logarithm of their number, and the factors were chosen on 26 public tables.
+   * logarithm of their number, and the factors were chosen by trial on 26 tables.
    */
   private double noise(int cuts) {
     double ofOneCut = StrictMath.log(cuts + 1.0) + Math.max(0, data.outputs() - 2) / 2.0;

@@ -95,10 +95,7 @@ public final class OverlapJob {
   }
 
   private Party ownerOf(String flag, String column, PartyLocal<CsvTable> tables) {
-    List<byte[]> answers =
-        AllToAll.revealBytes(mpc, party -> new byte[tables.of(party).has(column) ? 1 : 0]);
-    List<Party> owners =
-        mpc.parties().stream().filter(party -> answers.get(party.rank()).length > 0).toList();
+    List<Party> owners = AllToAll.revealWho(mpc, party -> tables.of(party).has(column));
     if (owners.size() != 1) {
       throw new DataException(
           "%s is %s, but %s"

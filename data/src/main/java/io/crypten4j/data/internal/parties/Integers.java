@@ -42,6 +42,11 @@ public final class Integers {
     return Tensor.ofLongs(IntStream.range(0, length).mapToLong(element).toArray());
   }
 
+  /** A public vector of these, such as the indices of rows. */
+  public static Tensor vector(int[] values) {
+    return vector(values.length, i -> values[i]);
+  }
+
   /** How many of the booleans along a dimension are true. */
   public static Tensor count(Tensor booleans, int dim) {
     return booleans.to(DType.INT).sum(dim);

@@ -44,12 +44,7 @@ final class RegressionTables {
   }
 
   private Party holder(PartyLocal<CsvTable> whole, String role, String column) {
-    List<String> has =
-        AllToAll.revealText(mpc, party -> String.valueOf(whole.of(party).has(column)));
-    List<Party> holders =
-        mpc.parties().stream()
-            .filter(party -> Boolean.parseBoolean(has.get(party.rank())))
-            .toList();
+    List<Party> holders = AllToAll.revealWho(mpc, party -> whole.of(party).has(column));
     if (holders.size() == 1) {
       return holders.get(0);
     }

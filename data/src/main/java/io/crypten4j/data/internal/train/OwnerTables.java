@@ -29,12 +29,8 @@ record OwnerTables(Session mpc, PartyLocal<CsvTable> tables, Optional<Party> lab
     PartyLocal<CsvTable> tables =
         PartyLocal.make(mpc, party -> checked(source.apply(party), options));
     options.columns().requireKnown(mpc, tables, options::reserves);
-    List<String> hasLabel =
-        AllToAll.revealText(mpc, party -> String.valueOf(tables.of(party).has(options.label())));
     List<Party> labelOwners =
-        mpc.parties().stream()
-            .filter(party -> Boolean.parseBoolean(hasLabel.get(party.rank())))
-            .toList();
+        AllToAll.revealWho(mpc, party -> tables.of(party).has(options.label()));
     if (labelOwners.size() == 1) {
       return new OwnerTables(
           mpc, JoinedColumns.commonRows(mpc, tables, options), Optional.of(labelOwners.get(0)));
