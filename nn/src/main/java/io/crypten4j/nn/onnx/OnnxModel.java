@@ -213,8 +213,7 @@ public final class OnnxModel implements Layer {
 
   /** Runs the graph on inputs by name, plain or secret, and gives its outputs by name, in order. */
   public Map<String, Tensor> run(Map<String, Tensor> inputs) {
-    Map<String, Tensor> values = new HashMap<>(constants);
-    parameters.forEach((name, parameter) -> values.put(name, parameter.get()));
+    Map<String, Tensor> values = values();
     values.putAll(Signatures.check(file.inputs(), inputs));
     Iterator<Tensor> results = program.run(values).iterator();
     Map<String, Tensor> outputs = new LinkedHashMap<>();
@@ -281,6 +280,26 @@ public final class OnnxModel implements Layer {
       }
     }
     return model.build().toByteArray();
+  }
+
+  ModelFile file() {
+    return file;
+  }
+
+  /** A new map of the constants and the parameters' current values. */
+  Map<String, Tensor> values() {
+    Map<String, Tensor> values = new HashMap<>(constants);
+    parameters.forEach((name, parameter) -> values.put(name, parameter.get()));
+    return values;
+  }
+
+  /** Another graph, over these values and some more. Its parameters are its own. */
+  OnnxModel rewritten(ModelProto architecture, Map<String, Tensor> added) {
+    return new OnnxModel(
+        new ModelFile(architecture, Map.of(), file.refusal()),
+        tensor ->
+            Objects.requireNonNullElseGet(
+                added.get(tensor.getName()), () -> value(tensor.getName())));
   }
 
   void requireInputsCanBeSecret() {

@@ -54,7 +54,7 @@ public final class Disclosure {
   public Disclosure(GraphProto graph, int opset, Constants constants, Set<String> parameters) {
     this.graph = graph;
     this.parameters = parameters;
-    List<Constant> used = constants.usedBy(graph);
+    List<Constant> used = constants.usedBy(graph).stream().filter(Disclosure::mayHaveRole).toList();
     flow = new Flow(graph, opset);
     settings = new SettingSources(flow, graph.getInputList());
     conventions = new Conventions(graph, used);
@@ -89,6 +89,10 @@ public final class Disclosure {
     refuseInputs();
   }
 
+  private static boolean mayHaveRole(Constant constant) {
+    return constant.origin() != Constants.Origin.CONFIDENTIAL;
+  }
+
   private Stream<Use> operands() {
     return flow.nodes().stream().flatMap(flow::operands);
   }
@@ -110,7 +114,9 @@ public final class Disclosure {
     boolean parameter = parameters.contains(name);
     boolean refused =
         setting.isPresent()
-            && (parameter || !settings.isLiteral(constant, data.contains(name), conventions));
+            && (parameter
+                || !mayHaveRole(constant)
+                || !settings.isLiteral(constant, data.contains(name), conventions));
     if (refused) {
       refusals.add(SettingSources.refusal(setting.orElseThrow(), "the weight '" + name + "'"));
     }
@@ -119,7 +125,11 @@ public final class Disclosure {
             && forPositions.contains(name)
             && data.contains(name)
             && !conventions.isPattern(constant.values());
-    if (parameter || refused || alsoWeight || uses.stream().noneMatch(this::isPublic)) {
+    if (parameter
+        || !mayHaveRole(constant)
+        || refused
+        || alsoWeight
+        || uses.stream().noneMatch(this::isPublic)) {
       hide(name, constant, parameter, uses);
       return;
     }

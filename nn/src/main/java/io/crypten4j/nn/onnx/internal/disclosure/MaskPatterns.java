@@ -53,6 +53,7 @@ public final class MaskPatterns {
   private static boolean hasPattern(Constant mask) {
     double value = Conventions.soleValue(mask.values());
     return mask.values().dtype() == DType.REAL
+        && mask.origin() != Constants.Origin.CONFIDENTIAL
         && value <= MaskRoles.MASKED
         && Conventions.isRound(value, mask.type())
         && Conventions.elements(mask.values()).anyMatch(each -> each == 0)

@@ -28,6 +28,8 @@ public final class Constants {
     INITIALIZER,
     /** As they write literals. */
     NODE,
+    /** Made from a classical model's attributes. It is no parameter, and has no role. */
+    CONFIDENTIAL,
     /** Made here, from nothing that is private. */
     FILLER
   }
@@ -41,6 +43,7 @@ public final class Constants {
     public boolean looksLearnt() {
       Shape shape = values.shape();
       return values.dtype() == DType.REAL
+          && origin != Origin.CONFIDENTIAL
           && (shape.numel() > 1 || (origin == Origin.INITIALIZER && shape.rank() > 0));
     }
   }
@@ -83,7 +86,8 @@ public final class Constants {
         .filter(input -> !initialized.contains(input.getName()))
         .forEach(bare::addInput);
     for (TensorProto tensor : graph.getInitializerList()) {
-      lift(tensor.getName(), tensor, Origin.INITIALIZER, main, bare);
+      Origin origin = tensor.getConfidential() ? Origin.CONFIDENTIAL : Origin.INITIALIZER;
+      lift(tensor.getName(), tensor, origin, main, bare);
     }
     for (NodeProto node : graph.getNodeList()) {
       if (node.getOpType().equals("Constant")) {

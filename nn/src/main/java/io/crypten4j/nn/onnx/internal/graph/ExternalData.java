@@ -22,7 +22,7 @@ public final class ExternalData {
   }
 
   /** The tensor with its data inside it. */
-  TensorProto resolve(TensorProto tensor) {
+  public TensorProto resolve(TensorProto tensor) {
     if (tensor.getDataLocation() != EXTERNAL) {
       return tensor;
     }

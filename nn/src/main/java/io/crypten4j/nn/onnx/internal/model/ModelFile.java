@@ -17,6 +17,7 @@ import io.crypten4j.nn.onnx.internal.graph.ExternalData;
 import io.crypten4j.nn.onnx.internal.graph.Graphs;
 import io.crypten4j.nn.onnx.internal.graph.Signatures;
 import io.crypten4j.nn.onnx.internal.graph.Tensors;
+import io.crypten4j.nn.onnx.internal.ml.lowering.MlLowering;
 import io.crypten4j.nn.onnx.internal.wire.GraphProto;
 import io.crypten4j.nn.onnx.internal.wire.ModelProto;
 import io.crypten4j.nn.onnx.internal.wire.NodeProto;
@@ -58,8 +59,9 @@ public record ModelFile(
             "it is larger than 2 GB; save its weights as external data");
       }
       ModelProto model = parse(Files.readAllBytes(path));
-      return split(
-          model, new ExternalData(Objects.requireNonNull(path.toAbsolutePath().getParent())));
+      ExternalData external =
+          new ExternalData(Objects.requireNonNull(path.toAbsolutePath().getParent()));
+      return split(MlLowering.apply(model, external), external);
     } catch (InvalidProtocolBufferException e) {
       throw new IllegalArgumentException(
           path + ": it is cut short or damaged, or is not an ONNX model", e);
@@ -73,6 +75,7 @@ public record ModelFile(
   /** Another party's architecture. */
   public static ModelFile received(byte[] bytes) throws InvalidProtocolBufferException {
     ModelProto architecture = parse(bytes);
+    Graphs.opset(architecture);
     GraphProto graph = GraphCheck.sorted(architecture.getGraph());
     if (Graphs.allNodes(graph).anyMatch(ModelFile::holdsConstants)) {
       throw new IllegalArgumentException("it has constants outside its main graph's initializers");
@@ -105,11 +108,11 @@ public record ModelFile(
       throw new IllegalArgumentException(
           "it has no graph with outputs: it is cut short, or is not an ONNX model");
     }
-    Graphs.opset(model);
     return model;
   }
 
   private static ModelFile split(ModelProto model, ExternalData external) {
+    Graphs.opset(model);
     Constants constants = new Constants(external);
     GraphProto graph =
         BatchNormFolding.apply(constants.extract(GraphCheck.sorted(model.getGraph())), constants);

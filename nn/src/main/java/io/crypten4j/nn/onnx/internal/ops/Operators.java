@@ -2,6 +2,7 @@ package io.crypten4j.nn.onnx.internal.ops;
 
 import io.crypten4j.nn.onnx.internal.call.Operator;
 import io.crypten4j.nn.onnx.internal.call.OperatorTable;
+import io.crypten4j.nn.onnx.internal.ml.ops.MlOperators;
 import java.util.Optional;
 
 /** The standard's operators by name. */
@@ -26,6 +27,7 @@ public final class Operators {
     Recurrent.addTo(TABLE);
     Training.addTo(TABLE);
     ControlFlow.addTo(TABLE);
+    MlOperators.addTo(TABLE);
   }
 
   private Operators() {}

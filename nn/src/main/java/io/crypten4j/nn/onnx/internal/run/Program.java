@@ -90,6 +90,10 @@ public final class Program implements Call.Subgraph {
 
   /** Takes over the map, which holds the inputs and the constants. */
   public List<Tensor> run(Map<String, Tensor> scope) {
+    return run(scope, Interceptor.NONE);
+  }
+
+  public List<Tensor> run(Map<String, Tensor> scope, Interceptor interceptor) {
     SizeForecast forecast = new SizeForecast(scope);
     for (Step step : steps) {
       NodeProto node = step.instruction().node();
@@ -103,7 +107,7 @@ public final class Program implements Call.Subgraph {
     for (Step step : steps) {
       NodeProto node = step.instruction().node();
       List<Tensor> results =
-          Scopes.within(new Scopes.Layer(Graphs.name(node)), () -> apply(step, scope));
+          Scopes.within(new Scopes.Layer(Graphs.name(node)), () -> apply(step, scope, interceptor));
       for (int i = 0; i < node.getOutputCount(); i++) {
         if (i < results.size()) {
           scope.put(node.getOutput(i), results.get(i));
@@ -117,11 +121,16 @@ public final class Program implements Call.Subgraph {
     return outputs.stream().map(name -> Objects.requireNonNull(scope.get(name))).toList();
   }
 
-  private List<Tensor> apply(Step step, Map<String, Tensor> scope) {
+  private List<Tensor> apply(Step step, Map<String, Tensor> scope, Interceptor interceptor) {
     NodeProto node = step.instruction().node();
     Call call = new Call(node, opset, types, step.subgraphs(), scope);
     return asNode(
-        node, () -> TypedResults.of(node, types, call, step.instruction().apply().apply(call)));
+        node,
+        () ->
+            interceptor.run(
+                node,
+                scope,
+                () -> TypedResults.of(node, types, call, step.instruction().apply().apply(call))));
   }
 
   /** Runs code under the limit on sizes, and gives its errors the node's name. */
