@@ -176,6 +176,14 @@ public final class Alarms {
         Objects.requireNonNull(unions.get(0).fingerprints));
   }
 
+  /**
+   * One word for each line of each vector, which is zero unless a bit of the line is set. Never
+   * open it.
+   */
+  public BitShare fingerprintsOfLines(List<BitShare> vectors, int lines) {
+    return fingerprints.ofLines(vectors, lines);
+  }
+
   /** Plans all that waits. */
   public void plan() {
     if (waiting.isEmpty()) {

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,10 +54,25 @@ final class Fingerprints {
               : new BitMap.Fingerprints.Row(
                   number.apply(span.bits()), span.from(), alarm.length, terms));
     }
-    hash = hash == null ? new PolynomialHash(coin()) : hash;
+
     BitShare words =
-        backend.apply(new BitMap.Fingerprints(hash, rows), List.copyOf(operands.keySet()));
+        backend.apply(new BitMap.Fingerprints(hash(), rows), List.copyOf(operands.keySet()));
     alarms.forEach(alarm -> alarm.fingerprints = words);
+  }
+
+  BitShare ofLines(List<BitShare> vectors, int lines) {
+    int width = vectors.get(0).length() / lines;
+    List<BitMap.Fingerprints.Row> rows =
+        IntStream.range(0, vectors.size() * lines)
+            .mapToObj(
+                i -> new BitMap.Fingerprints.Row(i / lines, i % lines * width, width, List.of()))
+            .toList();
+    return backend.apply(new BitMap.Fingerprints(hash(), rows), vectors);
+  }
+
+  private PolynomialHash hash() {
+    hash = hash == null ? new PolynomialHash(coin()) : hash;
+    return hash;
   }
 
   private long coin() {

@@ -206,6 +206,12 @@ public abstract class Backend {
     return apply(concat, pieces);
   }
 
+  /**
+   * Says that x will be joined to others and multiplied, so that a protocol may open it under its
+   * mask now.
+   */
+  public void maskAhead(Share x) {}
+
   /** {@code a - b}, where each takes part in several differences and may be worth opening once. */
   public Share differenceOfReused(Share a, Share b) {
     return apply(new LinearMap.Combination(1, -1), a, b);

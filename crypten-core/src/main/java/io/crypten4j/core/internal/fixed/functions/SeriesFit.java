@@ -11,7 +11,7 @@ import java.util.function.DoubleUnaryOperator;
  * least squares with a ridge that keeps the coefficients small. Java's arithmetic is strict, so
  * every party finds the same bits.
  */
-final class SeriesFit {
+public final class SeriesFit {
   private static final int POINTS = 320;
   private static final int MAX_HARMONICS = 64;
   private static final int MAX_COLUMNS = 2 * MAX_HARMONICS + 1;
@@ -27,7 +27,7 @@ final class SeriesFit {
     this.ridge = ridge;
   }
 
-  static Series fit(
+  public static Series fit(
       DoubleUnaryOperator function, double low, double high, double period, double tolerance) {
     SeriesFit fit = new SeriesFit(tolerance / 4);
     for (int i = 0; i < POINTS; i++) {

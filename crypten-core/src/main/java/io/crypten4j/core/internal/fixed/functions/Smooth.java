@@ -28,14 +28,18 @@ public final class Smooth {
   private Smooth() {}
 
   public static Fixed curve(Fixed x, Curve curve) {
+    return curve(x, curve, x.scale());
+  }
+
+  /** The same at a scale that may be coarser than the argument's, which takes no more rounds. */
+  public static Fixed curve(Fixed x, Curve curve, int scale) {
     Planner planner = x.planner();
-    int scale = x.scale();
     int accurateBits = Math.min(scale, MAX_ACCURATE_BITS);
     Core core = CORES.computeIfAbsent(new Key(curve, accurateBits), Smooth::fit);
-    long multiplier = Math.round(Math.scalb(1 / core.period(), Long.SIZE - scale));
+    long multiplier = Math.round(Math.scalb(1 / core.period(), Long.SIZE - x.scale()));
     List<BitShare> below =
         x.roughlyLessThan(x.raw(-core.halfWidth()), x.raw(core.halfWidth() + Fixed.ROUGHNESS));
-    long left = x.raw(curve.left);
+    long left = (long) curve.left << scale;
     int fineScale = 62 - core.wholeBits();
     Fixed fine =
         x.with(
@@ -43,18 +47,21 @@ public final class Smooth {
                 .backend()
                 .shortSeries(x.flat(), multiplier, core.series(), fineScale, accurateBits),
             fineScale);
-    Fixed whole = curve.rightSlope == 0 ? fine : fine.plus(x.relabelled(scale + 1));
+    Fixed whole = curve.rightSlope == 0 ? fine : fine.plus(x.relabelled(x.scale() + 1));
     Fixed inside =
         whole
             .withScale(scale)
             .affine(1, -left)
             .keptWhere(planner.backend().xor(below.get(0), below.get(1)));
-    Pieces tail = new Pieces(new long[] {curve.rightSlope}, new long[] {x.raw(curve.right) - left});
+    Pieces tail =
+        new Pieces(
+            new long[] {curve.rightSlope}, new long[] {((long) curve.right << scale) - left});
     List<BitShare> above = List.of(planner.backend().not(below.get(1)));
     Share right =
         planner
             .backend()
-            .piecewise(above, curve.rightSlope == 0 ? null : x.flat(), List.of(tail))
+            .piecewise(
+                above, curve.rightSlope == 0 ? null : x.withScale(scale).flat(), List.of(tail))
             .get(0);
     return inside.plus(x.with(right, scale)).affine(1, left);
   }

@@ -17,6 +17,7 @@ import io.crypten4j.core.spi.words.layout.Shapes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -65,21 +66,33 @@ public final class Tournament implements Choice {
   private final Limbs values;
 
   public Tournament(Limbs x, int dim) {
+    this(x, dim, Tournament::affordableArity);
+  }
+
+  /** With the largest groups at every level, whatever they cost. */
+  public static Tournament ofFewRounds(Limbs x, int dim) {
+    return new Tournament(x, dim, elements -> MAX_ARITY);
+  }
+
+  private Tournament(Limbs x, int dim, IntToLongFunction affordable) {
     this.planner = x.planner();
     this.dim = dim;
     Limbs left = x.active();
     while (left.shape().size(dim) > 1) {
-      left = play(left, arity(left.shape().size(dim), left.shape().numel()));
+      left =
+          play(left, arity(left.shape().size(dim), affordable.applyAsLong(left.shape().numel())));
     }
     values = left;
   }
 
-  private static int arity(int size, int elements) {
-    if (elements > MANY_ELEMENTS) {
-      return 2;
-    }
-    long affordable =
-        Math.max(MIN_ARITY, Math.min(MAX_ARITY, 2 * CHEAP_COMPARISONS / Math.max(1, elements) + 1));
+  private static long affordableArity(int elements) {
+    return elements > MANY_ELEMENTS
+        ? 2
+        : Math.max(
+            MIN_ARITY, Math.min(MAX_ARITY, 2 * CHEAP_COMPARISONS / Math.max(1, elements) + 1));
+  }
+
+  private static int arity(int size, long affordable) {
     int levels = levelsFor(size, affordable);
     int arity = 2;
     while (levelsFor(size, arity) > levels) {

@@ -124,6 +124,11 @@ class DealerBackend extends AdditiveBackend {
     return joined;
   }
 
+  @Override
+  public void maskAhead(Share x) {
+    online.masked(AdditiveShare.of(x));
+  }
+
   private Cell difference(Cell a, Cell b) {
     return AdditiveShare.of(
             apply(new LinearMap.Combination(1, -1), online.shared(a), online.shared(b)))

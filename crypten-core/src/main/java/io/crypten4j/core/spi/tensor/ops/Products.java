@@ -19,6 +19,7 @@ import io.crypten4j.core.spi.words.layout.Bilinear;
 import io.crypten4j.core.spi.words.layout.Shapes;
 import io.crypten4j.core.spi.words.ring.ConvGeometry;
 import java.util.Arrays;
+import java.util.List;
 
 /** Matrix products and convolutions. Each result is rounded once, after all its terms are added. */
 public final class Products {
@@ -26,6 +27,14 @@ public final class Products {
 
   /** Both operands have at least two dimensions. Those before the last two broadcast. */
   public static Value matmul(Value a, Value b) {
+    List<Value> both = asMatrices(a, b);
+    Value x = both.get(0);
+    Value y = both.get(1);
+    return apply(Operation.of("matmul", x, y), new Bilinear.MatrixProduct(), x, y);
+  }
+
+  /** The operands of a matrix product, with the same leading dimensions. */
+  static List<Value> asMatrices(Value a, Value b) {
     Shape left = a.shape();
     Shape right = b.shape();
     if (left.rank() < 2 || right.rank() < 2 || left.size(-1) != right.size(-2)) {
@@ -40,7 +49,7 @@ public final class Products {
     }
     Value x = Movement.expand(a, batch.with(-2, left.size(-2)).with(-1, left.size(-1)));
     Value y = Movement.expand(b, batch.with(-2, right.size(-2)).with(-1, right.size(-1)));
-    return apply(Operation.of("matmul", x, y), new Bilinear.MatrixProduct(), x, y);
+    return List.of(x, y);
   }
 
   /** The caller has checked that the operands' shapes are those of the geometry. */

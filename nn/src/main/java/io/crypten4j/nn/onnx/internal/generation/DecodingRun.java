@@ -1,0 +1,183 @@
+package io.crypten4j.nn.onnx.internal.generation;
+
+import io.crypten4j.autograd.Tensor;
+import io.crypten4j.core.DType;
+import io.crypten4j.core.spi.words.layout.Shapes;
+import io.crypten4j.nn.onnx.internal.graph.ElementType;
+import io.crypten4j.nn.onnx.internal.run.Interceptor;
+import io.crypten4j.nn.onnx.internal.wire.NodeProto;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of a decoder's graph. It opens only the new part of the cache, and puts off what it can.
+ */
+final class DecodingRun implements Interceptor {
+  /** These give elements of their first input, wherever the other inputs are public. */
+  private static final Set<String> MOVES =
+      Set.of(
+          "Expand",
+          "Flatten",
+          "Gather",
+          "Identity",
+          "Reshape",
+          "Slice",
+          "Split",
+          "Squeeze",
+          "Transpose",
+          "Unsqueeze");
+
+  private final boolean shallow;
+  private final String embedding;
+  private final @Nullable Tensor hot;
+  private final Pending pending;
+  private final CacheFlow cache = new CacheFlow();
+
+  /**
+   * A run that has not begun.
+   *
+   * @param embedding the output of the node that looks the token up
+   * @param hot the token as booleans, if it came as those
+   */
+  DecodingRun(boolean shallow, String embedding, @Nullable Tensor hot) {
+    this.shallow = shallow;
+    this.embedding = embedding;
+    this.hot = hot;
+    this.pending = new Pending(shallow);
+  }
+
+  void enter(String name, CachedTensor past, Map<String, Tensor> scope) {
+    cache.enter(name, past, scope);
+  }
+
+  CachedTensor leave(String name, Tensor present) {
+    return cache.leave(name, pending.rounded(pending.scaled(name, present)));
+  }
+
+  /** An output with its factor applied. It may be unrounded if the run is shallow. */
+  Tensor scaled(String name, Tensor output) {
+    Tensor scaled = pending.scaled(name, output);
+    return shallow ? scaled : pending.rounded(scaled);
+  }
+
+  @Override
+  public List<Tensor> run(
+      NodeProto node, Map<String, Tensor> scope, Supplier<List<Tensor>> ordinary) {
+    NodeRun run = new NodeRun(node, scope, ordinary, pending);
+    if (Set.of("Shape", "Size").contains(run.operator())) {
+      return ordinary.get();
+    }
+    return cache
+        .run(run)
+        .or(() -> lookUp(run))
+        .or(() -> move(run))
+        .or(() -> putOff(run))
+        .or(() -> matmul(run))
+        .or(() -> shallow ? ShallowNodes.run(run) : Optional.empty())
+        .orElseGet(run::asUsual);
+  }
+
+  private Optional<List<Tensor>> lookUp(NodeRun run) {
+    if (hot == null || !run.node().getOutput(0).equals(embedding)) {
+      return Optional.empty();
+    }
+    Tensor table = run.settled(0);
+    Tensor row = hot.pad(0, table.size(0) - hot.numel()).unsqueeze(0).matmul(table);
+    return run.giving(row.reshape(run.raw(1).unsqueeze(-1).shape().with(-1, table.size(1))));
+  }
+
+  private Optional<List<Tensor>> move(NodeRun run) {
+    boolean keepsReals =
+        run.operator().equals("Cast")
+            && ElementType.find(run.integer("to", 0))
+                .filter(to -> to.dtype == DType.REAL)
+                .isPresent();
+    boolean moves =
+        MOVES.contains(run.operator())
+            && IntStream.range(1, run.node().getInputCount())
+                .noneMatch(i -> run.has(i) && run.raw(i).isSecret());
+    if (!(keepsReals || moves) || !run.isFinite(0)) {
+      return Optional.empty();
+    }
+    return passedOn(run, 0, 1, cache.moved(run));
+  }
+
+  /** A public factor waits, and a mask that masks nothing is left out. */
+  private Optional<List<Tensor>> putOff(NodeRun run) {
+    switch (run.operator()) {
+      case "Add", "Div", "Mul" -> {
+        int side = run.raw(0).isSecret() || run.operator().equals("Div") ? 0 : 1;
+        Tensor other = run.raw(1 - side);
+        if (!run.isFinite(side) || other.isSecret() || !fits(other, run.raw(side))) {
+          return Optional.empty();
+        }
+        if (run.operator().equals("Add")) {
+          return isAlways(other, 0)
+              ? passedOn(run, side, 1, List.of(run.raw(side)))
+              : Optional.empty();
+        }
+        double number = other.numel() == 1 ? other.plain().item() : Double.NaN;
+        double factor = run.operator().equals("Div") ? 1 / number : number;
+        return Pending.canWait(factor * run.factor(side))
+            ? passedOn(run, side, factor, List.of(run.raw(side)))
+            : Optional.empty();
+      }
+      case "Where" -> {
+        int side = isAlways(run.raw(0), 1) ? 1 : isAlways(run.raw(0), 0) ? 2 : 0;
+        return side > 0
+                && run.isFinite(side)
+                && fits(run.raw(0), run.raw(side))
+                && fits(run.raw(3 - side), run.raw(side))
+            ? passedOn(run, side, 1, List.of(run.raw(side)))
+            : Optional.empty();
+      }
+      case "IsNaN" -> {
+        // The guard of a softmax has its scores as a second input.
+        return run.isFinite(run.node().getInputCount() - 1)
+            ? run.giving(Tensor.full(run.raw(0).shape(), 0).to(DType.BOOL))
+            : Optional.empty();
+      }
+      default -> {
+        return Optional.empty();
+      }
+    }
+  }
+
+  private Optional<List<Tensor>> passedOn(
+      NodeRun run, int input, double factor, List<Tensor> results) {
+    for (String output : run.node().getOutputList()) {
+      pending.setFactor(output, factor * run.factor(input));
+      cache.follow(run.name(input), output);
+    }
+    return Optional.of(results);
+  }
+
+  private static boolean fits(Tensor part, Tensor whole) {
+    return Shapes.broadcast("broadcast", part.shape(), whole.shape()).equals(whole.shape());
+  }
+
+  private static boolean isAlways(Tensor x, double value) {
+    return !x.isSecret() && DoubleStream.of(x.plain().toDoubles()).allMatch(each -> each == value);
+  }
+
+  /**
+   * The ordinary test of a small product would open its operands' residues, and so the cache again.
+   */
+  private Optional<List<Tensor>> matmul(NodeRun run) {
+    if (!run.operator().equals("MatMul") || run.raw(0).dim() < 2 || run.raw(1).dim() < 2) {
+      return Optional.empty();
+    }
+    double factor = run.factor(0) * run.factor(1);
+    if (!Pending.canWait(factor) || !(shallow || cache.holds(run.name(1)))) {
+      return Optional.empty();
+    }
+    pending.setFactor(run.node().getOutput(0), factor);
+    return run.giving(ShallowNodes.matmul(run.rounded(0), run.rounded(1)));
+  }
+}
