@@ -5,6 +5,7 @@ import io.crypten4j.cli.spi.Commands;
 import io.crypten4j.cli.spi.LocalMembers;
 import io.crypten4j.cli.spi.PartyRun;
 import io.crypten4j.cli.spi.ProtocolOptions;
+import io.crypten4j.core.Cost;
 import io.crypten4j.core.Protocol;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Settings;
@@ -81,7 +82,9 @@ public final class Bench implements Callable<Integer> {
           "Run all workloads in one session. It is quicker, but only the first starts cold.")
   boolean sameProcesses;
 
-  @Parameters(paramLabel = "WORKLOAD", description = "The workloads to run (default: all).")
+  @Parameters(
+      paramLabel = "WORKLOAD",
+      description = "The workloads to run (default: all but gpt2-token).")
   List<String> names = new ArrayList<>();
 
   @Mixin ClusterOptions member = new ClusterOptions();
@@ -95,9 +98,14 @@ public final class Bench implements Callable<Integer> {
   public Integer call() {
     Set<String> known = Workloads.all().keySet();
     for (String name : names) {
-      if (!known.contains(name)) {
+      if (!known.contains(name) && !name.equals(TokenBenchmark.NAME)) {
         throw new IllegalArgumentException(
-            "there is no workload '" + name + "'; the workloads are " + String.join(", ", known));
+            "there is no workload '"
+                + name
+                + "'; the workloads are "
+                + String.join(", ", known)
+                + " and "
+                + TokenBenchmark.NAME);
       }
     }
     int parties = Objects.requireNonNullElse(partyCount, chosenProtocol.usualParties());
@@ -149,6 +157,18 @@ public final class Bench implements Callable<Integer> {
   }
 
   private void measure(Session mpc, String name) {
+    if (name.equals(TokenBenchmark.NAME)) {
+      TokenBenchmark.measure(mpc)
+          .ifPresent(
+              result ->
+                  print(
+                      name,
+                      seconds(result.token()),
+                      seconds(result.first()),
+                      result.token(),
+                      error(result.maxError())));
+      return;
+    }
     Workload workload = Objects.requireNonNull(Workloads.all().get(name)).apply(times);
     Measurement.Result result =
         new Measurement(mpc, workload, Stock.of(mpc, stockMegabytes * 1_000_000L))
@@ -161,20 +181,38 @@ public final class Bench implements Callable<Integer> {
     if (fault.isPresent()) {
       throw new IllegalStateException(name + " is wrong: " + fault.get());
     }
+    String gradients =
+        workload.training()
+            ? String.format(Locale.ROOT, ", \"gradient_error\": %.2e", accuracy.gradientError())
+            : "";
+    print(
+        name,
+        result.seconds(),
+        result.firstSeconds(),
+        result.cost(),
+        error(accuracy.maxError()) + gradients);
+  }
+
+  private static String error(double largest) {
+    return String.format(Locale.ROOT, "\"max_error\": %.2e", largest);
+  }
+
+  private static double seconds(Cost cost) {
+    return (double) cost.elapsed().toNanos() / 1e9;
+  }
+
+  private void print(String name, double seconds, double firstSeconds, Cost cost, String more) {
     System.out.printf(
         Locale.ROOT,
         "{\"workload\": \"%s\", \"system\": \"crypten4j-%s\", \"seconds\": %.5f, \"first_seconds\": %.4f, \"rounds\": %d,"
-            + " \"bytes\": %d, \"dealer_bytes\": %d, \"max_error\": %.2e%s}%n",
+            + " \"bytes\": %d, \"dealer_bytes\": %d, %s}%n",
         name,
         chosenProtocol.protocol(),
-        result.seconds(),
-        result.firstSeconds(),
-        result.cost().rounds(),
-        result.cost().bytes(),
-        result.cost().dealerBytes(),
-        accuracy.maxError(),
-        workload.training()
-            ? String.format(Locale.ROOT, ", \"gradient_error\": %.2e", accuracy.gradientError())
-            : "");
+        seconds,
+        firstSeconds,
+        cost.rounds(),
+        cost.bytes(),
+        cost.dealerBytes(),
+        more);
   }
 }

@@ -18,7 +18,7 @@ public final class ShallowNorm {
 
   private static final int FINE = 24;
   private static final int COARSE = 12;
-  private static final int PRODUCT = 44;
+  private static final int PRODUCT = 48;
   private static final int GAIN = 20;
 
   /** A row whose sum of squares is below 2^this is small. */
@@ -44,7 +44,9 @@ public final class ShallowNorm {
   /** The result, not yet rounded. */
   public Fixed times(Limbs gain) {
     Fixed factor = gain.digits().isActive() ? gain.rounded(GAIN) : gain.high();
-    Limits.requireWithin(factor, LARGEST_GAIN);
+    double root = Math.sqrt(length);
+    // No standardised value exceeds that root.
+    Limits.requireWithin(factor, Math.min(LARGEST_GAIN, Math.scalb(0.99 / root, 62 - PRODUCT)));
     Limits.requireWithin(x, centred ? Math.min(LARGEST_VALUE, 0x1p30 / length) : LARGEST_VALUE);
     Limits.requireWithin(sumOfSquares(deviations(0)), LARGEST_SUM);
 
@@ -55,7 +57,6 @@ public final class ShallowNorm {
     int lowest = Math.min(SMALL_BITS - 2, Math.getExponent(added) & -InversePower.STEP);
     InversePower ofSmall = new InversePower(sumOfSquares(fine), lowest, 0, 4 << SMALL_BITS, 0);
 
-    double root = Math.sqrt(length);
     BitShare isSmall =
         Fixed.ofBits(x.planner(), ofLarge.isBelowFloor(), x.shape().with(1, 1))
             .expand(x.shape())
