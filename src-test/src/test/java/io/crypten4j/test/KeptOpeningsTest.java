@@ -7,8 +7,11 @@ import io.crypten4j.core.Cost;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Protocol;
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.spi.tensor.Value;
+import io.crypten4j.core.spi.tensor.ops.Caches;
 import java.util.List;
 import java.util.Random;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -79,6 +82,29 @@ class KeptOpeningsTest {
               .isEqualTo(plain.slice(0, 0, 3).mul(plain.slice(0, 3, 6)).t().plain());
           return true;
         });
+  }
+
+  @Test
+  void underSpdz2kACacheOfOpenedRowsIsNotOpenedAgain() {
+    new Setup(Protocol.SPDZ2K, 2, Setup.Transport.MEMORY)
+        .run(
+            mpc -> {
+              Tensor plain = integers(0, HEADS, 6, WIDTH);
+              Tensor query = integers(1, HEADS, 1, WIDTH);
+              Value cache = Value.of(plain.narrow(1, 0, 0));
+              for (int token = 1; token <= 6; token++) {
+                Tensor key =
+                    Tensor.secret(mpc.party(1), plain.narrow(1, token - 1, 1)::plain).mul(1);
+                Tensor secretQuery = Tensor.secret(mpc.party(0), query::plain).mul(1);
+                Cost before = mpc.cost();
+                cache = Caches.extend(List.of(cache, Value.of(key)), 1);
+                Tensor scores = secretQuery.matmul(Tensor.of(cache).transpose(1, 2));
+                assertThat(mpc.cost().since(before).bytes()).isEqualTo(2 * 14 * 2 * HEADS * WIDTH);
+                assertThat(scores.reveal())
+                    .isEqualTo(query.matmul(plain.narrow(1, 0, token).transpose(1, 2)).plain());
+              }
+              return true;
+            });
   }
 
   /** Joins along changing dimensions nest, until the whole is opened afresh. */

@@ -21,7 +21,7 @@ import java.util.TreeMap;
 /** Puts a session together from its transport, its keys and its protocol. */
 public final class Sessions {
   /** Raised whenever parties or a dealer of two versions would compute different words. */
-  private static final int PROTOCOL_VERSION = 6;
+  private static final int PROTOCOL_VERSION = 7;
 
   private Sessions() {}
 

@@ -14,24 +14,22 @@ import java.util.stream.IntStream;
 
 /** Lets a vector that is joined from opened ones use their openings, and open only what is new. */
 final class JoinedOpenings {
-  /** A part's mask is made with all of its source's, so a small part is opened afresh. */
-  private static final int SMALLEST_PART = 8;
 
   private JoinedOpenings() {}
 
   /** Whether enough is open to be worth a message for each of the other pieces. */
   static boolean pay(LinearMap.Concat concat, List<Operand> pieces) {
     long open = 0;
-    long stored = 0;
+
     for (Operand piece : pieces) {
       Masked masked = AdditiveShare.of(piece).masked();
       if (masked != null && Mask.Joined.depth(masked.mask()) >= Mask.Joined.MAX_DEPTH) {
         return false;
       }
-      stored += piece.base().length();
+
       open += masked == null ? 0 : piece.layout().numel();
     }
-    return open > 0 && 2 * open >= concat.size() && stored <= (long) SMALLEST_PART * concat.size();
+    return open > 0 && 2 * open >= concat.size() && Mask.Joined.isWorthMaking(concat, pieces);
   }
 
   static Masked plan(OnlinePhase online, LinearMap.Concat concat, List<Operand> pieces) {

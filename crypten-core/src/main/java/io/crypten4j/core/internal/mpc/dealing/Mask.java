@@ -2,6 +2,7 @@ package io.crypten4j.core.internal.mpc.dealing;
 
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.internal.mpc.LinearMap;
+import io.crypten4j.core.internal.mpc.Operand;
 import io.crypten4j.core.spi.words.layout.Addition;
 import io.crypten4j.core.spi.words.layout.Layout;
 import io.crypten4j.core.spi.words.layout.WordSource;
@@ -65,6 +66,14 @@ public sealed interface Mask {
   record Joined(int blocks, List<Piece> pieces) implements Mask {
     /** Masks that are nested more deeply are opened afresh, and refused by the dealer. */
     public static final int MAX_DEPTH = 4;
+
+    private static final int SMALLEST_PART = 8;
+
+    /** A part's mask is made with all of its source's, so a small part is opened afresh. */
+    public static boolean isWorthMaking(LinearMap.Concat concat, List<Operand> pieces) {
+      return pieces.stream().mapToLong(piece -> piece.base().length()).sum()
+          <= (long) SMALLEST_PART * concat.size();
+    }
 
     /** A cache that grows along one dimension stays one level deep. */
     public static Joined flattened(int blocks, List<Piece> pieces) {

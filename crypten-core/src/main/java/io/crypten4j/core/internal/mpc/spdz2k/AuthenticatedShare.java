@@ -11,6 +11,7 @@ final class AuthenticatedShare extends Share {
   private @Nullable Supplier<Slot<TaggedNumbers>> plan;
   private @Nullable Slot<TaggedNumbers> slot;
   private @Nullable Opening opening;
+  private @Nullable JoinedOpening joined;
 
   /** The shares are planned only if something asks for them. */
   AuthenticatedShare(
@@ -34,5 +35,17 @@ final class AuthenticatedShare extends Share {
       opening = fresh.get();
     }
     return opening;
+  }
+
+  boolean isOpen() {
+    return opening != null || joined != null;
+  }
+
+  @Nullable JoinedOpening joined() {
+    return joined;
+  }
+
+  void remember(JoinedOpening ofPieces) {
+    joined = ofPieces;
   }
 }

@@ -19,8 +19,8 @@ final class TaggedProducts {
   private TaggedProducts() {}
 
   static Share elementwise(TaggedParty party, Operand a, Operand b) {
-    Opening left = party.opened(a.base());
-    Opening right = party.opened(b.base());
+    JoinedOpening left = JoinedOpening.of(party, a.base());
+    JoinedOpening right = JoinedOpening.of(party, b.base());
     Slot<TaggedNumbers> leftShare = AuthenticatedShare.slot(a.base());
     Slot<TaggedNumbers> rightShare = AuthenticatedShare.slot(b.base());
     Layout leftView = a.layout();
@@ -44,13 +44,13 @@ final class TaggedProducts {
     Request request =
         Material.ELEMENTWISE_TRIPLES.request(
             describe(id, left, a, right, b), DealtNumbers.chosenWords(length));
-    return party.numbers(length, request, work, left.words(), right.words());
+    return party.numbers(length, request, work, left.words(), right.words(), leftShare, rightShare);
   }
 
   static void dealElementwise(TagDealing dealer, long id, RequestArguments.Reader in) {
-    long[] left = dealer.mask(in.word()).takeInChunks(in.length());
+    long[] left = dealer.dealing().mask(in.mask()).takeInChunks(in.length());
     Layout leftView = in.layout();
-    long[] right = dealer.mask(in.word()).takeInChunks(in.length());
+    long[] right = dealer.dealing().mask(in.mask()).takeInChunks(in.length());
     WordSource lefts = leftView.reader(left);
     WordSource rights = in.layout().reader(right);
     long[] other = WordSource.buffer(leftView.numel());
@@ -66,8 +66,8 @@ final class TaggedProducts {
   }
 
   static Share bilinear(TaggedParty party, Bilinear product, Operand a, Operand b) {
-    Opening left = party.opened(a.base());
-    Opening right = party.opened(b.base());
+    JoinedOpening left = JoinedOpening.of(party, a.base());
+    JoinedOpening right = JoinedOpening.of(party, b.base());
     Slot<TaggedNumbers> leftShare = AuthenticatedShare.slot(a.base());
     Slot<TaggedNumbers> rightShare = AuthenticatedShare.slot(b.base());
     Layout leftView = a.layout();
@@ -99,13 +99,13 @@ final class TaggedProducts {
     Request request =
         Material.BILINEAR_TRIPLES.request(
             describe(id, left, a, right, b).add(product), DealtNumbers.chosenWords(length));
-    return party.numbers(length, request, work, left.words(), right.words());
+    return party.numbers(length, request, work, left.words(), right.words(), leftShare, rightShare);
   }
 
   static void dealBilinear(TagDealing dealer, long id, RequestArguments.Reader in) {
-    long[] left = dealer.mask(in.word()).takeInChunks(in.length());
+    long[] left = dealer.dealing().mask(in.mask()).takeInChunks(in.length());
     Layout leftView = in.layout();
-    long[] right = dealer.mask(in.word()).takeInChunks(in.length());
+    long[] right = dealer.dealing().mask(in.mask()).takeInChunks(in.length());
     Layout rightView = in.layout();
     Bilinear product = in.product();
     Shape shape = product.resultShape(leftView.shape(), rightView.shape());
@@ -115,11 +115,14 @@ final class TaggedProducts {
   }
 
   private static RequestArguments describe(
-      long id, Opening left, Operand a, Opening right, Operand b) {
+      long id, JoinedOpening left, Operand a, JoinedOpening right, Operand b) {
     return new RequestArguments()
-        .add(id, left.maskId(), a.base().length())
+        .add(id)
+        .add(left.mask())
+        .add(a.base().length())
         .add(a.layout())
-        .add(right.maskId(), b.base().length())
+        .add(right.mask())
+        .add(b.base().length())
         .add(b.layout());
   }
 

@@ -3,6 +3,7 @@ package io.crypten4j.nn.onnx.internal.disclosure;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.spi.tensor.Plain;
+import io.crypten4j.nn.onnx.internal.graph.Constants.Constant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;

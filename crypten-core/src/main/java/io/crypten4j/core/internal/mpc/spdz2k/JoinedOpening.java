@@ -1,0 +1,59 @@
+package io.crypten4j.core.internal.mpc.spdz2k;
+
+import io.crypten4j.core.internal.engine.Planned;
+import io.crypten4j.core.internal.mpc.LinearMap;
+import io.crypten4j.core.internal.mpc.Operand;
+import io.crypten4j.core.internal.mpc.Share;
+import io.crypten4j.core.internal.mpc.dealing.Mask;
+import io.crypten4j.core.spi.words.layout.Addition;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/**
+ * The opened form of a product's operand. If that was joined from opened vectors, this is joined
+ * from their openings, and nothing is sent.
+ */
+record JoinedOpening(Slot<long[]> words, Mask mask) {
+  static JoinedOpening of(TaggedParty party, Share x) {
+    JoinedOpening joined = ((AuthenticatedShare) x).joined();
+    if (joined != null) {
+      return joined;
+    }
+    Opening own = party.opened(x);
+    return new JoinedOpening(own.words(), new Mask.Fresh(own.maskId()));
+  }
+
+  /** Plans it at once if every piece is open, and their masks are not nested too deeply. */
+  static Optional<JoinedOpening> ofPieces(
+      TaggedParty party, LinearMap.Concat concat, List<Operand> pieces) {
+    if (!pieces.stream().allMatch(piece -> ((AuthenticatedShare) piece.base()).isOpen())
+        || !Mask.Joined.isWorthMaking(concat, pieces)) {
+      return Optional.empty();
+    }
+    List<JoinedOpening> parts = pieces.stream().map(piece -> of(party, piece.base())).toList();
+    if (parts.stream().anyMatch(part -> Mask.Joined.depth(part.mask()) >= Mask.Joined.MAX_DEPTH)) {
+      return Optional.empty();
+    }
+    List<Mask.Piece> masks =
+        IntStream.range(0, parts.size())
+            .mapToObj(
+                i ->
+                    new Mask.Piece(
+                        parts.get(i).mask(), pieces.get(i).base().length(), pieces.get(i).layout()))
+            .toList();
+    Supplier<long[]> work =
+        () ->
+            concat.apply(
+                IntStream.range(0, parts.size())
+                    .mapToObj(i -> masks.get(i).view().read(parts.get(i).words().get()))
+                    .toList(),
+                Addition.RING);
+    Planned[] inputs = parts.stream().map(JoinedOpening::words).toArray(Planned[]::new);
+    return Optional.of(
+        new JoinedOpening(
+            party.step(concat.size(), null, work, inputs),
+            Mask.Joined.flattened(concat.blocks(), masks)));
+  }
+}
