@@ -108,8 +108,10 @@ public final class Checkpoints {
       return 0;
     }
     LoadedShares loaded = Shares.load(mpc, folder.file(common.lastKey()));
-    model.loadState(part(loaded, MODEL));
-    optimizer.loadState(part(loaded, OPTIMIZER));
+    Map<String, Tensor> state = part(loaded, MODEL);
+    model.loadState(state);
+    optimizer.loadState(
+        FormerParameters.dropped(part(loaded, OPTIMIZER), state.keySet(), model, optimizer));
     return common.lastEntry().getValue().position();
   }
 

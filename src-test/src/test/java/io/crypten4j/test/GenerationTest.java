@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Cost;
+import io.crypten4j.core.OverflowException;
 import io.crypten4j.core.Protocol;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Settings;
@@ -193,27 +194,74 @@ class GenerationTest {
    * activation.
    */
   private Path table(Tensor rows, String activation) {
+    return cached(rows, "logits " + activation + " rows").write(folder);
+  }
+
+  /** The nodes give {@code logits} from {@code rows}. */
+  private static OnnxGraph cached(Tensor rows, String... nodes) {
+    Stream<String> first = Stream.of("rows Gather table ids", "present Concat past rows axis=1");
     OnnxGraph graph =
-        new OnnxGraph(
-                "rows Gather table ids",
-                "present Concat past rows axis=1",
-                "logits " + activation + " rows")
+        new OnnxGraph(Stream.concat(first, Stream.of(nodes)).toArray(String[]::new))
             .input("ids", ElementType.INT64)
             .input("past", ElementType.FLOAT)
             .reals("table", rows);
     graph.graph.addOutputBuilder().setName("present");
-    LongStream.of(1, -1, rows.size(1))
-        .forEach(
-            size ->
-                graph
-                    .graph
-                    .getInputBuilder(1)
-                    .getTypeBuilder()
-                    .getTensorTypeBuilder()
-                    .getShapeBuilder()
-                    .addDimBuilder()
-                    .setDimValue(size));
-    return graph.write(folder);
+    return sized(graph, 1, 1, -1, rows.size(1));
+  }
+
+  private static OnnxGraph sized(OnnxGraph graph, int input, long... sizes) {
+    var shape =
+        graph
+            .graph
+            .getInputBuilder(input)
+            .getTypeBuilder()
+            .getTensorTypeBuilder()
+            .getShapeBuilder();
+    LongStream.of(sizes).forEach(size -> shape.addDimBuilder().setDimValue(size));
+    return graph;
+  }
+
+  /** The table of positions alone decides the token, and is read from its third row on. */
+  @Test
+  void aPositionMayBeOneNumberAndMustBeInItsTable() {
+    OnnxGraph graph =
+        cached(
+                Tensor.zeros(6, 6),
+                "at Add start_pos offset",
+                "own Gather places at",
+                "logits Add rows own")
+            .input("start_pos", ElementType.INT64)
+            .integer("offset", 2)
+            .reals("places", Tensor.eye(6).flip(0));
+    Path file = sized(graph, 2).write(folder);
+    assertThat(generate(PAIR, file, new long[] {0, 0}, GenerationOptions.tokens(3)).tokens())
+        .containsExactly(2, 1, 0);
+    assertThatThrownBy(
+            () ->
+                Session.local(
+                    List.of("a", "b"),
+                    mpc -> generate(mpc, file, new long[] {0, 0}, GenerationOptions.tokens(4))))
+        .isInstanceOf(OverflowException.class);
+  }
+
+  @Test
+  void aNormWithoutAGainRunsAsUsual() {
+    OnnxGraph graph =
+        cached(
+                Tensor.eye(3).roll(1, 1),
+                "mean ReduceMean rows last",
+                "gap Sub rows mean",
+                "squares Mul gap gap",
+                "variance ReduceMean squares last",
+                "sum Add variance epsilon",
+                "root Sqrt sum",
+                "logits Div gap root")
+            .integers("last", -1)
+            .real("epsilon", 1e-5);
+    assertThat(
+            generate(PAIR, graph.write(folder), new long[] {0}, GenerationOptions.tokens(3))
+                .tokens())
+        .containsExactly(1, 2, 0);
   }
 
   @ParameterizedTest
@@ -293,6 +341,10 @@ class GenerationTest {
                         generate(
                             mpc, decoder("gpt2"), PROMPT, GenerationOptions.tokens(1).withTopK(3))))
         .hasMessageContaining("the temperature is 0");
+    OnnxGraph square =
+        sized(cached(Tensor.eye(2), "logits Relu rows").input("mask", ElementType.BOOL), 2, -1, -1);
+    assertThatThrownBy(() -> PrivateGeneration.checkModel(square.read(folder)))
+        .hasMessageContaining("'mask' has the shape [any, any]");
     assertThatThrownBy(
             () ->
                 PrivateGeneration.checkModel(

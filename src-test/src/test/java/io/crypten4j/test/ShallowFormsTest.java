@@ -11,6 +11,7 @@ import io.crypten4j.core.Session;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.spi.math.Curve;
 import io.crypten4j.core.spi.tensor.Value;
+import io.crypten4j.core.spi.tensor.ops.Choices;
 import io.crypten4j.core.spi.tensor.ops.Shallow;
 import io.crypten4j.core.spi.tensor.ops.Unrounded;
 import java.util.ArrayList;
@@ -138,6 +139,20 @@ class ShallowFormsTest {
   }
 
   @Test
+  void theLargestRowBearsTheLargestGain() {
+    Tensor x = Tensor.of(260_000, 3, 4, 5);
+    Tensor gain = Tensor.of(249, 1, 1, 1);
+    PAIR.run(
+        mpc -> {
+          assertClose(
+              Shallow.normalise(unrounded(mpc, x), Value.of(gain), false, 1e-5),
+              x.rmsNorm(gain, 1e-5),
+              498 * 16);
+          return true;
+        });
+  }
+
+  @Test
   void eachFormTakesItsRounds() {
     PAIR.run(
         mpc -> {
@@ -173,9 +188,14 @@ class ShallowFormsTest {
                   Shallow.normalise(unrounded(mpc, Tensor.of(3e5, 0)), ones, false, 1e-5),
                   Shallow.normalise(unrounded(mpc, Tensor.of(0x1p29, 0x1p29)), ones, true, 1e-5),
                   Shallow.normalise(
-                      unrounded(mpc, Tensor.of(1, 0)), Value.of(Tensor.of(1, 1025)), false, 1e-5),
+                      unrounded(mpc, Tensor.of(1, 0)), Value.of(Tensor.of(1, 251)), false, 1e-5),
                   Shallow.largest(unrounded(mpc, Tensor.of(5e6, 0))),
-                  Shallow.round(unrounded(mpc, Tensor.of(5e6, 0))))) {
+                  Unrounded.round(unrounded(mpc, Tensor.of(5e6, 0))),
+                  Unrounded.round(unrounded(mpc, Tensor.of(65_536), Tensor.of(32_767))),
+                  Shallow.curve(unrounded(mpc, Tensor.of(1000), Tensor.of(2_147_483)), Curve.GELU),
+                  Choices.keep(
+                      Value.of(Tensor.of(0, 1, 1).ne(0)),
+                      Shallow.softmax(unrounded(mpc, Tensor.of(500, 387, 0)), 1)))) {
             assertThatThrownBy(Tensor.of(beyond)::reveal).isInstanceOf(OverflowException.class);
           }
           mpc.sync();

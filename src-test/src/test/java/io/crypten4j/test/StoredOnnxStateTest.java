@@ -48,11 +48,7 @@ class StoredOnnxStateTest {
 
   @Test
   void aCheckpointResumes(@TempDir Path folder) throws IOException {
-    for (String party : PARTIES) {
-      Files.copy(
-          SAMPLES.resolve(party).resolve("checkpoint-1.shares"),
-          Files.createDirectory(folder.resolve(party)).resolve("checkpoint-1.shares"));
-    }
+    copyCheckpoints(SAMPLES, folder);
     Session.local(
         PARTIES,
         mpc -> {
@@ -65,5 +61,35 @@ class StoredOnnxStateTest {
           assertThat(output(mpc, model).reveal().toDoubles())
               .containsExactly(new double[] {48234.405, 48210.643}, within(0.02));
         });
+  }
+
+  /** Its second parameter was a table of frequencies. */
+  @Test
+  void aCheckpointWithTrainedFrequenciesResumes(@TempDir Path folder) throws IOException {
+    Path samples = SAMPLES.resolveSibling("onnx-frequencies");
+    copyCheckpoints(samples, folder);
+    Session.local(
+        PARTIES,
+        mpc -> {
+          OnnxModel model =
+              OnnxModel.secretFrom(
+                  mpc.party(0), () -> OnnxModel.read(samples.resolve("model.onnx")));
+          Optimizer sgd = Sgd.of(model.parameters(), 0.125, 0.5);
+          assertThat(Checkpoints.open(mpc, folder.resolve(mpc.self().name())).restore(model, sgd))
+              .isEqualTo(1);
+          assertThat(model.namedParameters().keySet()).containsExactly("w", "b");
+          assertThat(model.state().get("inv_freq").reveal().toDoubles())
+              .containsExactly(1.0449371337890625, 0.0439453125);
+          assertThat(sgd.state().get("1.momentum_buffer").reveal().toDoubles())
+              .containsExactly(0.8775787353515625, 0.99951171875);
+        });
+  }
+
+  private static void copyCheckpoints(Path samples, Path folder) throws IOException {
+    for (String party : PARTIES) {
+      Files.copy(
+          samples.resolve(party).resolve("checkpoint-1.shares"),
+          Files.createDirectory(folder.resolve(party)).resolve("checkpoint-1.shares"));
+    }
   }
 }

@@ -1,6 +1,8 @@
 package io.crypten4j.nn.onnx;
 
 import io.crypten4j.autograd.Tensor;
+import io.crypten4j.comm.PeerException;
+import io.crypten4j.core.DType;
 import io.crypten4j.core.OverflowException;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
@@ -65,7 +67,10 @@ public final class PrivateGeneration {
     return runAndReveal(model, client, prompt, options, token -> {});
   }
 
-  /** The same, and hands each token to a listener at the client as soon as it is there. */
+  /**
+   * The same, and hands each token to a listener at the client as soon as it is there. The others
+   * wait for the listener, so a slow one shows them where the text ended.
+   */
   public static Optional<long[]> runAndReveal(
       OnnxModel model,
       Party client,
@@ -76,6 +81,11 @@ public final class PrivateGeneration {
     TokenChoice choice = options.choice();
     DecoderSignature signature = signature(model);
     Tensor tokens = Tensor.secret(client, () -> checked(prompt.get(), signature, options));
+    // A client that cheats has made no check.
+    if (tokens.dim() != 1 || tokens.dtype() != DType.INT) {
+      throw new PeerException(client.name(), client.name() + " gave a prompt that is not tokens");
+    }
+    requireRoom(tokens.numel(), signature, options);
     return Tensor.noGrad(
         () -> {
           Decoder fresh = Decoder.of(model.file().architecture(), signature, model.values());
@@ -94,18 +104,22 @@ public final class PrivateGeneration {
     }
   }
 
-  private static PlainTensor checked(
-      long[] prompt, DecoderSignature model, GenerationOptions options) {
-    if (prompt.length < 1 || prompt.length > MAX_PROMPT) {
+  private static void requireRoom(int length, DecoderSignature model, GenerationOptions options) {
+    if (length < 1 || length > MAX_PROMPT) {
       throw new IllegalArgumentException(
-          "the prompt has " + prompt.length + " tokens; expected 1 to " + MAX_PROMPT);
+          "the prompt has " + length + " tokens; expected 1 to " + MAX_PROMPT);
     }
     // The last new token is never read.
-    if (prompt.length + options.tokenCount() - 1 > model.longestText()) {
+    if (length + options.tokenCount() - 1 > model.longestText()) {
       throw new IllegalArgumentException(
           "a prompt of %d tokens and %d new ones are too many: the model reads at most %d"
-              .formatted(prompt.length, options.tokenCount(), model.longestText()));
+              .formatted(length, options.tokenCount(), model.longestText()));
     }
+  }
+
+  private static PlainTensor checked(
+      long[] prompt, DecoderSignature model, GenerationOptions options) {
+    requireRoom(prompt.length, model, options);
     for (int i = 0; i < prompt.length; i++) {
       if (prompt[i] < 0 || prompt[i] >= model.vocabulary()) {
         throw new IllegalArgumentException(

@@ -14,16 +14,14 @@ public final class Limits {
 
   /** Raises the alarm unless every number is smaller in size than the limit. */
   public static void requireWithin(Fixed x, double limit) {
-    raise(x, x.outside(x.raw(limit)));
+    requireBetween(x, -limit, limit);
   }
 
   static void requireBetween(Fixed x, double low, double high) {
     Backend backend = x.planner().backend();
     List<BitShare> below = x.lessThan(x.raw(low), x.raw(high));
-    raise(x, backend.not(backend.xor(below.get(0), below.get(1))));
-  }
-
-  private static void raise(Fixed x, BitShare beyond) {
-    x.planner().alarms().raise(beyond, "a value is beyond the range of a form of few rounds");
+    // Far outside, either sign may be wrong by wrapping around. Together they are right.
+    BitShare inside = backend.and(List.of(backend.not(below.get(0)), below.get(1)));
+    x.planner().alarms().raise(backend.not(inside), "a value is beyond the range of decoding");
   }
 }

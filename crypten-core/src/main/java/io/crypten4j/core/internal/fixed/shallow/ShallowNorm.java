@@ -26,7 +26,7 @@ public final class ShallowNorm {
 
   private static final double LARGEST_SUM = 0x1p36;
   private static final double LARGEST_VALUE = 0x1p20;
-  private static final double LARGEST_GAIN = 0x1p10;
+  private static final double LARGEST_GAIN = 250;
 
   private final Fixed x;
   private final boolean centred;

@@ -54,6 +54,7 @@ final class Operation {
   private Supplier<Long> arguments = () -> 0L;
   private boolean rescales;
   private boolean elementwise;
+  private boolean mixes;
   private boolean scales;
   private Masks masks = Masks.REFUSED;
   private @Nullable Supplier<List<Suspicion>> chosen;
@@ -100,6 +101,12 @@ final class Operation {
   /** Says that each element of the result depends only on the operands' in the same place. */
   Operation elementwise() {
     elementwise = true;
+    return this;
+  }
+
+  /** Says that a test of one element concerns all of the result. */
+  Operation mixing() {
+    mixes = true;
     return this;
   }
 
@@ -176,7 +183,8 @@ final class Operation {
               T result = secret.apply(this);
               boolean tested = refuseMasks();
               if (outermost) {
-                Suspicion all = inheritAlarms(secrets.apply(result), elementwise || !tested);
+                Suspicion all =
+                    inheritAlarms(secrets.apply(result), elementwise || !(tested || mixes));
                 if (result instanceof Intermediate other) {
                   other.suspect(all);
                   intermediate = other;

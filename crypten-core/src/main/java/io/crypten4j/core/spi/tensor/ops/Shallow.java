@@ -25,8 +25,6 @@ import java.util.Locale;
  * Unrounded} operands too. Each has a narrow range, beyond which it raises the alarm.
  */
 public final class Shallow {
-  /** An unrounded value must be below this, so that a product that wrapped around seldom passes. */
-  private static final double LARGEST_UNROUNDED = 0x1p22;
 
   /** Below this, the tails of a curve are found by a comparison of 16 bits. */
   private static final double LARGEST_IN_CURVE = 2000;
@@ -38,11 +36,6 @@ public final class Shallow {
   /** Whether these forms are laid out for a session's precision. */
   public static boolean suit(Session session) {
     return session.settings().fractionalBits() == Limits.SCALE;
-  }
-
-  /** An unrounded value at the session's scale. */
-  public static Value round(Value x) {
-    return Unrounded.round(x, fine -> Limits.requireWithin(fine, LARGEST_UNROUNDED));
   }
 
   /** Whether {@link #normalise} takes these. */
@@ -62,6 +55,7 @@ public final class Shallow {
   public static Value normalise(Value x, Value gain, boolean centred, double epsilon) {
     int[] last = {x.shape().rank() - 1};
     return Operation.of("shallow normalise", x, gain)
+        .mixing()
         .rescaling()
         .withArguments(
             () -> new Digest().add(centred ? 1 : 0).add(Double.doubleToLongBits(epsilon)).value())
@@ -84,6 +78,7 @@ public final class Shallow {
   /** The softmax, along the last dimension, of scores times a factor from 2^-8 to 2^8. */
   public static Value softmax(Value scores, double factor) {
     return Operation.of("shallow softmax", scores)
+        .mixing()
         .withArguments(() -> Double.doubleToLongBits(factor))
         .run(
             in ->
@@ -115,6 +110,7 @@ public final class Shallow {
   public static Value largest(Value x) {
     int length = x.shape().numel();
     return Operation.of("shallow argmax", x)
+        .mixing()
         .run(
             in ->
                 (Plain)
@@ -122,7 +118,7 @@ public final class Shallow {
                         OneHot.of(Selection.largest(in[0], 0).indices(), length), x.shape()),
             call -> {
               Fixed fine = unrounded(x);
-              Limits.requireWithin(fine, LARGEST_UNROUNDED);
+              Unrounded.test(fine);
               Fixed one = Fixed.constant(call.planner(), Shape.of(1), 0, () -> new long[] {1});
               return call.result(
                   Tournament.ofFewRounds(Limbs.of(fine), 0).putBack(one), DType.BOOL);
@@ -134,7 +130,7 @@ public final class Shallow {
     if (Unrounded.is(x)) {
       return limbs.high();
     }
-    Limits.requireWithin(limbs.high(), LARGEST_UNROUNDED);
+    Unrounded.test(limbs.high());
     return limbs.sensitive().rounded(UNROUNDED);
   }
 

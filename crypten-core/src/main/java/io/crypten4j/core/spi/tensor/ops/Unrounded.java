@@ -5,13 +5,13 @@ import io.crypten4j.core.internal.fixed.Digits;
 import io.crypten4j.core.internal.fixed.Fixed;
 import io.crypten4j.core.internal.fixed.Limbs;
 import io.crypten4j.core.internal.fixed.Multiplication;
+import io.crypten4j.core.internal.fixed.shallow.Limits;
 import io.crypten4j.core.spi.tensor.Plain;
 import io.crypten4j.core.spi.tensor.Secret;
 import io.crypten4j.core.spi.tensor.Value;
 import io.crypten4j.core.spi.words.layout.Bilinear;
 import java.util.List;
 import java.util.function.BinaryOperator;
-import java.util.function.Consumer;
 
 /**
  * Products that keep twice the session's fractional bits. They can be moved and added as they are,
@@ -19,6 +19,9 @@ import java.util.function.Consumer;
  * range, as {@link #round} and all of {@link Shallow} do.
  */
 public final class Unrounded {
+  private static final int SPARE_BITS = 8;
+  private static final int LEAST_BITS = 16;
+
   private Unrounded() {}
 
   public static boolean is(Value x) {
@@ -66,18 +69,18 @@ public final class Unrounded {
             });
   }
 
-  /** At the session's scale, and tested as any large product is. */
-  public static Value round(Value x) {
-    return round(
-        x,
-        fine ->
-            fine.planner()
-                .alarms()
-                .raise(
-                    fine.planner().backend().outOfRange(fine.flat()), "a product is out of range"));
+  /**
+   * The limit leaves the top of the range empty, so that a product that wrapped around seldom
+   * passes.
+   */
+  static void test(Fixed x) {
+    int range = x.planner().rangeBits();
+    Limits.requireWithin(
+        x, Math.scalb(1.0, Math.max(range - SPARE_BITS, Math.min(range - 1, LEAST_BITS))));
   }
 
-  static Value round(Value x, Consumer<Fixed> test) {
+  /** At the session's scale. */
+  public static Value round(Value x) {
     return Operation.of("round", x)
         .elementwise()
         .run(
@@ -85,7 +88,7 @@ public final class Unrounded {
             call -> {
               Fixed fine = ((Secret) x).fixed().dense();
               Limbs rounded = Limbs.split(fine, call.planner().fractionalBits(), Digits.LATENT);
-              test.accept(fine);
+              test(fine);
               return call.real(rounded);
             });
   }

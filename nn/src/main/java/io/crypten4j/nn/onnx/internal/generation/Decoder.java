@@ -120,7 +120,10 @@ public final class Decoder {
     Decoder next = after(token.id());
     int length = next.text.numel();
     Tensor padded = next.text.pad(0, Math.max(0, model.signature().fixedLength() - length));
-    Tensor logits = model.whole().run(inputs(padded, 0, length)).get(0);
+    DecodingRun run = new DecodingRun(false, model.signature().embedding, null);
+    Tensor logits =
+        run.scaled(
+            model.signature().logits, model.whole().run(inputs(padded, 0, length), run).get(0));
     return new Step(row(logits, padded.numel(), length - 1), next);
   }
 
@@ -158,6 +161,7 @@ public final class Decoder {
                     switch (role) {
                       case MASK -> all.lt(real);
                       case POSITIONS -> positions;
+                      case START -> Tensor.ofLongs(before);
                       case SEGMENTS -> positions.mul(0);
                     }));
     return scope;
@@ -165,6 +169,10 @@ public final class Decoder {
 
   private static void put(Map<String, Tensor> scope, ValueInfoProto input, Tensor vector) {
     Tensor typed = vector.to(Signatures.dtype(input));
-    scope.put(input.getName(), Signatures.sizes(input).size() == 1 ? typed : typed.unsqueeze(0));
+    Tensor shaped =
+        DecoderSignature.isScalar(input)
+            ? typed.reshape()
+            : Signatures.sizes(input).size() == 1 ? typed : typed.unsqueeze(0);
+    scope.putAll(Signatures.check(List.of(input), Map.of(input.getName(), shaped)));
   }
 }

@@ -10,6 +10,7 @@ import io.crypten4j.nn.onnx.internal.wire.AttributeProto;
 import io.crypten4j.nn.onnx.internal.wire.GraphProto;
 import io.crypten4j.nn.onnx.internal.wire.NodeProto;
 import io.crypten4j.nn.onnx.internal.wire.TensorProto;
+import io.crypten4j.nn.onnx.internal.wire.TensorShapeProto;
 import io.crypten4j.nn.onnx.internal.wire.ValueInfoProto;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -40,6 +41,8 @@ public final class DecoderSignature {
   enum Counted {
     MASK,
     POSITIONS,
+    /** The position of the first new token. */
+    START,
     SEGMENTS
   }
 
@@ -90,8 +93,9 @@ public final class DecoderSignature {
               + others.stream().map(ValueInfoProto::getName).toList());
     }
     tokens = others.get(0);
-    Stream.concat(Stream.of(tokens), counted.keySet().stream())
-        .forEach(DecoderSignature::requireOneRow);
+    Stream.concat(Stream.of(tokens), counted.keySet().stream()).forEach(this::requireOneRow);
+    counted.replaceAll(
+        (input, role) -> role == Counted.POSITIONS && isOneNumber(input) ? Counted.START : role);
     List<String> results = new ArrayList<>(Graphs.outputs(graph));
     caches.forEach(cache -> results.remove(cache.output()));
     if (results.isEmpty()) {
@@ -116,13 +120,35 @@ public final class DecoderSignature {
     return new IllegalArgumentException("the model cannot generate tokens: " + cause);
   }
 
-  private static void requireOneRow(ValueInfoProto input) {
+  static boolean isScalar(ValueInfoProto input) {
+    return input.getType().getTensorType().hasShape() && Signatures.sizes(input).isEmpty();
+  }
+
+  private static boolean isOneNumber(ValueInfoProto input) {
+    return input.getType().getTensorType().hasShape()
+        && Signatures.sizes(input).stream().allMatch(size -> size == 1);
+  }
+
+  /** A first size that is left open must be the batch's, and not that of a mask's queries. */
+  private void requireOneRow(ValueInfoProto input) {
     List<Integer> sizes = Signatures.sizes(input);
-    if (sizes.size() > 2 || (sizes.size() == 2 && sizes.get(0) > 1)) {
+    List<Integer> ofTokens = Signatures.sizes(tokens);
+    boolean openBatch =
+        ofTokens.size() == 2
+            && ofTokens.get(0) < 0
+            && (sizeName(input, 0).isEmpty() || !sizeName(input, 0).equals(sizeName(tokens, 1)));
+    if (sizes.size() > 2
+        || (sizes.size() == 2 && sizes.get(0) != 1 && !(sizes.get(0) < 0 && openBatch))) {
       throw refusal(
           "its input '%s' has the shape %s; expected one row of tokens"
               .formatted(input.getName(), sizes.toString().replace("-1", "any")));
     }
+  }
+
+  /** Only a model's owner has these names. */
+  private static String sizeName(ValueInfoProto input, int dim) {
+    TensorShapeProto shape = input.getType().getTensorType().getShape();
+    return dim < shape.getDimCount() ? shape.getDim(dim).getDimParam() : "";
   }
 
   /** The last size that is left open counts the tokens. Any other is that of the batch. */

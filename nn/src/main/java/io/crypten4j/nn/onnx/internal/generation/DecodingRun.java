@@ -2,6 +2,8 @@ package io.crypten4j.nn.onnx.internal.generation;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.DType;
+import io.crypten4j.core.spi.tensor.Value;
+import io.crypten4j.core.spi.tensor.ops.OneHot;
 import io.crypten4j.core.spi.words.layout.Shapes;
 import io.crypten4j.nn.onnx.internal.graph.ElementType;
 import io.crypten4j.nn.onnx.internal.run.Interceptor;
@@ -36,7 +38,7 @@ final class DecodingRun implements Interceptor {
   private final boolean shallow;
   private final String embedding;
   private final @Nullable Tensor hot;
-  private final Pending pending;
+  private final Pending pending = new Pending();
   private final CacheFlow cache = new CacheFlow();
 
   /**
@@ -49,7 +51,6 @@ final class DecodingRun implements Interceptor {
     this.shallow = shallow;
     this.embedding = embedding;
     this.hot = hot;
-    this.pending = new Pending(shallow);
   }
 
   void enter(String name, CachedTensor past, Map<String, Tensor> scope) {
@@ -83,13 +84,28 @@ final class DecodingRun implements Interceptor {
         .orElseGet(run::asUsual);
   }
 
+  /** A secret index that is out of range, such as a position past the last, raises the alarm. */
   private Optional<List<Tensor>> lookUp(NodeRun run) {
-    if (hot == null || !run.node().getOutput(0).equals(embedding)) {
+    if (!run.operator().equals("Gather")
+        || !run.raw(1).isSecret()
+        || run.raw(0).dim() != 2
+        || run.raw(0).dtype() != DType.REAL
+        || run.integer("axis", 0) != 0) {
       return Optional.empty();
     }
     Tensor table = run.settled(0);
-    Tensor row = hot.pad(0, table.size(0) - hot.numel()).unsqueeze(0).matmul(table);
-    return run.giving(row.reshape(run.raw(1).unsqueeze(-1).shape().with(-1, table.size(1))));
+    Tensor index = run.raw(1);
+    int count = table.size(0);
+    Tensor rows;
+    if (!run.node().getOutput(0).equals(embedding)) {
+      rows = Tensor.of(OneHot.required(Value.of(index.add(index.lt(0).mul(count)).oneHot(count))));
+    } else {
+      rows = hot == null ? index.oneHot(count) : hot.pad(0, count - hot.numel());
+    }
+    return run.giving(
+        rows.reshape(index.numel(), count)
+            .matmul(table)
+            .reshape(index.unsqueeze(-1).shape().with(-1, table.size(1))));
   }
 
   private Optional<List<Tensor>> move(NodeRun run) {
@@ -112,6 +128,10 @@ final class DecodingRun implements Interceptor {
   private Optional<List<Tensor>> putOff(NodeRun run) {
     switch (run.operator()) {
       case "Add", "Div", "Mul" -> {
+        if (!run.has(1)) {
+          // It stands for a whole function.
+          return Optional.empty();
+        }
         int side = run.raw(0).isSecret() || run.operator().equals("Div") ? 0 : 1;
         Tensor other = run.raw(1 - side);
         if (!run.isFinite(side) || other.isSecret() || !fits(other, run.raw(side))) {

@@ -2,7 +2,6 @@ package io.crypten4j.nn.onnx.internal.generation;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.spi.tensor.Value;
-import io.crypten4j.core.spi.tensor.ops.Shallow;
 import io.crypten4j.core.spi.tensor.ops.Unrounded;
 import java.util.HashMap;
 import java.util.Map;
@@ -15,12 +14,7 @@ import java.util.Objects;
 final class Pending {
   private static final double MOST_FACTOR = 0x1p8;
 
-  private final boolean shallow;
   private final Map<String, Double> factors = new HashMap<>();
-
-  Pending(boolean shallow) {
-    this.shallow = shallow;
-  }
 
   static boolean canWait(double factor) {
     return factor >= 1 / MOST_FACTOR && factor <= MOST_FACTOR;
@@ -62,8 +56,6 @@ final class Pending {
 
   Tensor rounded(Tensor x) {
     Value value = Value.of(x);
-    return Unrounded.is(value)
-        ? Tensor.of(shallow ? Shallow.round(value) : Unrounded.round(value))
-        : x;
+    return Unrounded.is(value) ? Tensor.of(Unrounded.round(value)) : x;
   }
 }

@@ -21,7 +21,7 @@ final class ShallowNodes {
     return switch (run.operator()) {
       case "Add" -> sum(run);
       case "Gemm" -> gemm(run);
-      case "Mul" -> product(run);
+      case "Mul" -> run.has(1) ? product(run) : Optional.empty();
       case "LayerNormalization" -> norm(run, true);
       case "RMSNormalization" -> norm(run, false);
       case "Softmax" -> softmax(run);

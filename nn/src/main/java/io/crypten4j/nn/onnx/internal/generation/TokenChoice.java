@@ -35,7 +35,7 @@ public record TokenChoice(double temperature, int topK, double topP) {
       Tensor hot = Tensor.of(Shallow.largest(value));
       return new Token(hot.mul(Tensor.arange(hot.numel())).sum().reshape(1), hot);
     }
-    Tensor rounded = Unrounded.is(value) ? Tensor.of(Shallow.round(value)) : logits;
+    Tensor rounded = Unrounded.is(value) ? Tensor.of(Unrounded.round(value)) : logits;
     return new Token((temperature == 0 ? rounded.argmax(0) : drawn(rounded)).reshape(1), null);
   }
 
