@@ -3,6 +3,7 @@ package io.crypten4j.nn.onnx.internal.call;
 import com.google.protobuf.ByteString;
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.PlainTensor;
+import io.crypten4j.core.spi.resources.SizeLimit;
 import io.crypten4j.nn.onnx.internal.graph.Attributes;
 import io.crypten4j.nn.onnx.internal.graph.ElementType;
 import io.crypten4j.nn.onnx.internal.graph.Graphs;
@@ -10,9 +11,11 @@ import io.crypten4j.nn.onnx.internal.graph.Narrowing;
 import io.crypten4j.nn.onnx.internal.graph.ValueTypes;
 import io.crypten4j.nn.onnx.internal.wire.AttributeProto;
 import io.crypten4j.nn.onnx.internal.wire.NodeProto;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +48,19 @@ public final class Call {
     this.scope = scope;
   }
 
+  /** Runs code under the limit on sizes, and gives its errors the node's name. */
+  public static List<Tensor> asNode(NodeProto node, Supplier<List<Tensor>> code) {
+    try {
+      return SizeLimit.enforced(code);
+    } catch (IllegalArgumentException
+        | IndexOutOfBoundsException
+        | NegativeArraySizeException
+        | ArithmeticException e) {
+      // The last three come from attributes of the wrong length or size.
+      throw new IllegalArgumentException(Graphs.describe(node) + ": " + e.getMessage(), e);
+    }
+  }
+
   public int opset() {
     return opset;
   }
@@ -57,6 +73,23 @@ public final class Call {
   /** A value on the way to the result, rounded or wrapped to the result's type. */
   public Tensor narrowed(Tensor partial) {
     return resultType().map(type -> Narrowing.to(type, partial)).orElse(partial);
+  }
+
+  /** The element type of an input, unless the graph leaves it open. */
+  public Optional<ElementType> inputType(int position) {
+    return types.ofInput(node, position);
+  }
+
+  /** The same node on other inputs, for an operator that is built on another. */
+  public Call withInputs(List<Tensor> inputs) {
+    NodeProto.Builder other = node.toBuilder().clearInput();
+    Map<String, Tensor> values = new HashMap<>();
+    for (Tensor input : inputs) {
+      String name = "input " + values.size();
+      other.addInput(name);
+      values.put(name, input);
+    }
+    return new Call(other.build(), opset, types, subgraphs, values);
   }
 
   public int inputCount() {
@@ -76,15 +109,35 @@ public final class Call {
   }
 
   public Tensor input(int position) {
-    Tensor input = optionalInput(position);
-    if (input == null) {
-      throw new IllegalArgumentException("input " + position + " is missing");
+    Tensor input = tensorOrSequence(position);
+    if (TensorSequence.behind(input).isPresent()) {
+      throw new IllegalArgumentException(
+          "its input '" + node.getInput(position) + "' is a sequence; expected a tensor");
     }
     return input;
   }
 
   public @Nullable Tensor optionalInput(int position) {
-    return hasInput(position) ? scope.get(node.getInput(position)) : null;
+    return hasInput(position) ? input(position) : null;
+  }
+
+  public TensorSequence sequence(int position) {
+    return TensorSequence.behind(tensorOrSequence(position))
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    "its input '"
+                        + node.getInput(position)
+                        + "' is a tensor; expected a sequence"));
+  }
+
+  /** An input that is only passed on, and so may be a sequence's handle. */
+  public Tensor tensorOrSequence(int position) {
+    Tensor input = hasInput(position) ? scope.get(node.getInput(position)) : null;
+    if (input == null) {
+      throw new IllegalArgumentException("input " + position + " is missing");
+    }
+    return input;
   }
 
   public List<Tensor> inputs() {

@@ -23,6 +23,7 @@ import java.util.stream.LongStream;
  */
 final class Conventions {
   private static final int LARGEST_COUNT = 32;
+  private static final int LARGEST_HEAD = 1024;
   private static final double LARGEST_EPSILON = 1e-2;
   private static final double FLOAT_ERROR = 2e-7;
 
@@ -124,6 +125,25 @@ final class Conventions {
       }
     }
     return true;
+  }
+
+  /** The multiples of one integer in turn from zero, as where bags of one size begin. */
+  static boolean areOffsets(PlainTensor values) {
+    if (values.dtype() != DType.INT || values.shape().numel() < 3) {
+      return false;
+    }
+    long[] offsets = values.toLongs();
+    return IntStream.range(0, offsets.length).allMatch(i -> offsets[i] == i * offsets[1]);
+  }
+
+  /** The square root or the fourth root of a size that an attention head may have. */
+  static boolean isRootOfHeadSize(double root) {
+    return IntStream.of(2, 4)
+        .anyMatch(
+            power -> {
+              double size = Math.rint(Math.pow(root, power));
+              return size >= 1 && size <= LARGEST_HEAD && isNear(root, Math.pow(size, 1.0 / power));
+            });
   }
 
   /** Ones on one side of the diagonal and zeros on the other: a causal mask. */

@@ -73,7 +73,7 @@ public final class Disclosure {
     Set<String> sizes =
         flow.after(
             flow.nodes().stream()
-                .filter(node -> Set.of("Range", "Shape", "Size").contains(node.getOpType()))
+                .filter(node -> PositionRoles.SOURCES.contains(node.getOpType()))
                 .flatMap(Flow::results));
     data =
         flow.before(

@@ -45,7 +45,7 @@ public final class Flow {
   /** One input of one node. */
   record Use(NodeProto node, int position) {
     String name() {
-      return position < node.getInputCount() ? node.getInput(position) : "";
+      return Graphs.input(node, position);
     }
 
     String operator() {
@@ -82,6 +82,7 @@ public final class Flow {
     switch (node.getOpType()) {
       case "If" -> addBranches(node);
       case "Loop" -> addLoop(node);
+      case "Scan", "SequenceMap" -> addScan(node);
       default -> register(node);
     }
   }
@@ -100,8 +101,7 @@ public final class Flow {
   }
 
   private void addLoop(NodeProto node) {
-    GraphProto body =
-        Graphs.attribute(node, "body").orElse(AttributeProto.getDefaultInstance()).getG();
+    GraphProto body = body(node);
     NodeProto.Builder header = NodeProto.newBuilder().setOpType("Loop").setName(Graphs.name(node));
     String condition = new Use(node, 1).name();
     register(header.clone().addInput(new Use(node, 0).name()).addInput(condition).build());
@@ -118,6 +118,28 @@ public final class Flow {
     for (int i = 0; i < node.getOutputCount(); i++) {
       link(node.getOutput(i), List.of(new Use(node, i + 2).name(), output(body, i + 1)));
     }
+  }
+
+  /** The body's inputs and outputs are the node's, or their parts. A scan's first ones go round. */
+  private void addScan(NodeProto node) {
+    GraphProto body = body(node);
+    long states =
+        Graphs.attribute(node, "num_scan_inputs")
+            .map(scanned -> node.getInputCount() - scanned.getI())
+            .orElse(0L);
+    for (int i = 0; i < body.getInputCount(); i++) {
+      link(
+          body.getInput(i).getName(),
+          List.of(Graphs.input(node, i), i < states ? output(body, i) : ""));
+    }
+    body.getNodeList().forEach(this::add);
+    for (int i = 0; i < node.getOutputCount(); i++) {
+      link(node.getOutput(i), List.of(i < states ? Graphs.input(node, i) : "", output(body, i)));
+    }
+  }
+
+  private static GraphProto body(NodeProto node) {
+    return Graphs.attribute(node, "body").orElse(AttributeProto.getDefaultInstance()).getG();
   }
 
   private static String output(GraphProto graph, int position) {
@@ -161,7 +183,7 @@ public final class Flow {
   /** Whether the node looks at the input's elements, and not just at its shape or its type. */
   boolean readsValues(Use use) {
     return switch (use.operator()) {
-      case "Shape", "Size", "EyeLike" -> false;
+      case "Shape", "Size", "SequenceLength", "EyeLike" -> false;
       case "CastLike" -> use.position() == 0;
       case "Dropout" -> use.position() != 1 || !new Use(use.node(), 2).name().isEmpty();
       case "Resize" ->

@@ -5,7 +5,7 @@ import io.crypten4j.core.DType;
 import io.crypten4j.nn.onnx.internal.graph.Constants;
 import io.crypten4j.nn.onnx.internal.graph.ElementType;
 import io.crypten4j.nn.onnx.internal.graph.Graphs;
-import io.crypten4j.nn.onnx.internal.graph.Tensors;
+import io.crypten4j.nn.onnx.internal.graph.ScaleInputs;
 import io.crypten4j.nn.onnx.internal.graph.ValueTypes;
 import io.crypten4j.nn.onnx.internal.wire.AttributeProto;
 import io.crypten4j.nn.onnx.internal.wire.GraphProto;
@@ -15,7 +15,8 @@ import java.util.stream.Stream;
 
 /**
  * Moves numbers that training may have chosen out of attributes, which are public, into constants:
- * a clip's bounds, a leaky slope and a matrix product's factors. Round numbers stay where they are.
+ * a clip's bounds, a slope, a matrix product's factors and attention's scale. Round numbers stay
+ * where they are.
  */
 public final class LearntAttributes {
   private final Constants constants;
@@ -27,20 +28,16 @@ public final class LearntAttributes {
   }
 
   public static GraphProto lifted(GraphProto graph, Constants constants) {
-    GraphProto.Builder typed = graph.toBuilder();
-    constants
-        .usedBy(graph)
-        .forEach(
-            each ->
-                typed.addInitializer(
-                    Tensors.header(each.name(), each.values().shape(), each.typeCode())));
-    return new LearntAttributes(constants, ValueTypes.of(typed.build())).lift(graph);
+    return new LearntAttributes(constants, ValueTypes.of(graph, constants)).lift(graph);
   }
 
   private GraphProto lift(GraphProto graph) {
     GraphProto.Builder lifted = graph.toBuilder().clearNode();
     for (NodeProto node : graph.getNodeList()) {
-      ElementType type = types.ofOutput(node, 0).orElse(ElementType.FLOAT);
+      // A quantised operator computes in the type of its first scale.
+      ElementType type =
+          (ScaleInputs.isScale(node, 1) ? types.ofInput(node, 1) : types.ofOutput(node, 0))
+              .orElse(ElementType.FLOAT);
       if (type.dtype == DType.REAL && holdsLearnt(node)) {
         new Chain(node, type, lifted).write();
         continue;
@@ -61,11 +58,17 @@ public final class LearntAttributes {
     Stream<String> names =
         switch (node.getOpType()) {
           case "Clip" -> node.getInputCount() == 1 ? Stream.of("min", "max") : Stream.of();
-          case "LeakyRelu" -> node.getInputCount() == 1 ? Stream.of("alpha") : Stream.of();
+          case "LeakyRelu", "Swish" -> node.getInputCount() == 1 ? Stream.of("alpha") : Stream.of();
+          case "QGemm", "QLinearLeakyRelu" ->
+              node.getInputCount() >= 4 ? Stream.of("alpha") : Stream.of();
+          case "Attention", "LinearAttention" ->
+              node.getInputCount() >= 3 && !Conventions.isRootOfHeadSize(1 / real(node, "scale", 1))
+                  ? Stream.of("scale")
+                  : Stream.of();
           case "Gemm" -> node.getInputCount() >= 2 ? Stream.of("alpha", "beta") : Stream.of();
           default -> Stream.of();
         };
-    return node.getOutputCount() == 1
+    return node.getOutputCount() > 0
         && names
             .map(name -> real(node, name, 0))
             .anyMatch(value -> value != 0 && !Conventions.isRound(value, ElementType.FLOAT));
@@ -75,7 +78,7 @@ public final class LearntAttributes {
     return Graphs.attribute(node, name).map(found -> (double) found.getF()).orElse(otherwise);
   }
 
-  /** The nodes that take one node's place, in operators that every opset has. */
+  /** The nodes that take one node's place, in operators that its opset has. */
   private final class Chain {
     private final NodeProto node;
     private final ElementType type;
@@ -91,6 +94,14 @@ public final class LearntAttributes {
       switch (node.getOpType()) {
         case "Clip" -> bound("Min", "max", bound("Max", "min", node.getInput(0)));
         case "LeakyRelu" -> add("PRelu", node.getInput(0), number("alpha", 0));
+        case "Swish" ->
+            add(
+                "Mul",
+                node.getInput(0),
+                add("Sigmoid", add("Mul", node.getInput(0), number("alpha", 1))));
+        case "QLinearLeakyRelu" -> quantizedSlope();
+        case "QGemm" -> scaleInput(1, "alpha");
+        case "Attention", "LinearAttention" -> scaleInput(0, "scale");
         default -> product();
       }
       graph.getNodeBuilder(graph.getNodeCount() - 1).setOutput(0, node.getOutput(0));
@@ -100,6 +111,27 @@ public final class LearntAttributes {
       return Math.abs(real(node, attribute, Conventions.ENDLESS)) >= Conventions.ENDLESS
           ? x
           : add(operator, x, number(attribute, 0));
+    }
+
+    /** The same node, with a factor on one input in place of the attribute. */
+    private void scaleInput(int position, String attribute) {
+      NodeProto.Builder scaled =
+          node.toBuilder()
+              .setInput(position, add("Mul", node.getInput(position), number(attribute, 1)));
+      scaled.getAttributeBuilderList().stream()
+          .filter(each -> each.getName().equals(attribute))
+          .forEach(each -> each.setF(1));
+      graph.addNode(scaled);
+    }
+
+    private void quantizedSlope() {
+      String x = add("DequantizeLinear", node.getInput(0), node.getInput(1), node.getInput(2));
+      String zero = Graphs.input(node, 4);
+      if (zero.isEmpty()) {
+        int code = types.ofInput(node, 0).orElse(ElementType.UINT8).code;
+        zero = constants.addPublic(Graphs.name(node) + ".zero", Tensor.ofLongs(0).reshape(), code);
+      }
+      add("QuantizeLinear", add("PRelu", x, number("alpha", 0)), node.getInput(3), zero);
     }
 
     private void product() {

@@ -3,11 +3,11 @@ package io.crypten4j.nn.onnx.internal.disclosure;
 import io.crypten4j.core.DType;
 import io.crypten4j.nn.onnx.internal.disclosure.Flow.Use;
 import io.crypten4j.nn.onnx.internal.graph.Constants.Constant;
+import io.crypten4j.nn.onnx.internal.graph.ScaleInputs;
 import io.crypten4j.nn.onnx.internal.wire.NodeProto;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
 
 /** Recognises attention's masks and its scale, and bounds that stand for infinity. */
 final class MaskRoles {
@@ -16,8 +16,6 @@ final class MaskRoles {
 
   /** No secret is this large at the default precision. */
   private static final double OUT_OF_RANGE = 0x1p30;
-
-  private static final int LARGEST_HEAD = 1024;
 
   private static final Set<String> RANKINGS =
       Set.of("ArgMax", "LogSoftmax", "MaxPool", "ReduceLogSumExp", "ReduceMax", "Softmax", "TopK");
@@ -60,9 +58,7 @@ final class MaskRoles {
     this.literals = literals;
     scores =
         flow.before(
-            flow.nodes().stream()
-                .filter(node -> RANKINGS.contains(node.getOpType()))
-                .map(node -> new Use(node, 0).name()),
+            flow.nodes().stream().flatMap(Flow::inputs).filter(MaskRoles::isRanked).map(Use::name),
             use ->
                 Flow.MOVES.contains(use.operator())
                     || STEPS.contains(use.operator())
@@ -76,6 +72,14 @@ final class MaskRoles {
             use -> Flow.MOVES.contains(use.operator()));
   }
 
+  private static boolean isRanked(Use use) {
+    return isAttentionMask(use) || (use.position() == 0 && RANKINGS.contains(use.operator()));
+  }
+
+  private static boolean isAttentionMask(Use use) {
+    return use.operator().equals("Attention") && use.position() == 3;
+  }
+
   private boolean isProductOfData(NodeProto node) {
     return Set.of("Einsum", "MatMul").contains(node.getOpType())
         && Flow.inputs(node).allMatch(use -> literals.at(use).isEmpty());
@@ -87,7 +91,7 @@ final class MaskRoles {
         || use.operator().equals("Slice")) {
       return false;
     }
-    boolean scored = Flow.results(use.node()).anyMatch(scores::contains);
+    boolean scored = isAttentionMask(use) || Flow.results(use.node()).anyMatch(scores::contains);
     return isMask(use, scored)
         || literals.passes(use, "triangle", Conventions::isTriangle)
         || switch (use.operator()) {
@@ -98,8 +102,19 @@ final class MaskRoles {
           case "Sub" -> scored && use.position() == 0 && literals.number(use) == 1;
           case "Trilu" -> literals.number(use) == 1;
           case "Div", "Mul" -> isScale(use, scored);
-          default -> false;
+          default -> isScaleOfMask(use);
         };
+  }
+
+  /** Calibration on masked scores spreads the mask's number over the steps of a quantised type. */
+  private boolean isScaleOfMask(Use use) {
+    return ScaleInputs.isScale(use.node(), use.position())
+        && literals
+            .at(use)
+            .filter(
+                scale ->
+                    scale.values().shape().numel() == 1 && scale.values().item() >= OUT_OF_RANGE)
+            .isPresent();
   }
 
   private boolean isMask(Use use, boolean scored) {
@@ -126,15 +141,6 @@ final class MaskRoles {
             || Flow.results(use.node()).anyMatch(attention::contains);
     boolean divides = use.operator().equals("Div");
     double root = divides ? literals.number(use) : 1 / literals.number(use);
-    return placed
-        && (!divides || use.position() == 1)
-        && IntStream.of(2, 4)
-            .anyMatch(
-                power -> {
-                  double size = Math.rint(Math.pow(root, power));
-                  return size >= 1
-                      && size <= LARGEST_HEAD
-                      && Conventions.isNear(root, Math.pow(size, 1.0 / power));
-                });
+    return placed && (!divides || use.position() == 1) && Conventions.isRootOfHeadSize(root);
   }
 }

@@ -32,7 +32,7 @@ final class PositionRoles {
     DATA
   }
 
-  private static final Set<String> SOURCES = Set.of("Range", "Shape", "Size");
+  static final Set<String> SOURCES = Set.of("Range", "SequenceLength", "Shape", "Size");
 
   private final Flow flow;
   private final Literals literals;
@@ -155,6 +155,10 @@ final class PositionRoles {
                   || picksSizes(use)
                   || inTurn.contains(use)
                   || literals.passes(use, use.operator(), index -> isGrid(use.operator(), index)));
+      case "RotaryEmbedding" ->
+          use.position() == 3
+              && (isPositional(use.name(), Ingredients.REALS)
+                  || literals.passes(use, "Gather", index -> isGrid("Gather", index)));
       case "If" ->
           isPositional(use.name(), Ingredients.NUMBERS) || ingredients(use) == Ingredients.COMMON;
       case "Ceil", "Floor", "Round" -> givesPositional(node, Ingredients.REALS);

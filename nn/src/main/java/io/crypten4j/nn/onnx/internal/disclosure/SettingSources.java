@@ -70,12 +70,23 @@ public final class SettingSources {
           "Sub",
           "Sum",
           "Where",
-          "Xor");
+          "Xor",
+          "BitShift",
+          "BitwiseAnd",
+          "BitwiseNot",
+          "BitwiseOr",
+          "BitwiseXor",
+          "ConcatFromSequence",
+          "SequenceConstruct",
+          "SequenceEmpty",
+          "SequenceInsert");
 
-  static final Set<String> CUTS = Set.of("Slice", "Split", "Trilu");
+  static final Set<String> CUTS =
+      Set.of("SequenceAt", "SequenceErase", "Slice", "Split", "SplitToSequence", "Trilu");
 
   static final Set<String> REDUCTIONS =
       Set.of(
+          "CumProd",
           "CumSum",
           "Gather",
           "GatherElements",
@@ -204,6 +215,7 @@ public final class SettingSources {
           && Set.of("Resize", "Upsample").contains(need.setting().operator());
     }
     return elements.length == 1
+        || Conventions.areOffsets(values)
         || (list
             && (need.route() == Route.CUT
                 || DoubleStream.of(elements).allMatch(conventions::isCommon)))

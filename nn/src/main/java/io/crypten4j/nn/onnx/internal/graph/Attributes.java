@@ -14,14 +14,14 @@ public final class Attributes {
 
   private static final Set<String> REALS =
       words(
-          "alpha beta bias clip cubic_coeff_a epsilon extrapolation_value gamma lambd max min momentum value");
+          "alpha beta bias clip cubic_coeff_a epsilon extrapolation_value gamma lambd max min momentum scale softcap value");
   private static final Set<String> REAL_LISTS = words("activation_alpha activation_beta scales");
   private static final Set<String> INTEGER_LISTS =
       words(
-          "axes dilations ends kernel_shape output_padding output_shape pads perm split starts steps strides");
+          "axes dilations ends kernel_shape output_padding output_shape pads perm scan_input_axes scan_input_directions scan_output_axes scan_output_directions split starts steps strides");
   private static final Set<String> TEXTS =
       words(
-          "approximate auto_pad coordinate_transformation_mode direction equation keep_aspect_ratio_policy mode nearest_mode reduction");
+          "activation approximate auto_pad coordinate_transformation_mode direction equation keep_aspect_ratio_policy mode nearest_mode reduction update_rule");
   private static final Set<String> GRAPHS = words("body else_branch then_branch");
 
   static {
@@ -30,12 +30,12 @@ public final class Attributes {
     add("ArgMax ArgMin", "axis keepdims select_last_index");
     add("AveragePool MaxPool", SLIDING + "ceil_mode count_include_pad storage_order");
     add("BatchNormalization", "epsilon momentum spatial training_mode");
-    add("Cast", "to");
-    add("Celu Elu LeakyRelu ThresholdedRelu", "alpha");
+    add("BitCast Cast", "to");
+    add("Celu Elu LeakyRelu QLinearLeakyRelu Swish ThresholdedRelu", "alpha");
     add("Clip", "max min");
-    add("Conv", SLIDING + "group");
+    add("Conv ConvInteger", SLIDING + "group");
     add("ConvTranspose", SLIDING + "group output_padding output_shape");
-    add("CumSum", "exclusive reverse");
+    add("CumProd CumSum", "exclusive reverse");
     add("DepthToSpace SpaceToDepth", "blocksize mode");
     add("Einsum", "equation");
     add("EyeLike", "dtype k");
@@ -44,14 +44,14 @@ public final class Attributes {
     add("Gemm", "alpha beta transA transB");
     add("GroupNormalization", "epsilon num_groups");
     add(
-        "GRU LSTM RNN",
+        "DynamicQuantizeLSTM GRU LSTM RNN",
         "activation_alpha activation_beta activations clip direction hidden_size input_forget layout linear_before_reset");
     add("HardSigmoid", "alpha beta");
     add("If", "else_branch then_branch");
     add("InstanceNormalization", "epsilon");
     add("IsInf", "detect_negative detect_positive");
     add("LayerNormalization RMSNormalization", "axis epsilon stash_type");
-    add("Loop", "body");
+    add("Loop SequenceMap", "body");
     add("LpNormalization", "axis p");
     add("LRN", "alpha beta bias size");
     add("MeanVarianceNormalization Squeeze Unsqueeze", "axes");
@@ -74,6 +74,31 @@ public final class Attributes {
     add("TopK", "axis k largest");
     add("Transpose", "perm");
     add("Trilu", "upper");
+    add(
+        "Attention",
+        "is_causal kv_num_heads left_window_size q_num_heads qk_matmul_output_mode right_window_size scale softcap");
+    add("BitShift", "direction");
+    add("CausalConvWithState", "activation");
+    add("LinearAttention", "kv_num_heads q_num_heads scale update_rule");
+    add("Range", "stash_type");
+    add("RotaryEmbedding", "interleaved num_heads rotary_embedding_dim");
+    add(
+        "Scan",
+        "body num_scan_inputs scan_input_axes scan_input_directions scan_output_axes scan_output_directions");
+    add("TensorScatter", "axis mode");
+
+    add("ConcatFromSequence", "axis new_axis");
+    add("SequenceEmpty", "dtype");
+    add("SplitToSequence", "axis keepdims");
+
+    add("DequantizeLinear", "axis block_size output_dtype");
+    add("QGemm", "alpha transA transB");
+    add("QLinearAveragePool", SLIDING + "ceil_mode channels_last count_include_pad");
+    add("QLinearConcat", "axis");
+    add("QLinearConv", SLIDING + "channels_last group");
+    add("QLinearGlobalAveragePool", "channels_last");
+    add("QLinearSoftmax", "axis opset");
+    add("QuantizeLinear", "axis block_size output_dtype precision");
   }
 
   private Attributes() {}

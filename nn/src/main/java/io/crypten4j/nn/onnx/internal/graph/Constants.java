@@ -49,7 +49,7 @@ public final class Constants {
   }
 
   /** Tied weights are copied, but a small file must not be able to fill the heap that way. */
-  static final int MAX_COPIES = 16;
+  public static final int MAX_COPIES = 16;
 
   private static final long FREE_ELEMENTS = 1 << 22;
   private static final long MAX_TOTAL_ELEMENTS = 1L << 31;
@@ -204,17 +204,26 @@ public final class Constants {
         name, (key, old) -> new Constant(key, values.plain(), old.typeCode(), old.origin()));
   }
 
+  /** Makes a node's result a constant of that name, in the node's place. */
+  public void define(String name, Tensor values, int typeCode) {
+    put(name, values, typeCode, Origin.INITIALIZER);
+  }
+
   private String add(String wanted, Tensor values, int typeCode, Origin origin) {
+    String name = freshName(wanted);
+    put(name, values, typeCode, origin);
+    return name;
+  }
+
+  private void put(String name, Tensor values, int typeCode, Origin origin) {
     computedElements += values.numel();
     if (computedElements > MAX_COPIES * elements + FREE_ELEMENTS) {
       throw new IllegalArgumentException(
-          "its batch norms, once folded, would take more than "
+          "its batch norms and quantised weights, once folded, would take more than "
               + MAX_COPIES
               + " times the room of its constants");
     }
-    String name = freshName(wanted);
     all.put(name, new Constant(name, values.plain(), typeCode, origin));
-    return name;
   }
 
   public List<Constant> usedBy(GraphProto graph) {

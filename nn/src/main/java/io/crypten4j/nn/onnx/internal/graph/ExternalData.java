@@ -9,16 +9,21 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 
-/** Tensors whose data is in other files, which must lie inside the model's folder. */
+/**
+ * Tensors whose data is in other files, which must lie inside the model's folder. If the model is a
+ * link, as in a cache of downloads, they may be links into the same folder.
+ */
 public final class ExternalData {
   private static final int EXTERNAL = 1;
 
-  private final Path folder;
+  private final Path model;
   private final Map<Path, Long> bytesRead = new HashMap<>();
 
-  public ExternalData(Path folder) {
-    this.folder = folder;
+  /** For the model in this file. */
+  public ExternalData(Path model) {
+    this.model = model.toAbsolutePath();
   }
 
   /** The tensor with its data inside it. */
@@ -30,14 +35,14 @@ public final class ExternalData {
     tensor.getExternalDataList().forEach(entry -> entries.put(entry.getKey(), entry.getValue()));
     String location = entries.getOrDefault("location", "");
     String what = "the external data of '" + tensor.getName() + "', '" + location + "', ";
-    long needed = (long) Tensors.shape(tensor).numel() * ElementType.of(tensor.getDataType()).bytes;
+    long needed = ElementType.of(tensor.getDataType()).bytesOf(Tensors.shape(tensor).numel());
     try {
-      Path root = folder.toRealPath();
+      Path root = Objects.requireNonNull(model.getParent()).toRealPath();
       Path named = root.resolve(location).normalize();
       // The first test keeps the file system from being asked about paths outside.
       if (Path.of(location).isAbsolute()
           || !named.startsWith(root)
-          || !named.toRealPath().startsWith(root)) {
+          || !isAllowed(named.toRealPath(), root)) {
         throw new IllegalArgumentException(what + "is outside the model's folder");
       }
       if (!Files.isRegularFile(named)) {
@@ -77,5 +82,10 @@ public final class ExternalData {
       throw new IllegalArgumentException(
           what + "cannot be read (" + e.getClass().getSimpleName() + ")", e);
     }
+  }
+
+  private boolean isAllowed(Path target, Path root) throws IOException {
+    return target.startsWith(root)
+        || Objects.equals(target.getParent(), model.toRealPath().getParent());
   }
 }

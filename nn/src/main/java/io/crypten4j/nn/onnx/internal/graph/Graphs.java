@@ -23,7 +23,10 @@ import java.util.stream.Stream;
 
 /** Questions about a graph's structure. */
 public final class Graphs {
-  private static final int LAST_OPSET = 23;
+  /** The domain of ONNX Runtime's own operators. */
+  public static final String RUNTIME_DOMAIN = "com.microsoft";
+
+  private static final int LAST_OPSET = 27;
 
   private Graphs() {}
 
@@ -162,6 +165,11 @@ public final class Graphs {
               .addAllOutput(node.getOutputList().stream().map(scope).toList()));
     }
     return renamed.build();
+  }
+
+  /** The name of a node's input, which is empty if the node leaves it out. */
+  public static String input(NodeProto node, int position) {
+    return position < node.getInputCount() ? node.getInput(position) : "";
   }
 
   public static Optional<AttributeProto> attribute(NodeProto node, String name) {

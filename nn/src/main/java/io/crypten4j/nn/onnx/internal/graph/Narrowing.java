@@ -44,6 +44,11 @@ public final class Narrowing {
     return x.add(Tensor.of(changes, x.shape()));
   }
 
+  /** Values without a gradient, as a function of x that has this slope. */
+  public static Tensor withSlope(Tensor values, Tensor x, Tensor slope) {
+    return values.add(x.sub(x.detach()).mul(slope));
+  }
+
   private static Tensor wrapped(ElementType type, PlainTensor x) {
     return Tensor.of(
         PlainTensor.of(LongStream.of(x.toLongs()).map(type::wrapped).toArray(), x.shape()));

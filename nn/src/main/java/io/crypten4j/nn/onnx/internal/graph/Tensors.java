@@ -62,10 +62,9 @@ public final class Tensors {
     Shape shape = shape(tensor);
     IntToLongFunction bits;
     long bytes;
-    if (tensor.hasRawData()) {
-      ByteBuffer data =
-          tensor.getRawData().asReadOnlyByteBuffer().slice().order(ByteOrder.LITTLE_ENDIAN);
-      bits = i -> type.bits(data, i);
+    if (tensor.hasRawData() || type.bits < Byte.SIZE) {
+      ByteBuffer data = packed(tensor).order(ByteOrder.LITTLE_ENDIAN);
+      bits = i -> type.word(data, i);
       bytes = data.remaining();
     } else {
       bits = i -> listed(tensor, type, i);
@@ -77,8 +76,18 @@ public final class Tensors {
         : Plain.integers(type.dtype, shape, shape.numel(), i -> type.integer(bits.applyAsLong(i)));
   }
 
+  /** A list of elements narrower than a byte has a byte of them in each entry. */
+  private static ByteBuffer packed(TensorProto tensor) {
+    if (tensor.hasRawData()) {
+      return tensor.getRawData().asReadOnlyByteBuffer().slice();
+    }
+    ByteBuffer data = ByteBuffer.allocate(tensor.getInt32DataCount());
+    tensor.getInt32DataList().forEach(entry -> data.put(entry.byteValue()));
+    return data.flip();
+  }
+
   private static void requireBytes(TensorProto tensor, ElementType type, Shape shape, long bytes) {
-    if (bytes != (long) shape.numel() * type.bytes) {
+    if (bytes != type.bytesOf(shape.numel())) {
       throw new IllegalArgumentException(
           "tensor '"
               + tensor.getName()
@@ -124,9 +133,14 @@ public final class Tensors {
         type.dtype == DType.REAL
             ? Arrays.stream(values.toDoubles()).mapToLong(type::bitsOf).toArray()
             : values.toLongs();
-    byte[] bytes = new byte[Math.multiplyExact(bits.length, type.bytes)];
-    for (int i = 0; i < bytes.length; i++) {
-      bytes[i] = (byte) (bits[i / type.bytes] >>> (8 * (i % type.bytes)));
+    byte[] bytes = new byte[Math.toIntExact(type.bytesOf(bits.length))];
+    int step = Math.min(Byte.SIZE, type.bits);
+    long at = 0;
+    for (long word : bits) {
+      for (int low = 0; low < type.bits; low += step, at += step) {
+        bytes[(int) (at / Byte.SIZE)] |=
+            (byte) (((word >>> low) & ((1 << step) - 1)) << (at % Byte.SIZE));
+      }
     }
     ByteString data = UnsafeByteOperations.unsafeWrap(bytes);
     return header(name, values.shape(), typeCode).toBuilder().setRawData(data).build();

@@ -32,11 +32,13 @@ public final class ValueTypes {
       // A loop's body need not declare the types of its counter, its condition and what it carries.
       if (type.isEmpty() && outer != null && owner != null) {
         type =
-            switch (i) {
-              case 0 -> Optional.of(ElementType.INT64);
-              case 1 -> Optional.of(ElementType.BOOL);
-              default -> outer.ofInput(owner, i);
-            };
+            !owner.getOpType().equals("Loop")
+                ? outer.ofInput(owner, i)
+                : switch (i) {
+                  case 0 -> Optional.of(ElementType.INT64);
+                  case 1 -> Optional.of(ElementType.BOOL);
+                  default -> outer.ofInput(owner, i);
+                };
       }
       types.put(input.getName(), type);
     }
@@ -48,6 +50,18 @@ public final class ValueTypes {
 
   public static ValueTypes of(GraphProto graph) {
     return new ValueTypes(graph, null, null);
+  }
+
+  /** For a graph that has given up its constants. */
+  public static ValueTypes of(GraphProto graph, Constants constants) {
+    GraphProto.Builder typed = graph.toBuilder();
+    constants
+        .usedBy(graph)
+        .forEach(
+            each ->
+                typed.addInitializer(
+                    Tensors.header(each.name(), each.values().shape(), each.typeCode())));
+    return of(typed.build());
   }
 
   private void add(NodeProto node) {
@@ -80,19 +94,35 @@ public final class ValueTypes {
           "IsInf",
           "IsNaN" ->
           Optional.of(ElementType.BOOL);
-      case "Shape", "Size", "ArgMax", "ArgMin" -> Optional.of(ElementType.INT64);
+      case "Shape", "Size", "SequenceLength", "ArgMax", "ArgMin" -> Optional.of(ElementType.INT64);
       case "TopK", "MaxPool" -> output == 0 ? first : Optional.of(ElementType.INT64);
       case "Dropout" -> output == 0 ? first : Optional.of(ElementType.BOOL);
-      case "Cast" -> named(node, "to");
+      case "Cast", "BitCast" -> named(node, "to");
       case "EyeLike" -> named(node, "dtype").or(() -> first);
-      case "CastLike", "Where", "RMSNormalization" -> ofInput(node, 1);
-      case "OneHot" -> ofInput(node, 2);
+      case "CastLike", "Where", "RMSNormalization", "QLinearConcat", "QLinearWhere" ->
+          ofInput(node, 1);
+      case "OneHot", "MatMulIntegerToFloat" -> ofInput(node, 2);
       case "BatchNormalization" -> output == 0 ? first : ofInput(node, 3);
       case "LayerNormalization" ->
           output == 0 ? first : named(node, "stash_type").or(() -> Optional.of(ElementType.FLOAT));
       case "ConstantOfShape" -> Optional.of(ElementType.FLOAT);
       case "If" -> ofResult(node, "then_branch", output);
       case "Loop" -> ofResult(node, "body", output + 1);
+      case "Scan", "SequenceMap" -> ofResult(node, "body", output);
+      case "SequenceEmpty" -> named(node, "dtype").or(() -> Optional.of(ElementType.FLOAT));
+      case "Attention" -> output == 2 ? ofInput(node, 2) : first;
+      case "LinearAttention" -> output == 0 ? first : ofInput(node, 3).or(() -> first);
+      case "QuantizeLinear" ->
+          ofInput(node, 2)
+              .or(() -> named(node, "output_dtype"))
+              .or(() -> Optional.of(ElementType.UINT8));
+      case "DequantizeLinear" -> named(node, "output_dtype").or(() -> ofInput(node, 1));
+      case "DynamicQuantizeLinear" ->
+          Optional.of(output == 1 ? ElementType.FLOAT : ElementType.UINT8);
+      case "ConvInteger", "MatMulInteger" -> Optional.of(ElementType.INT32);
+      case "QLinearConv", "QLinearMatMul" -> ofInput(node, 7);
+      case "QGemm" ->
+          Graphs.input(node, 7).isEmpty() ? ofInput(node, 1) : ofInput(node, 8).or(() -> first);
       default -> first;
     };
   }

@@ -1,9 +1,11 @@
 package io.crypten4j.nn.onnx.internal.model;
 
+import io.crypten4j.nn.onnx.internal.call.TensorSequence;
 import io.crypten4j.nn.onnx.internal.graph.Graphs;
 import io.crypten4j.nn.onnx.internal.ops.Operators;
 import io.crypten4j.nn.onnx.internal.wire.GraphProto;
 import io.crypten4j.nn.onnx.internal.wire.NodeProto;
+import io.crypten4j.nn.onnx.internal.wire.ValueInfoProto;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -19,15 +21,12 @@ final class GraphCheck {
   static GraphProto sorted(GraphProto graph) {
     Set<String> unsupported = new TreeSet<>();
     Graphs.allNodes(graph)
+        .filter(node -> !Operators.supports(node))
         .forEach(
-            node -> {
-              if (!Graphs.isStandard(node.getDomain())) {
-                unsupported.add(node.getDomain() + "." + node.getOpType());
-              } else if (!node.getOpType().equals("Constant")
-                  && Operators.find(node.getOpType()).isEmpty()) {
-                unsupported.add(node.getOpType());
-              }
-            });
+            node ->
+                unsupported.add(
+                    (Graphs.isStandard(node.getDomain()) ? "" : node.getDomain() + ".")
+                        + node.getOpType()));
     if (!unsupported.isEmpty()) {
       throw new IllegalArgumentException(
           "these operators are not supported: " + String.join(", ", unsupported));
@@ -36,6 +35,11 @@ final class GraphCheck {
     if (!unknown.isEmpty()) {
       throw new IllegalArgumentException(
           "it uses the tensor '" + unknown.iterator().next() + "', which nothing defines");
+    }
+    for (ValueInfoProto output : graph.getOutputList()) {
+      if (output.getType().hasSequenceType()) {
+        throw TensorSequence.refusedAsOutput(output.getName());
+      }
     }
     return sort(graph);
   }

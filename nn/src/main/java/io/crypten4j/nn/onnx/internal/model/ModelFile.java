@@ -15,6 +15,7 @@ import io.crypten4j.nn.onnx.internal.disclosure.Trainables;
 import io.crypten4j.nn.onnx.internal.graph.Constants;
 import io.crypten4j.nn.onnx.internal.graph.ExternalData;
 import io.crypten4j.nn.onnx.internal.graph.Graphs;
+import io.crypten4j.nn.onnx.internal.graph.ScaleInputs;
 import io.crypten4j.nn.onnx.internal.graph.Signatures;
 import io.crypten4j.nn.onnx.internal.graph.Tensors;
 import io.crypten4j.nn.onnx.internal.ml.lowering.MlLowering;
@@ -27,6 +28,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -46,7 +48,7 @@ import org.jspecify.annotations.Nullable;
 public record ModelFile(
     ModelProto architecture, Map<String, PlainTensor> weights, @Nullable String refusal) {
   private static final long MAX_FILE_BYTES = Integer.MAX_VALUE - 16;
-  private static final int MAX_NODES = 1_000_000;
+  static final int MAX_NODES = 1_000_000;
   private static final int MAX_PARTS = 10_000_000;
 
   public static ModelFile read(Path path) {
@@ -59,9 +61,8 @@ public record ModelFile(
             "it is larger than 2 GB; save its weights as external data");
       }
       ModelProto model = parse(Files.readAllBytes(path));
-      ExternalData external =
-          new ExternalData(Objects.requireNonNull(path.toAbsolutePath().getParent()));
-      return split(MlLowering.apply(model, external), external);
+      ExternalData external = new ExternalData(path);
+      return split(MlLowering.apply(LocalFunctions.inlined(model), external), external);
     } catch (InvalidProtocolBufferException e) {
       throw new IllegalArgumentException(
           path + ": it is cut short or damaged, or is not an ONNX model", e);
@@ -112,17 +113,19 @@ public record ModelFile(
   }
 
   private static ModelFile split(ModelProto model, ExternalData external) {
-    Graphs.opset(model);
+    int opset = Graphs.opset(model);
     Constants constants = new Constants(external);
+    GraphProto bare = constants.extract(GraphCheck.sorted(model.getGraph()));
     GraphProto graph =
-        BatchNormFolding.apply(constants.extract(GraphCheck.sorted(model.getGraph())), constants);
+        BatchNormFolding.apply(WeightDequantization.apply(bare, opset, constants), constants);
     graph.getInputList().forEach(Signatures::dtype);
-    Set<String> parameters = Trainables.of(graph, constants);
+    Set<String> parameters = new HashSet<>(Trainables.of(graph, constants));
+    parameters.removeAll(ScaleInputs.in(graph));
     GraphProto needed = Graphs.withUniqueNames(Graphs.pruned(graph), constants::freshName);
     Disclosure disclosure =
         new Disclosure(
             MaskPatterns.setApart(LearntAttributes.lifted(needed, constants), constants),
-            Graphs.opset(model),
+            opset,
             constants,
             parameters);
     // Before version 4 of the format, initializers had to be listed among the inputs.

@@ -11,6 +11,7 @@ import io.crypten4j.nn.onnx.internal.wire.ModelProto;
 import io.crypten4j.nn.onnx.internal.wire.NodeProto;
 import io.crypten4j.nn.onnx.internal.wire.OperatorSetIdProto;
 import io.crypten4j.nn.onnx.internal.wire.TensorProto;
+import io.crypten4j.nn.onnx.internal.wire.TypeProto;
 import io.crypten4j.nn.onnx.internal.wire.ValueInfoProto;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -24,6 +25,8 @@ import java.util.Set;
  * and the other values are numbered.
  */
 public final class Outline {
+  private static final int LAST_FORMAT = 13;
+
   private final Set<String> kept = new HashSet<>();
   private final Map<String, String> numbers = new HashMap<>();
   private final Map<String, String> originals = new HashMap<>();
@@ -52,13 +55,15 @@ public final class Outline {
     }
     // In the order of their use, so that nothing ties a secret copy to its public original.
     GraphProto.Builder bare = bare(graph, unnamed);
-    model =
+    ModelProto.Builder outline =
         ModelProto.newBuilder()
-            .setIrVersion(Math.min(file.architecture().getIrVersion(), 11))
+            .setIrVersion(Math.min(file.architecture().getIrVersion(), LAST_FORMAT))
             .addOpsetImport(
-                OperatorSetIdProto.newBuilder().setVersion(Graphs.opset(file.architecture())))
-            .setGraph(bare.addAllInitializer(constants.values()))
-            .build();
+                OperatorSetIdProto.newBuilder().setVersion(Graphs.opset(file.architecture())));
+    if (Graphs.allNodes(graph).anyMatch(node -> !Graphs.isStandard(node.getDomain()))) {
+      outline.addOpsetImportBuilder().setDomain(Graphs.RUNTIME_DOMAIN).setVersion(1);
+    }
+    model = outline.setGraph(bare.addAllInitializer(constants.values())).build();
   }
 
   private GraphProto.Builder bare(GraphProto graph, Map<String, TensorProto> unnamed) {
@@ -69,6 +74,9 @@ public final class Outline {
     for (NodeProto node : graph.getNodeList()) {
       NodeProto.Builder copy =
           NodeProto.newBuilder().setOpType(node.getOpType()).setName(Graphs.name(node));
+      if (!Graphs.isStandard(node.getDomain())) {
+        copy.setDomain(node.getDomain());
+      }
       node.getInputList().forEach(input -> copy.addInput(name(input, unnamed)));
       node.getOutputList().forEach(output -> copy.addOutput(name(output, unnamed)));
       for (AttributeProto attribute : Attributes.read(node)) {
@@ -87,7 +95,15 @@ public final class Outline {
 
   private static ValueInfoProto bare(ValueInfoProto value, String name) {
     ValueInfoProto.Builder bare = value.toBuilder().setName(name);
-    if (value.getType().getTensorType().hasShape()) {
+    if (value.getType().hasSequenceType()) {
+      TypeProto.Tensor element = value.getType().getSequenceType().getElemType().getTensorType();
+      bare.clearType()
+          .getTypeBuilder()
+          .getSequenceTypeBuilder()
+          .getElemTypeBuilder()
+          .getTensorTypeBuilder()
+          .setElemType(element.getElemType());
+    } else if (value.getType().getTensorType().hasShape()) {
       bare.getTypeBuilder()
           .getTensorTypeBuilder()
           .getShapeBuilder()

@@ -26,6 +26,7 @@ final class Activations {
     table.addUnary("HardSwish", Tensor::hardswish);
     table.addUnary("Mish", x -> x.mul(x.softplus().tanh()));
     table.add("LeakyRelu", call -> call.input(0).leakyRelu(call.real("alpha", 0.01)));
+    table.add("Swish", call -> swish(call.input(0), call.real("alpha", 1)));
     table.add("PRelu", Activations::prelu);
     table.add("Elu", call -> call.input(0).elu(call.real("alpha", 1)));
     table.add("Celu", call -> celu(call.input(0), call.real("alpha", 1)));
@@ -86,6 +87,10 @@ final class Activations {
 
   private static double next(Deque<Double> parameters, double otherwise) {
     return parameters.isEmpty() ? otherwise : parameters.remove();
+  }
+
+  private static Tensor swish(Tensor x, double alpha) {
+    return alpha == 1 ? x.silu() : x.mul(x.mul(alpha).sigmoid());
   }
 
   private static Tensor softsign(Tensor x) {

@@ -6,8 +6,10 @@ import io.crypten4j.core.spi.resources.SizeLimit;
 import io.crypten4j.nn.onnx.internal.call.Call;
 import io.crypten4j.nn.onnx.internal.call.NodeArguments;
 import io.crypten4j.nn.onnx.internal.call.OperatorTable;
+import io.crypten4j.nn.onnx.internal.call.TensorSequence;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -31,23 +33,41 @@ final class ControlFlow {
     }
     List<Tensor> then = call.runSubgraph("then_branch", List.of());
     List<Tensor> otherwise = call.runSubgraph("else_branch", List.of());
-    if (!then.stream()
-        .map(Tensor::shape)
-        .toList()
-        .equals(otherwise.stream().map(Tensor::shape).toList())) {
+    return chooseEach(condition, then, otherwise);
+  }
+
+  private static List<Tensor> chooseEach(
+      Tensor condition, List<Tensor> then, List<Tensor> otherwise) {
+    requireAlike(then.size() == otherwise.size());
+    return IntStream.range(0, then.size())
+        .mapToObj(i -> chooseOne(condition, then.get(i), otherwise.get(i)))
+        .toList();
+  }
+
+  private static Tensor chooseOne(Tensor condition, Tensor then, Tensor otherwise) {
+    Optional<TensorSequence> first = TensorSequence.behind(then);
+    Optional<TensorSequence> second = TensorSequence.behind(otherwise);
+    requireAlike(first.isPresent() == second.isPresent() && then.shape().equals(otherwise.shape()));
+    return first.isEmpty()
+        ? Tensor.where(condition, then, otherwise)
+        : TensorSequence.of(
+                chooseEach(condition, first.get().elements(), second.orElseThrow().elements()))
+            .handle();
+  }
+
+  private static void requireAlike(boolean alike) {
+    if (!alike) {
       throw new IllegalArgumentException(
           "its condition is secret, so both branches must give the same shapes");
     }
-    return IntStream.range(0, then.size())
-        .mapToObj(i -> Tensor.where(condition, then.get(i), otherwise.get(i)))
-        .toList();
   }
 
   private static List<Tensor> loop(Call call) {
     long trips = call.hasInput(0) ? NodeArguments.integer(call, 0) : Long.MAX_VALUE;
     boolean going = !call.hasInput(1) || NodeArguments.integer(call, 1) != 0;
     Tensor condition = call.hasInput(1) ? call.input(1) : Tensor.scalar(1).to(DType.BOOL);
-    List<Tensor> carried = IntStream.range(2, call.inputCount()).mapToObj(call::input).toList();
+    List<Tensor> carried =
+        IntStream.range(2, call.inputCount()).mapToObj(call::tensorOrSequence).toList();
     List<List<Tensor>> scanned = new ArrayList<>();
     for (long trip = 0; trip < trips && going; trip++) {
       if (trip == MAX_ITERATIONS) {
@@ -59,7 +79,7 @@ final class ControlFlow {
           call.runSubgraph("body", Stream.concat(counters, carried.stream()).toList());
       condition = results.get(0);
       going = !call.hasInput(1) || isTrue(condition);
-      scanned.add(List.copyOf(results.subList(1 + carried.size(), results.size())));
+      scanned.add(TensorSequence.onlyTensors(results.subList(1 + carried.size(), results.size())));
       // The stack of all iterations must fit, so there is no need to wait for it.
       scanned.get(0).forEach(each -> SizeLimit.check(scanned.size(), each.numel()));
       carried = results.subList(1, 1 + carried.size());

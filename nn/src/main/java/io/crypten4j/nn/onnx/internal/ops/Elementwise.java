@@ -25,7 +25,7 @@ final class Elementwise {
   private Elementwise() {}
 
   static void addTo(OperatorTable table) {
-    table.addUnary("Identity", x -> x);
+    table.add("Identity", call -> call.tensorOrSequence(0));
     table.addUnary("Abs", Tensor::abs);
     table.addUnary("Neg", Tensor::neg);
     table.addUnary("Sign", Tensor::sign);

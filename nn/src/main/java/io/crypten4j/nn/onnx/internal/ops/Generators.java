@@ -36,7 +36,14 @@ final class Generators {
   private static Tensor range(Call call) {
     double step = call.setting(2).item();
     double start = call.setting(0).item();
-    Optional<ElementType> real = call.resultType().filter(type -> type.dtype == DType.REAL);
+    Optional<ElementType> real =
+        call.resultType()
+            .filter(type -> type.dtype == DType.REAL)
+            .map(
+                type ->
+                    type.bits < Float.SIZE
+                        ? ElementType.of(call.integer("stash_type", ElementType.FLOAT.code))
+                        : type);
     double distance = call.setting(1).item() - start;
     double count = Math.ceil(real.map(type -> type.rounded(distance)).orElse(distance) / step);
     if (!Double.isFinite(count)) {

@@ -24,6 +24,7 @@ final class Recurrent {
     table.addMultiple("RNN", call -> run(call, RecurrentCell.Kind.RNN));
     table.addMultiple("GRU", call -> run(call, RecurrentCell.Kind.GRU));
     table.addMultiple("LSTM", call -> run(call, RecurrentCell.Kind.LSTM));
+    table.addMultiple("DynamicQuantizeLSTM", call -> run(call, RecurrentCell.Kind.QUANTIZED_LSTM));
   }
 
   private static List<Tensor> run(Call call, RecurrentCell.Kind kind) {
@@ -40,7 +41,8 @@ final class Recurrent {
     for (int d = 0; d < directions; d++) {
       RecurrentCell cell =
           new RecurrentCell(call, kind, d, activations.subList(d * each, (d + 1) * each));
-      results.add(sweep(call, cell, initial(call, kind, d), d == 1 || direction.equals("reverse")));
+      results.add(
+          sweep(call, cell, initial(call, kind, cell, d), d == 1 || direction.equals("reverse")));
     }
     boolean batchFirst = NodeArguments.flag(call, "layout", false);
     Tensor all = Tensor.stack(1, results.stream().map(result -> result.get(0)).toList());
@@ -60,8 +62,9 @@ final class Recurrent {
     return NodeArguments.flag(call, "layout", false) ? x.transpose(0, 1) : x;
   }
 
-  private static List<Tensor> initial(Call call, RecurrentCell.Kind kind, int direction) {
-    Tensor zeros = Tensor.zeros(batchSecond(call, 0).size(1), call.input(2).size(2));
+  private static List<Tensor> initial(
+      Call call, RecurrentCell.Kind kind, RecurrentCell cell, int direction) {
+    Tensor zeros = Tensor.zeros(batchSecond(call, 0).size(1), cell.size());
     return IntStream.range(FIRST_STATE, FIRST_STATE + kind.states)
         .mapToObj(
             position ->

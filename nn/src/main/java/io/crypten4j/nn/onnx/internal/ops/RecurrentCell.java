@@ -5,6 +5,8 @@ import io.crypten4j.core.Shape;
 import io.crypten4j.core.spi.words.layout.Shapes;
 import io.crypten4j.nn.onnx.internal.call.Call;
 import io.crypten4j.nn.onnx.internal.call.NodeArguments;
+import io.crypten4j.nn.onnx.internal.ops.quantized.Grid;
+import io.crypten4j.nn.onnx.internal.ops.quantized.IntegerProducts;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -13,7 +15,9 @@ final class RecurrentCell {
   enum Kind {
     RNN(1, 1),
     GRU(3, 1),
-    LSTM(4, 2);
+    LSTM(4, 2),
+    /** ONNX Runtime's, whose weights are integers, and are stored transposed. */
+    QUANTIZED_LSTM(4, 2);
 
     final int gates;
     final int states;
@@ -27,16 +31,19 @@ final class RecurrentCell {
       return switch (this) {
         case RNN -> List.of("Tanh");
         case GRU -> List.of("Sigmoid", "Tanh");
-        case LSTM -> List.of("Sigmoid", "Tanh", "Tanh");
+        case LSTM, QUANTIZED_LSTM -> List.of("Sigmoid", "Tanh", "Tanh");
       };
     }
   }
 
   private static final int PEEPHOLES = 7;
+  private static final int WEIGHT_SCALE = 8;
+  private static final int RECURRENCE_SCALE = 10;
 
   private final Call call;
   private final Kind kind;
   private final List<UnaryOperator<Tensor>> activations;
+  private final int direction;
   private final int size;
   private final Tensor weight;
 
@@ -51,10 +58,11 @@ final class RecurrentCell {
     this.call = call;
     this.kind = kind;
     this.activations = activations;
-    this.size = Math.toIntExact(call.integer("hidden_size", call.input(2).size(2)));
+    this.direction = direction;
+    Tensor recurrent = matrix(2);
+    this.size = Math.toIntExact(call.integer("hidden_size", recurrent.size(1)));
     int rows = kind.gates * size;
-    this.weight = call.input(1).select(0, direction);
-    Tensor recurrent = call.input(2).select(0, direction);
+    this.weight = matrix(1);
     if (weight.size(0) != rows || !recurrent.shape().equals(Shape.of(rows, size))) {
       throw Shapes.mismatch(
           "the weights", weight.shape(), recurrent.shape(), "do not fit a hidden size of " + size);
@@ -73,9 +81,28 @@ final class RecurrentCell {
             : List.of();
   }
 
+  private Tensor matrix(int position) {
+    Tensor stored = call.input(position).select(0, direction);
+    return kind == Kind.QUANTIZED_LSTM ? stored.t() : stored;
+  }
+
+  int size() {
+    return size;
+  }
+
+  private Tensor quantizedProduct(Tensor x, Tensor integers, int scale) {
+    return IntegerProducts.dynamic(
+        x,
+        integers,
+        new Grid(
+            call.input(scale).select(0, direction), call.input(scale + 1).select(0, direction)));
+  }
+
   /** The inputs' part of every gate, for all steps in one product. */
   Tensor project(Tensor sequence) {
-    return sequence.linear(weight, inputBias);
+    return kind == Kind.QUANTIZED_LSTM
+        ? quantizedProduct(sequence, weight.t(), WEIGHT_SCALE).add(inputBias)
+        : sequence.linear(weight, inputBias);
   }
 
   List<Tensor> step(Tensor projected, List<Tensor> states) {
@@ -84,12 +111,15 @@ final class RecurrentCell {
     Tensor gates =
         projected
             .narrow(1, 0, rows)
-            .add(hidden.matmul(recurrence.get(0)))
+            .add(
+                kind == Kind.QUANTIZED_LSTM
+                    ? quantizedProduct(hidden, recurrence.get(0), RECURRENCE_SCALE)
+                    : hidden.matmul(recurrence.get(0)))
             .add(recurrentBias.narrow(0, 0, rows));
     return switch (kind) {
       case RNN -> List.of(activate(0, gates));
       case GRU -> List.of(gru(gates, projected.narrow(1, rows, size), hidden));
-      case LSTM -> lstm(gates, states.get(1));
+      case LSTM, QUANTIZED_LSTM -> lstm(gates, states.get(1));
     };
   }
 

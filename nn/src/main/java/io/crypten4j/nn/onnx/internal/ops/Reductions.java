@@ -10,6 +10,7 @@ import io.crypten4j.nn.onnx.internal.graph.ElementType;
 import io.crypten4j.nn.onnx.internal.graph.Narrowing;
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
@@ -38,7 +39,8 @@ final class Reductions {
         "ReduceLogSumExp",
         -infinity,
         (x, axes) -> asOneAxis(x, axes, rows -> rows.to(DType.REAL).logsumexp(-1)));
-    table.add("CumSum", Reductions::cumulative, 1);
+    table.add("CumSum", call -> cumulative(call, (x, axis) -> runningSums(call, x, axis)), 1);
+    table.add("CumProd", call -> cumulative(call, (x, axis) -> runningProducts(call, x, axis)), 1);
   }
 
   private static void add(OperatorTable table, String name, double ofNothing, Reducer reducer) {
@@ -81,12 +83,33 @@ final class Reductions {
     return alongLast.apply(rows).reshape(Shapes.collapsed(x.shape(), axes));
   }
 
-  private static Tensor cumulative(Call call) {
+  private static Tensor cumulative(Call call, BiFunction<Tensor, Integer, Tensor> running) {
     Tensor x = call.input(0);
     int axis = NodeArguments.axis(NodeArguments.integer(call, 1), x.dim());
     return NodeArguments.flag(call, "reverse", false)
-        ? runningSums(call, x.flip(axis), axis).flip(axis)
-        : runningSums(call, x, axis);
+        ? running.apply(x.flip(axis), axis).flip(axis)
+        : running.apply(x, axis);
+  }
+
+  /**
+   * Each pass doubles the number of factors, so the rounds grow with the logarithm of the length.
+   */
+  private static Tensor runningProducts(Call call, Tensor x, int axis) {
+    int size = x.size(axis);
+    Tensor products = x;
+    if (size > 0 && NodeArguments.flag(call, "exclusive", false)) {
+      products =
+          Tensor.cat(
+              axis,
+              Tensor.full(x.shape().with(axis, 1), 1).to(x.dtype()),
+              x.narrow(axis, 0, size - 1));
+    }
+    for (int reach = 1; reach < size; reach *= 2) {
+      Tensor later =
+          products.narrow(axis, reach, size - reach).mul(products.narrow(axis, 0, size - reach));
+      products = Tensor.cat(axis, products.narrow(axis, 0, reach), later);
+    }
+    return products;
   }
 
   /** Public floats are rounded after each addition, as a runtime's are. */

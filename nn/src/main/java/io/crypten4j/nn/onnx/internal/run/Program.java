@@ -1,9 +1,9 @@
 package io.crypten4j.nn.onnx.internal.run;
 
 import io.crypten4j.autograd.Tensor;
-import io.crypten4j.core.spi.resources.SizeLimit;
 import io.crypten4j.core.spi.tensor.Scopes;
 import io.crypten4j.nn.onnx.internal.call.Call;
+import io.crypten4j.nn.onnx.internal.call.TensorSequence;
 import io.crypten4j.nn.onnx.internal.graph.Graphs;
 import io.crypten4j.nn.onnx.internal.graph.ValueTypes;
 import io.crypten4j.nn.onnx.internal.ops.Operators;
@@ -21,7 +21,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Supplier;
 
 /**
  * A checked graph, ready to run. It skips what no output needs, and drops each value after its last
@@ -48,6 +47,7 @@ public final class Program implements Call.Subgraph {
     outputs = Graphs.outputs(graph);
     outerNames = Graphs.freeNames(graph);
     Fusions fusions = new Fusions(graph, opset);
+    QuantizedSteps quantized = new QuantizedSteps(graph);
     Set<String> needed = new HashSet<>(outputs);
     for (int i = graph.getNodeCount() - 1; i >= 0; i--) {
       NodeProto node = graph.getNode(i);
@@ -57,6 +57,7 @@ public final class Program implements Call.Subgraph {
       Instruction instruction =
           fusions
               .endingAt(node)
+              .or(() -> quantized.endingAt(node))
               .or(() -> factors.productAt(node))
               .orElseGet(
                   () ->
@@ -94,10 +95,20 @@ public final class Program implements Call.Subgraph {
   }
 
   public List<Tensor> run(Map<String, Tensor> scope, Interceptor interceptor) {
+    List<Tensor> results = runSteps(scope, interceptor);
+    for (int i = 0; i < results.size(); i++) {
+      if (TensorSequence.behind(results.get(i)).isPresent()) {
+        throw TensorSequence.refusedAsOutput(outputs.get(i));
+      }
+    }
+    return results;
+  }
+
+  private List<Tensor> runSteps(Map<String, Tensor> scope, Interceptor interceptor) {
     SizeForecast forecast = new SizeForecast(scope);
     for (Step step : steps) {
       NodeProto node = step.instruction().node();
-      asNode(
+      Call.asNode(
           node,
           () -> {
             forecast.add(node);
@@ -124,26 +135,13 @@ public final class Program implements Call.Subgraph {
   private List<Tensor> apply(Step step, Map<String, Tensor> scope, Interceptor interceptor) {
     NodeProto node = step.instruction().node();
     Call call = new Call(node, opset, types, step.subgraphs(), scope);
-    return asNode(
+    return Call.asNode(
         node,
         () ->
             interceptor.run(
                 node,
                 scope,
                 () -> TypedResults.of(node, types, call, step.instruction().apply().apply(call))));
-  }
-
-  /** Runs code under the limit on sizes, and gives its errors the node's name. */
-  private static List<Tensor> asNode(NodeProto node, Supplier<List<Tensor>> code) {
-    try {
-      return SizeLimit.enforced(code);
-    } catch (IllegalArgumentException
-        | IndexOutOfBoundsException
-        | NegativeArraySizeException
-        | ArithmeticException e) {
-      // The last three come from attributes of the wrong length or size.
-      throw new IllegalArgumentException(Graphs.describe(node) + ": " + e.getMessage(), e);
-    }
   }
 
   @Override
@@ -157,6 +155,6 @@ public final class Program implements Call.Subgraph {
     for (int i = 0; i < inputs.size(); i++) {
       scope.put(inputs.get(i), arguments.get(i));
     }
-    return run(scope);
+    return runSteps(scope, Interceptor.NONE);
   }
 }

@@ -48,10 +48,38 @@ final class SizeForecast {
           "Softmax",
           "Softplus",
           "Sqrt",
-          "Tanh");
+          "Tanh",
+          "Acos",
+          "Acosh",
+          "Asin",
+          "Asinh",
+          "Atan",
+          "Atanh",
+          "BitwiseNot",
+          "Cosh",
+          "DequantizeLinear",
+          "QuantizeLinear",
+          "RotaryEmbedding",
+          "Sinh",
+          "Swish",
+          "Tan");
 
   private static final Set<String> BROADCASTS =
-      Set.of("Add", "Div", "Max", "Mean", "Min", "Mod", "Mul", "Pow", "Sub", "Sum", "Where");
+      Set.of(
+          "Add",
+          "BitwiseAnd",
+          "BitwiseOr",
+          "BitwiseXor",
+          "Div",
+          "Max",
+          "Mean",
+          "Min",
+          "Mod",
+          "Mul",
+          "Pow",
+          "Sub",
+          "Sum",
+          "Where");
 
   private final Map<String, Tensor> given;
   private final Map<String, long[]> shapes = new HashMap<>();

@@ -36,7 +36,17 @@ final class TypedResults {
           "Tile",
           "Transpose",
           "Unsqueeze",
-          "Where");
+          "Where",
+          "ConcatFromSequence",
+          "Scan",
+          "SequenceAt",
+          "SequenceConstruct",
+          "SequenceEmpty",
+          "SequenceErase",
+          "SequenceInsert",
+          "SequenceMap",
+          "SplitToSequence",
+          "TensorScatter");
 
   private TypedResults() {}
 
@@ -69,10 +79,12 @@ final class TypedResults {
       case "Neg" -> Narrowing.wrapOnce(type, y, !signed, signed);
       case "Abs" -> Narrowing.wrapOnce(type, y, false, signed);
       case "Div" -> Narrowing.wrapOnce(type, y, false, signed && mayBeMinusOne(call.input(1)));
-      case "Cast", "CastLike" -> cast(types.ofInput(node, 0).orElse(ElementType.INT64), type, y);
+      case "BitCast", "Cast", "CastLike" ->
+          cast(types.ofInput(node, 0).orElse(ElementType.INT64), type, y);
       case "ScatterElements", "ScatterND" ->
           Set.of("add", "mul").contains(call.text("reduction", "none")) ? Narrowing.to(type, y) : y;
-      case "CumSum",
+      case "CumProd",
+          "CumSum",
           "Einsum",
           "Gemm",
           "MatMul",
@@ -101,7 +113,7 @@ final class TypedResults {
         || (from.dtype == DType.REAL && to == ElementType.INT32 && y.isSecret())) {
       return y;
     }
-    if (from.dtype == DType.REAL || from.bytes > to.bytes) {
+    if (from.dtype == DType.REAL || from.bits > to.bits) {
       return Narrowing.to(to, y);
     }
     return Narrowing.wrapOnce(
