@@ -18,9 +18,14 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Builds small ONNX files. A node is written as "output operator input... attribute=value...". */
+/**
+ * Builds small ONNX files. A node is written as "output domain.operator input...
+ * attribute=value...".
+ */
 public final class OnnxGraph {
   public final GraphProto.Builder graph = GraphProto.newBuilder();
+
+  private int opset = 18;
 
   /** The last node gives the output, and each is named "the" and its own. */
   public OnnxGraph(String... nodes) {
@@ -29,9 +34,12 @@ public final class OnnxGraph {
       NodeProto.Builder node =
           graph
               .addNodeBuilder()
-              .setOpType(words.get(1))
+              .setOpType(words.get(1).substring(words.get(1).lastIndexOf('.') + 1))
               .addAllOutput(List.of(words.get(0).split(",")));
       node.setName("the_" + node.getOutput(0));
+      if (words.get(1).contains(".")) {
+        node.setDomain(words.get(1).substring(0, words.get(1).lastIndexOf('.')));
+      }
       for (String word : words.subList(2, words.size())) {
         if (word.contains("=")) {
           node.addAttribute(attribute(word.split("=", 2)[0], word.split("=", 2)[1]));
@@ -52,6 +60,11 @@ public final class OnnxGraph {
     return value.matches("[-\\d.e]+")
         ? attribute.setF(Float.parseFloat(value))
         : attribute.setS(ByteString.copyFromUtf8(value));
+  }
+
+  public OnnxGraph opset(int version) {
+    opset = version;
+    return this;
   }
 
   public OnnxGraph input(String name, ElementType type) {
@@ -105,7 +118,7 @@ public final class OnnxGraph {
     ModelProto model =
         ModelProto.newBuilder()
             .setGraph(graph)
-            .addOpsetImport(OperatorSetIdProto.newBuilder().setVersion(18))
+            .addOpsetImport(OperatorSetIdProto.newBuilder().setVersion(opset))
             .build();
     try {
       return Files.write(Files.createTempFile(folder, "model", ".onnx"), model.toByteArray());

@@ -189,6 +189,62 @@ class OnnxSecrecyTest {
             new OnnxGraph("b Mul x v", "y Mul b w").real("v", 1e5).real("w", LARGE)));
   }
 
+  private static Stream<Case> newerOperators() {
+    return Stream.of(
+        of("slope of a swish", new OnnxGraph("y Swish x alpha=" + REAL)),
+        of(
+            "attention's scale",
+            new OnnxGraph("q Reshape x s", "y Attention q q q scale=" + REAL)
+                .integers("s", 1, 1, 2, 2)),
+        of(
+            "attention's bias",
+            new OnnxGraph("q Reshape x s", "y Attention q q q w")
+                .integers("s", 1, 1, 4, 1)
+                .reals("w", WEIGHTS)),
+        of(
+            "linear attention's scale",
+            new OnnxGraph(
+                    "q Reshape x s",
+                    "y LinearAttention q q q q_num_heads=1 kv_num_heads=1 update_rule=linear scale="
+                        + REAL)
+                .integers("s", 1, 2, 2)),
+        of(
+            "chosen positions",
+            new OnnxGraph("q Reshape x s", "t Transpose v", "y RotaryEmbedding q t t w")
+                .integers("s", 1, 1, 2, 2)
+                .reals("v", WEIGHTS.reshape(1, 4))
+                .constant("w", ElementType.INT64, Tensor.ofLongs(3, 0).reshape(1, 2))),
+        of("scale and zero point", quantized("y DequantizeLinear q w v")),
+        of(
+            "quantised slope",
+            quantized("y com.microsoft.QLinearLeakyRelu q w v w v alpha=" + REAL)),
+        of(
+            "quantised product's factor",
+            quantized("y com.microsoft.QGemm q w v q w v transB=1 alpha=" + REAL)),
+        of(
+            "quantised bias",
+            new OnnxGraph("b DequantizeLinear u w", "y Add x b")
+                .constant("u", ElementType.INT32, Tensor.ofLongs(INTEGER))
+                .real("w", SMALL)),
+        of("bit mask", new OnnxGraph("y BitwiseXor ids w").integer("w", INTEGER)),
+        of(
+            "element of a sequence",
+            new OnnxGraph(
+                    "s SequenceConstruct x w",
+                    "n SequenceLength s",
+                    "i Sub n one",
+                    "e SequenceAt s i",
+                    "y Mul x e")
+                .integer("one", 1)
+                .real("w", REAL)));
+  }
+
+  private static OnnxGraph quantized(String last) {
+    return new OnnxGraph("q QuantizeLinear x w v", last)
+        .real("w", REAL)
+        .constant("v", ElementType.UINT8, Tensor.ofLongs(77).reshape());
+  }
+
   private static OnnxGraph named(OnnxGraph model) {
     model
         .graph
@@ -204,7 +260,7 @@ class OnnxSecrecyTest {
 
   @TestFactory
   Stream<DynamicTest> noConstantIsSentInTheClear() {
-    return Stream.of(forms(), otherUses(), attributesAndFactors())
+    return Stream.of(forms(), otherUses(), attributesAndFactors(), newerOperators())
         .flatMap(cases -> cases)
         .map(
             each ->

@@ -10,6 +10,7 @@ import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Settings;
 import io.crypten4j.nn.onnx.OnnxModel;
+import io.crypten4j.nn.onnx.internal.graph.ElementType;
 import io.crypten4j.nn.onnx.internal.graph.Tensors;
 import io.crypten4j.nn.onnx.internal.wire.TensorProto;
 import java.io.IOException;
@@ -19,7 +20,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -30,13 +30,22 @@ import org.junit.jupiter.api.TestFactory;
  * -Donnx.suite=DIR} runs another folder of cases.
  */
 class OnnxSuiteTest {
+  private static final String SHARED = "../shared/";
   private static final double ABSOLUTE = 2e-3;
   private static final double RELATIVE = 1e-3;
 
-  /** Reals are secret, unless they are settings. */
+  /** Reals and 8-bit integers are secret, unless they are settings. */
   @TestFactory
   Stream<DynamicTest> cases() throws IOException {
-    return cases(Set.of(DType.REAL));
+    return cases(System.getProperty("onnx.suite", SHARED + "onnx-suite"), false);
+  }
+
+  /** The cases of the operators that release 0.1.0 lacks. */
+  @TestFactory
+  Stream<DynamicTest> moreCases() throws IOException {
+    return System.getProperty("onnx.suite") == null
+        ? cases(SHARED + "onnx-suite-more", false)
+        : Stream.of();
   }
 
   /** Token ids and masks are as private as reals. Asked for by {@code -Donnx.integers=secret}. */
@@ -45,15 +54,16 @@ class OnnxSuiteTest {
     boolean wanted =
         System.getProperty("onnx.suite") == null
             || "secret".equals(System.getProperty("onnx.integers"));
-    return wanted ? cases(Set.of(DType.values())) : Stream.of();
+    return wanted
+        ? cases(System.getProperty("onnx.suite", SHARED + "onnx-suite"), true)
+        : Stream.of();
   }
 
-  private static Stream<DynamicTest> cases(Set<DType> secret) throws IOException {
-    String given = System.getProperty("onnx.suite");
+  private static Stream<DynamicTest> cases(String given, boolean allSecret) throws IOException {
     // Maven runs a module's tests in its folder, and the user names a folder from the project's.
-    Path fromProject = Path.of("..").resolve(given == null ? "../shared/onnx-suite" : given);
+    Path fromProject = Path.of("..").resolve(given);
     assumeTrue(
-        given != null || Files.isDirectory(fromProject),
+        System.getProperty("onnx.suite") != null || Files.isDirectory(fromProject),
         "the standard's cases are not beside the checkout");
     Path suite = Files.isDirectory(fromProject) ? fromProject : Path.of(given);
     List<Path> folders =
@@ -62,7 +72,7 @@ class OnnxSuiteTest {
             .toList();
     assertThat(folders).as("the cases in %s", suite).isNotEmpty();
     return folders.stream()
-        .map(folder -> dynamicTest(folder.getFileName().toString(), () -> run(folder, secret)));
+        .map(folder -> dynamicTest(folder.getFileName().toString(), () -> run(folder, allSecret)));
   }
 
   private static List<Path> list(Path folder, String names) throws IOException {
@@ -74,19 +84,19 @@ class OnnxSuiteTest {
     }
   }
 
-  private static void run(Path folder, Set<DType> secret) throws IOException {
+  private static void run(Path folder, boolean allSecret) throws IOException {
     List<Path> sets = list(folder, "test_data_set_\\d+");
     assertThat(sets).as("the data of %s", folder).isNotEmpty();
     for (Path set : sets) {
-      List<PlainTensor> inputs = tensors(set, "input");
-      List<PlainTensor> expected = tensors(set, "output");
+      List<TensorProto> inputs = tensors(set, "input");
+      List<PlainTensor> expected = tensors(set, "output").stream().map(Tensors::decode).toList();
       Map<String, List<PlainTensor>> results;
       try {
         results =
             Session.localResults(
                 List.of("owner", "client"),
                 Settings.defaults(),
-                mpc -> infer(mpc, folder.resolve("model.onnx"), inputs, secret));
+                mpc -> infer(mpc, folder.resolve("model.onnx"), inputs, allSecret));
       } catch (RuntimeException e) {
         throw new AssertionError(folder.getFileName() + ": " + e.getMessage(), e);
       }
@@ -99,26 +109,27 @@ class OnnxSuiteTest {
     }
   }
 
-  private static List<PlainTensor> tensors(Path set, String kind) throws IOException {
-    List<PlainTensor> tensors = new ArrayList<>();
+  private static List<TensorProto> tensors(Path set, String kind) throws IOException {
+    List<TensorProto> tensors = new ArrayList<>();
     for (int i = 0; Files.exists(set.resolve(kind + "_" + i + ".pb")); i++) {
-      tensors.add(
-          Tensors.decode(
-              TensorProto.parseFrom(Files.readAllBytes(set.resolve(kind + "_" + i + ".pb")))));
+      tensors.add(TensorProto.parseFrom(Files.readAllBytes(set.resolve(kind + "_" + i + ".pb"))));
     }
     return tensors;
   }
 
   private static List<PlainTensor> infer(
-      Session mpc, Path file, List<PlainTensor> values, Set<DType> secret) {
+      Session mpc, Path file, List<TensorProto> values, boolean allSecret) {
     OnnxModel model = OnnxModel.secretFrom(mpc.party(0), () -> OnnxModel.read(file));
     List<OnnxModel.Input> declared = model.inputs();
     assertThat(declared).hasSameSizeAs(values);
     Map<String, Tensor> inputs = new HashMap<>();
     for (int i = 0; i < values.size(); i++) {
       OnnxModel.Input input = declared.get(i);
-      PlainTensor value = values.get(i);
-      boolean hidden = secret.contains(input.dtype()) && !input.isSetting();
+      PlainTensor value = Tensors.decode(values.get(i));
+      boolean quantized =
+          value.dtype() == DType.INT && ElementType.of(values.get(i).getDataType()).bytes == 1;
+      boolean hidden =
+          (allSecret || quantized || input.dtype() == DType.REAL) && !input.isSetting();
       inputs.put(
           input.name(), hidden ? Tensor.secret(mpc.party(1), () -> value) : Tensor.of(value));
     }

@@ -20,6 +20,7 @@ import io.crypten4j.nn.onnx.internal.wire.ValueInfoProto;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -120,6 +121,34 @@ class OnnxModelTest {
     }
     Files.write(file.resolveSibling("w.bin"), new byte[7]);
     assertRefused(external("w.bin"), "8 bytes");
+  }
+
+  @Test
+  void aModelAndItsDataMayBeLinksIntoOneFolder() throws IOException {
+    byte[] data = reals("w", Tensor.of(1, 2)).getRawData().toByteArray();
+    Path blobs = Files.createDirectories(folder.resolve("blobs"));
+    Files.move(save(external("model.onnx_data")), blobs.resolve("a1"));
+    Files.write(blobs.resolve("b2"), data);
+    Path snapshot = Files.createDirectories(folder.resolve("snapshots/rev/onnx"));
+    Path model =
+        Files.createSymbolicLink(snapshot.resolve("model.onnx"), Path.of("../../../blobs/a1"));
+    Path link =
+        Files.createSymbolicLink(snapshot.resolve("model.onnx_data"), Path.of("../../../blobs/b2"));
+    assertThat(OnnxModel.read(model).forward(Tensor.of(10, 20)).plain().toDoubles())
+        .containsExactly(11, 22);
+
+    for (Path elsewhere : List.of(folder, Files.createDirectories(blobs.resolve("below")))) {
+      Files.delete(link);
+      Files.createSymbolicLink(link, Files.write(elsewhere.resolve("other"), data));
+      assertThatThrownBy(() -> OnnxModel.read(model))
+          .hasMessageContaining("outside the model's folder");
+    }
+    Files.move(
+        save(external("../../../blobs/b2")),
+        blobs.resolve("a1"),
+        StandardCopyOption.REPLACE_EXISTING);
+    assertThatThrownBy(() -> OnnxModel.read(model))
+        .hasMessageContaining("outside the model's folder");
   }
 
   @Test

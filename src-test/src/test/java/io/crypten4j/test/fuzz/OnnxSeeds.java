@@ -5,6 +5,7 @@ import io.crypten4j.core.Shape;
 import io.crypten4j.nn.onnx.internal.graph.ElementType;
 import io.crypten4j.nn.onnx.internal.graph.Tensors;
 import io.crypten4j.nn.onnx.internal.wire.AttributeProto;
+import io.crypten4j.nn.onnx.internal.wire.FunctionProto;
 import io.crypten4j.nn.onnx.internal.wire.GraphProto;
 import io.crypten4j.nn.onnx.internal.wire.ModelProto;
 import io.crypten4j.nn.onnx.internal.wire.NodeProto;
@@ -46,6 +47,18 @@ final class OnnxSeeds {
             graph("y Log s", "s ReduceSum e", "e Exp m", "m Mul x g", "g Sigmoid x"),
             graph("y Add x w").addInitializer(external("w", 2)),
             graph("y Add x w").addInitializer(reals("w", Shape.of(2, 2), 1, 0, 1, 1)),
+            graph(
+                    "q QuantizeLinear x s z",
+                    "d DequantizeLinear q s z",
+                    "w DequantizeLinear i s",
+                    "y Mul d w")
+                .addInitializer(reals("s", Shape.of(), 0.02))
+                .addInitializer(Tensors.encode("z", PlainTensor.ofLongs(3), 2))
+                .addInitializer(
+                    Tensors.encode("i", PlainTensor.ofLongs(3, -2, 7), ElementType.INT4.code)),
+            graph("s SplitToSequence x", "t SequenceInsert s x", "y SequenceAt t i")
+                .addInitializer(Tensors.encode("i", PlainTensor.ofLongs(0), 7)),
+            graph("y Twice x"),
             branches(),
             everyType())
         .map(OnnxSeeds::model)
@@ -110,8 +123,17 @@ final class OnnxSeeds {
   }
 
   static byte[] model(GraphProto.Builder graph) {
+    FunctionProto twice =
+        FunctionProto.newBuilder()
+            .setName("Twice")
+            .addInput("a")
+            .addOutput("b")
+            .addNode(node("b Add a a"))
+            .build();
     return ModelProto.newBuilder()
         .setGraph(graph)
+        .addAllFunctions(
+            graph.getNodeList().contains(node("y Twice x")) ? List.of(twice) : List.of())
         .addOpsetImport(OperatorSetIdProto.newBuilder().setVersion(18))
         .build()
         .toByteArray();

@@ -127,13 +127,14 @@ final class Conventions {
     return true;
   }
 
-  /** The multiples of one integer in turn from zero, as where bags of one size begin. */
+  /** A vector of integers that starts at zero and never falls. */
   static boolean areOffsets(PlainTensor values) {
-    if (values.dtype() != DType.INT || values.shape().numel() < 3) {
+    if (values.dtype() != DType.INT || values.shape().rank() != 1) {
       return false;
     }
     long[] offsets = values.toLongs();
-    return IntStream.range(0, offsets.length).allMatch(i -> offsets[i] == i * offsets[1]);
+    return IntStream.range(0, offsets.length)
+        .allMatch(i -> i == 0 ? offsets[0] == 0 : offsets[i] >= offsets[i - 1]);
   }
 
   /** The square root or the fourth root of a size that an attention head may have. */

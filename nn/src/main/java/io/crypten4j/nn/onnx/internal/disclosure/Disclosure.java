@@ -59,7 +59,7 @@ public final class Disclosure {
     settings = new SettingSources(flow, graph.getInputList());
     conventions = new Conventions(graph, used);
     Literals literals = new Literals(flow, used);
-    PositionRoles positions = new PositionRoles(flow, used, literals, conventions);
+    PositionRoles positions = new PositionRoles(flow, used, literals, conventions, settings);
     MaskRoles masks = new MaskRoles(flow, literals);
     functions = new FunctionRoles(flow, literals, conventions, positions);
     byRole =

@@ -43,12 +43,17 @@ final class PositionRoles {
   private final Map<String, Double> lastPicked = new HashMap<>();
   private final Set<Use> inTurn = new HashSet<>();
 
-  PositionRoles(Flow flow, List<Constant> constants, Literals literals, Conventions conventions) {
+  PositionRoles(
+      Flow flow,
+      List<Constant> constants,
+      Literals literals,
+      Conventions conventions,
+      SettingSources settings) {
     this.flow = flow;
     this.literals = literals;
     this.conventions = conventions;
-    constants.forEach(this::add);
-    flow.nodes().forEach(this::add);
+    constants.forEach(constant -> add(constant, settings.marksBags(constant)));
+    flow.nodes().forEach(node -> add(node, settings));
     angles =
         flow.before(
             flow.nodes().stream()
@@ -60,15 +65,15 @@ final class PositionRoles {
                     || Set.of("Einsum", "MatMul").contains(use.operator()));
   }
 
-  private void add(Constant constant) {
+  private void add(Constant constant, boolean offsets) {
     PlainTensor values = constant.values();
     boolean single = values.shape().numel() == 1;
     if (constant.looksLearnt() || (!single && values.dtype() == DType.BOOL)) {
       return;
     }
-    if (conventions.isPattern(values)) {
+    if (offsets || conventions.isPattern(values)) {
       ingredients.put(constant.name(), Ingredients.COMMON);
-      if (Conventions.counts(values)) {
+      if (offsets || Conventions.counts(values)) {
         positional.add(constant.name());
       }
     } else if (single) {
@@ -77,10 +82,16 @@ final class PositionRoles {
     }
   }
 
-  private void add(NodeProto node) {
+  private void add(NodeProto node, SettingSources settings) {
     String operator = node.getOpType();
     if (operator.equals("Gather")) {
       notePick(new Use(node, 1));
+    }
+    // A counter that a loop carries is a position if it decides a setting, and is public then.
+    if (operator.equals(Flow.LINK) && settings.settingOf(node.getOutput(0)).isPresent()) {
+      ingredients.put(node.getOutput(0), Ingredients.COMMON);
+      positional.add(node.getOutput(0));
+      return;
     }
     boolean source = SOURCES.contains(operator);
     if (source || isArithmetic(operator) || operator.equals("ConstantOfShape")) {

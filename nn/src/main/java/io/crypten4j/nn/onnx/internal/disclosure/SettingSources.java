@@ -199,7 +199,7 @@ public final class SettingSources {
     Need need = Objects.requireNonNull(needs.get(constant.name()));
     PlainTensor values = constant.values();
     // Exporters merge equal literals, such as an exponent and a factor of 2.
-    if (conventions.isPattern(values)) {
+    if (conventions.isPattern(values) || marksBags(constant)) {
       return true;
     }
     // An index may be both read and written at, but must then be needed whole.
@@ -215,10 +215,23 @@ public final class SettingSources {
           && Set.of("Resize", "Upsample").contains(need.setting().operator());
     }
     return elements.length == 1
-        || Conventions.areOffsets(values)
         || (list
             && (need.route() == Route.CUT
                 || DoubleStream.of(elements).allMatch(conventions::isCommon)))
         || (need.route() == Route.WHOLE && (list || values.dtype() != DType.REAL));
+  }
+
+  /**
+   * Where bags of rows begin: a list that is only cut up for settings, whatever else the cuts then
+   * serve.
+   */
+  boolean marksBags(Constant constant) {
+    Need need = needs.get(constant.name());
+    return need != null
+        && need.route() == Route.CUT
+        && Conventions.areOffsets(constant.values())
+        && flow.uses(constant.name()).stream()
+            .filter(flow::readsValues)
+            .allMatch(use -> use.operator().equals("Slice") && needs(use));
   }
 }

@@ -92,6 +92,7 @@ public final class Attributes {
     add("SplitToSequence", "axis keepdims");
 
     add("DequantizeLinear", "axis block_size output_dtype");
+    add("MatMulNBits", "K N bits block_size");
     add("QGemm", "alpha transA transB");
     add("QLinearAveragePool", SLIDING + "ceil_mode channels_last count_include_pad");
     add("QLinearConcat", "axis");

@@ -24,7 +24,7 @@ public final class ScaleInputs {
       case "QGemm" -> position % 3 == 1;
       case "QLinearConcat" -> position % 3 == 0;
       case "QLinearWhere" -> position == 2 || position == 5 || position == 7;
-      case "DynamicQuantizeMatMul" -> position == 2;
+      case "DynamicQuantizeMatMul", "MatMulNBits" -> position == 2;
       case "MatMulIntegerToFloat" -> position == 2 || position == 3;
       case "DynamicQuantizeLSTM" -> position == 8 || position == 10;
       default -> false;

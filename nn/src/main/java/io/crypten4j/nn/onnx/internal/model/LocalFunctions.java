@@ -49,6 +49,7 @@ final class LocalFunctions {
   private final long mostBytes;
   private long bytes;
   private long nodes;
+  private long parts;
 
   private LocalFunctions(ModelProto model) {
     functions = new FunctionTable(model);
@@ -161,6 +162,11 @@ final class LocalFunctions {
   /** The node with the names and the attributes of the call that it belongs to. */
   private NodeProto placed(NodeProto node, Scope scope) {
     FunctionTable.requireNodes(++nodes);
+    parts += node.getInputCount() + node.getOutputCount() + node.getAttributeCount();
+    if (parts > ModelFile.MAX_PARTS) {
+      throw new IllegalArgumentException(
+          "its functions, once written out, have more than " + ModelFile.MAX_PARTS + " parts");
+    }
     NodeProto.Builder placed = node.toBuilder().clearInput().clearOutput().clearAttribute();
     if (!node.getName().isEmpty()) {
       placed.setName(scope.prefix + node.getName());

@@ -49,7 +49,7 @@ public record ModelFile(
     ModelProto architecture, Map<String, PlainTensor> weights, @Nullable String refusal) {
   private static final long MAX_FILE_BYTES = Integer.MAX_VALUE - 16;
   static final int MAX_NODES = 1_000_000;
-  private static final int MAX_PARTS = 10_000_000;
+  static final int MAX_PARTS = 10_000_000;
 
   public static ModelFile read(Path path) {
     try {

@@ -30,14 +30,18 @@ public final class AttentionOperator {
 
   static void addTo(OperatorTable table) {
     table.addMultiple(
-        "Attention", call -> apply(call, (products, scale) -> scaled(products, scale).softmax(-1)));
+        "Attention",
+        call ->
+            apply(call, (products, scale) -> scaled(products, scale).softmax(-1), Tensor::matmul));
   }
 
   /**
    * The node's outputs. The given softmax is used unless a mask or a cap has an effect, or the node
    * gives out its scores.
+   *
+   * @param matmul multiplies by the keys and by the values, which are its second operand
    */
-  public static List<Tensor> apply(Call call, Softmax unmasked) {
+  public static List<Tensor> apply(Call call, Softmax unmasked, BinaryOperator<Tensor> matmul) {
     if (call.hasInput(PAST_KEYS) != call.hasInput(PAST_VALUES)) {
       throw new IllegalArgumentException("it has only one of past_key and past_value");
     }
@@ -49,7 +53,7 @@ public final class AttentionOperator {
     AttentionMask mask =
         new AttentionMask(
             call, shape, call.hasInput(PAST_KEYS) ? call.input(PAST_KEYS).size(2) : 0);
-    Tensor products = rows.matmul(keys.transpose(2, 3)).reshape(shape);
+    Tensor products = matmul.apply(rows, keys.transpose(2, 3)).reshape(shape);
     double scale = call.real("scale", 1 / Math.sqrt(queries.size(3)));
     double cap = call.real("softcap", 0);
 
@@ -67,11 +71,8 @@ public final class AttentionOperator {
       probabilities = softmaxOrZeros(masked);
       outputs.add(stage(call, List.of(scores, capped, masked, probabilities)));
     }
-    Tensor y =
-        probabilities
-            .reshape(rows.shape().with(3, keys.size(2)))
-            .matmul(values)
-            .reshape(shape.with(3, values.size(3)));
+    Tensor weights = probabilities.reshape(rows.shape().with(3, keys.size(2)));
+    Tensor y = matmul.apply(weights, values).reshape(shape.with(3, values.size(3)));
     outputs.add(0, call.input(0).dim() == 3 ? Heads.together(y) : y);
     return outputs;
   }

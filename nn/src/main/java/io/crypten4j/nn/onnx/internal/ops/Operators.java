@@ -8,6 +8,7 @@ import io.crypten4j.nn.onnx.internal.ops.math.Bitwise;
 import io.crypten4j.nn.onnx.internal.ops.math.Trigonometry;
 import io.crypten4j.nn.onnx.internal.ops.quantized.IntegerProducts;
 import io.crypten4j.nn.onnx.internal.ops.quantized.LinearQuantization;
+import io.crypten4j.nn.onnx.internal.ops.quantized.PackedWeights;
 import io.crypten4j.nn.onnx.internal.ops.quantized.QLinearOperators;
 import io.crypten4j.nn.onnx.internal.wire.NodeProto;
 import java.util.Optional;
@@ -23,6 +24,7 @@ public final class Operators {
           "DynamicQuantizeLSTM",
           "DynamicQuantizeMatMul",
           "MatMulIntegerToFloat",
+          "MatMulNBits",
           "QGemm",
           "QLinearAdd",
           "QLinearAveragePool",
@@ -67,6 +69,7 @@ public final class Operators {
     LinearQuantization.addTo(TABLE);
     IntegerProducts.addTo(TABLE);
     QLinearOperators.addTo(TABLE);
+    PackedWeights.addTo(TABLE);
     MlOperators.addTo(TABLE);
   }
 

@@ -6,7 +6,6 @@ import io.crypten4j.nn.onnx.internal.call.Call;
 import io.crypten4j.nn.onnx.internal.call.NodeArguments;
 import io.crypten4j.nn.onnx.internal.call.Operator;
 import io.crypten4j.nn.onnx.internal.call.OperatorTable;
-import io.crypten4j.nn.onnx.internal.graph.ElementType;
 import java.util.List;
 import java.util.stream.LongStream;
 
@@ -62,7 +61,7 @@ public final class IntegerProducts {
   /** The product of reals, quantised on a grid that just covers them, with quantised weights. */
   public static Tensor dynamic(Tensor x, Tensor weights, Grid columns) {
     Grid grid = Grid.covering(x);
-    return toReals(grid.quantize(x, ElementType.UINT8), grid, weights, columns);
+    return toReals(grid.quantizeCovered(x), grid, weights, columns);
   }
 
   private static Tensor toReals(Tensor a, Grid rows, Tensor b, Grid columns) {

@@ -61,7 +61,7 @@ public final class LinearQuantization {
     Grid grid = Grid.covering(call.input(0));
     // The graph multiplies the scale by the weights', and that product must keep its digits too.
     Tensor scale = Tensor.of(Precision.ofGradient(Value.of(grid.scale())));
-    return List.of(grid.quantize(call.input(0), ElementType.UINT8), scale, grid.zero());
+    return List.of(grid.quantizeCovered(call.input(0)), scale, grid.zero());
   }
 
   /** The node's scale and zero point, laid out to broadcast to its first input. */
