@@ -161,8 +161,8 @@ def quantised_nodes():
     for name, size in ("dynamic-zeros", 0), ("dynamic-amounts", 3e5):
         node(name, "com.microsoft.DynamicQuantizeMatMul", [normal(4, 6) * size, octets(6, 5), scales(5), octets(5), normal(5)], fed=1)
     packed = [normal(3, 40), octets(5, 3, 8), scales(15), octets(10), None, normal(5)]
-    for name, fed in ("packed-weights", 1), ("packed-inputs", None):
-        node(name, "com.microsoft.MatMulNBits", packed, fed=fed, K=40, N=5, bits=4, block_size=16)
+    for name, fed, inputs in ("packed-weights", 1, packed), ("packed-inputs", None, packed[:4]):
+        node(name, "com.microsoft.MatMulNBits", inputs, fed=fed, K=40, N=5, bits=4, block_size=16)
 
 
 class Convolutional(nn.Module):

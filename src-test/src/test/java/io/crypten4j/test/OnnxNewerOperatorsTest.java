@@ -138,6 +138,20 @@ class OnnxNewerOperatorsTest {
   }
 
   @Test
+  void outsideItsDomainASecretGivesTheNearestEnd() {
+    Programs.simulate(
+        mpc -> {
+          Programs.assertNear(
+              model("y Asin x").forward(Programs.secret(mpc, -1e6, 1.5)),
+              -Math.PI / 2,
+              Math.PI / 2);
+          Programs.assertNear(model("y Acosh x").forward(Programs.secret(mpc, -1e6, 0.5)), 0, 0);
+          Programs.assertNear(
+              model("y Atanh x").forward(Programs.secret(mpc, -1)), -50 - Math.log(2) / 2);
+        });
+  }
+
+  @Test
   void aGradientPassesStraightThroughQuantisationButNotThroughSaturation() {
     OnnxModel model =
         new OnnxGraph("q QuantizeLinear x s z", "y DequantizeLinear q s z")

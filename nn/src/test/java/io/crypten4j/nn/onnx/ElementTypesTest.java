@@ -200,6 +200,10 @@ class ElementTypesTest {
     return switch (type) {
       case INT8 -> v -> (byte) v;
       case UINT8 -> v -> Byte.toUnsignedLong((byte) v);
+      case INT2 -> v -> v << 62 >> 62;
+      case UINT2 -> v -> v & 3;
+      case INT4 -> v -> v << 60 >> 60;
+      case UINT4 -> v -> v & 15;
       case INT16 -> v -> (short) v;
       case UINT16 -> v -> (char) v;
       case INT32 -> v -> (int) v;
@@ -210,7 +214,7 @@ class ElementTypesTest {
 
   /** Both ends of the type, and the values around zero. */
   private static long[] edges(ElementType type) {
-    long half = 1L << (8 * type.bytes - 1);
+    long half = 1L << (type.bits - 1);
     return LongStream.of(0, 1, -1, half, half - 1, half / 2 + 3).map(javaCast(type)).toArray();
   }
 

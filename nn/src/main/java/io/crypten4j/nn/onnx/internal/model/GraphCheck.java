@@ -36,12 +36,17 @@ final class GraphCheck {
       throw new IllegalArgumentException(
           "it uses the tensor '" + unknown.iterator().next() + "', which nothing defines");
     }
-    for (ValueInfoProto output : graph.getOutputList()) {
-      if (output.getType().hasSequenceType()) {
+    GraphProto.Builder sorted = sort(graph).toBuilder();
+    for (ValueInfoProto.Builder output : sorted.getOutputBuilderList()) {
+      if (output.getType().getSequenceType().getElemType().hasTensorType()) {
         throw TensorSequence.refusedAsOutput(output.getName());
       }
+      // A classifier's sequence of maps has become a tensor by now.
+      if (output.getType().hasSequenceType()) {
+        output.getTypeBuilder().clearSequenceType();
+      }
     }
-    return sort(graph);
+    return sorted.build();
   }
 
   /** Keeps the file's order wherever that is valid. */

@@ -6,6 +6,7 @@ import io.crypten4j.nn.onnx.internal.call.Call;
 import io.crypten4j.nn.onnx.internal.call.OperatorTable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BinaryOperator;
 
 /**
  * ONNX's Attention. A cache is only joined with its new rows and then viewed, so what was opened of

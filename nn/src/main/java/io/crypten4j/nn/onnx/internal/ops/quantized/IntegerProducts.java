@@ -70,7 +70,7 @@ public final class IntegerProducts {
         Scales.product(byRow(rows.scale()), columns.scale()));
   }
 
-  private static Tensor withBias(Call call, int position, Tensor sums) {
+  static Tensor withBias(Call call, int position, Tensor sums) {
     return call.hasInput(position) ? sums.add(call.input(position)) : sums;
   }
 

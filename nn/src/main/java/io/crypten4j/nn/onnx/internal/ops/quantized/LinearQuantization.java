@@ -71,6 +71,9 @@ public final class LinearQuantization {
       return given;
     }
     Shape shape = call.input(0).shape();
+    if (shape.numel() == 0) {
+      return new Grid(Tensor.scalar(1), Tensor.ofLongs(0).reshape());
+    }
     int axis = shape.rank() == 1 ? 0 : NodeArguments.axis(call, shape.rank(), 1);
     long block = call.integer("block_size", 0);
     int size = shape.size(axis);

@@ -26,7 +26,8 @@ public final class PackedWeights {
 
   public static void addTo(OperatorTable table) {
     table.add(
-        "MatMulNBits", call -> call.input(0).linear(matrix(call).t(), call.optionalInput(BIAS)));
+        "MatMulNBits",
+        call -> IntegerProducts.withBias(call, BIAS, call.input(0).matmul(matrix(call))));
   }
 
   /** The reals that the node multiplies by, with a column for each result. */
