@@ -57,7 +57,7 @@ final class FunctionTable {
 
   private final int opset;
   private final Map<Key, FunctionProto> functions = new HashMap<>();
-  private final Map<FunctionProto, Long> sizes = new IdentityHashMap<>();
+  private final IdentityHashMap<FunctionProto, Long> sizes = new IdentityHashMap<>();
   private final Set<FunctionProto> open = Collections.newSetFromMap(new IdentityHashMap<>());
 
   FunctionTable(ModelProto model) {
