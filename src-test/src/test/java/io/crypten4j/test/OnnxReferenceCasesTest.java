@@ -54,16 +54,12 @@ class OnnxReferenceCasesTest {
         });
   }
 
-  @TestFactory
-  Stream<DynamicTest> simulated() throws IOException {
-    return each(name -> checkSecret(name, Protocol.SIMULATE, 2));
-  }
-
   @Tag("long")
   @TestFactory
   Stream<DynamicTest> underEachProtocol() throws IOException {
     return each(
         name -> {
+          checkSecret(name, Protocol.SIMULATE, 2);
           checkSecret(name, Protocol.DEALER, 2);
           checkSecret(name, Protocol.DEALER, 3);
           checkSecret(name, Protocol.THREE_PARTY, 3);
