@@ -7,37 +7,56 @@ import java.time.Duration;
 public final class NetworkOptions {
   private static final Duration LONGEST = Duration.ofDays(365);
   private static final NetworkOptions DEFAULTS =
-      new NetworkOptions(Duration.ofMinutes(2), Duration.ofSeconds(30), 0, 0);
+      new NetworkOptions(
+          Duration.ofMinutes(2), Duration.ofSeconds(30), Duration.ofSeconds(2), 0, 0);
 
   private final Duration connectTimeout;
   private final Duration silenceTimeout;
+  private final Duration grace;
   private final double rttMillis;
   private final double megabitsPerSecond;
 
   private NetworkOptions(
       Duration connectTimeout,
       Duration silenceTimeout,
+      Duration grace,
       double rttMillis,
       double megabitsPerSecond) {
     this.connectTimeout = connectTimeout;
     this.silenceTimeout = silenceTimeout;
+    this.grace = grace;
     this.rttMillis = rttMillis;
     this.megabitsPerSecond = megabitsPerSecond;
   }
 
-  /** Two minutes to connect, 30 seconds of silence, and no shaping. */
+  /** Two minutes to connect, 30 seconds of silence, a grace of 2 seconds, and no shaping. */
   public static NetworkOptions defaults() {
     return DEFAULTS;
   }
 
   /** Sets how long to wait for the other members to start. */
   public NetworkOptions withConnectTimeout(Duration timeout) {
-    return new NetworkOptions(checked(timeout), silenceTimeout, rttMillis, megabitsPerSecond);
+    return new NetworkOptions(
+        checked(timeout), silenceTimeout, grace, rttMillis, megabitsPerSecond);
   }
 
   /** Sets how long a peer may send nothing. A peer that only computes still sends heartbeats. */
   public NetworkOptions withSilenceTimeout(Duration timeout) {
-    return new NetworkOptions(connectTimeout, checked(timeout), rttMillis, megabitsPerSecond);
+    return new NetworkOptions(
+        connectTimeout, checked(timeout), grace, rttMillis, megabitsPerSecond);
+  }
+
+  /**
+   * Sets how long a member whose job could not start stays to tell parties that come late why.
+   * Members that try again need zero, or they would keep passing an old failure on to each other.
+   */
+  public NetworkOptions withGrace(Duration time) {
+    return new NetworkOptions(
+        connectTimeout,
+        silenceTimeout,
+        time.isZero() ? time : checked(time),
+        rttMillis,
+        megabitsPerSecond);
   }
 
   /**
@@ -56,7 +75,7 @@ public final class NetworkOptions {
       throw new IllegalArgumentException(
           "the rate is " + megabitsPerSecond + " Mbit/s; expected 0 (off) or 0.001 to 1000000");
     }
-    return new NetworkOptions(connectTimeout, silenceTimeout, rttMillis, megabitsPerSecond);
+    return new NetworkOptions(connectTimeout, silenceTimeout, grace, rttMillis, megabitsPerSecond);
   }
 
   /** How long to wait for the other members to start. */
@@ -67,6 +86,11 @@ public final class NetworkOptions {
   /** How long a peer may send nothing. */
   public Duration silenceTimeout() {
     return silenceTimeout;
+  }
+
+  /** How long parties that come late are told why a job could not start. */
+  public Duration grace() {
+    return grace;
   }
 
   /** The imitated round trip, or zero. */

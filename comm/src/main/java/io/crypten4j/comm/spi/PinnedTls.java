@@ -6,14 +6,20 @@ import io.netty.handler.ssl.SslContextBuilder;
 import java.net.Socket;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
+import java.util.Locale;
+import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.X509ExtendedTrustManager;
+import org.jspecify.annotations.Nullable;
 
 /** Mutual TLS 1.3 that accepts given certificates and trusts no authority. */
 public final class PinnedTls {
+  private static final int MAX_CAUSES = 16;
+
   private final SingleKeyManager own;
   private final Pins pins;
 
@@ -35,6 +41,18 @@ public final class PinnedTls {
   /** The dialling side. The function chooses the engine and its ciphers. */
   public SslContext client(UnaryOperator<SslContextBuilder> engine) {
     return build(engine.apply(SslContextBuilder.forClient().keyManager(own)));
+  }
+
+  /**
+   * Whether the peer refused this side's certificate. Neither engine gives an alert's code other
+   * than in its message.
+   */
+  public static boolean wasRefused(@Nullable Throwable error) {
+    return Stream.iterate(error, Objects::nonNull, Throwable::getCause)
+        .limit(MAX_CAUSES)
+        .filter(SSLException.class::isInstance)
+        .map(cause -> String.valueOf(cause.getMessage()).toLowerCase(Locale.ROOT))
+        .anyMatch(message -> message.contains("alert") && message.contains("certificate"));
   }
 
   private SslContext build(SslContextBuilder builder) {

@@ -70,8 +70,13 @@ public final class SettingsFile {
 
   /** Replaces any earlier file in a single step. */
   public static void write(Path file, String kind, CharSequence text) {
+    byte[] bytes = text.toString().getBytes(UTF_8);
+    if (bytes.length > MAX_BYTES) {
+      throw new IllegalArgumentException(
+          file + " would be over 1 MB, which is the most for a " + kind + " file");
+    }
     try {
-      FileDraft.writePublic(file, out -> out.write(text.toString().getBytes(UTF_8)));
+      FileDraft.writePublic(file, out -> out.write(bytes));
     } catch (IOException e) {
       throw FileErrors.cannot("write the " + kind + " file", file, e);
     }

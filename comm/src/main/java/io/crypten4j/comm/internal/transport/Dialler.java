@@ -73,7 +73,7 @@ final class Dialler {
 
   private void giveUp(String problem) {
     mesh.excuse(peer.name());
-    mesh.fail(new Failure(peer.name(), peer + " " + problem));
+    mesh.fail(new Failure(peer.name(), peer + " " + problem, true));
   }
 
   private final class Greeting implements Connection.Owner {
@@ -113,7 +113,7 @@ final class Dialler {
       String self = mesh.name();
       if (Causes.include(cause, PinnedTls.UnknownCertificateException.class)) {
         giveUp("showed a certificate that is not in the cluster file of " + self);
-      } else if (Causes.isCertificateAlert(cause)) {
+      } else if (PinnedTls.wasRefused(cause)) {
         giveUp("refused the certificate of " + self + "; compare your cluster files");
       } else {
         retry(cause);

@@ -1,17 +1,22 @@
 package io.crypten4j.comm.internal.transport;
 
+import io.crypten4j.comm.DisagreementException;
 import io.crypten4j.comm.PeerException;
 
 /** Why a job ended. Each waiter gets an exception of its own, and so its own stack. */
-public record Failure(String culprit, String message) {
+public record Failure(String culprit, String message, boolean disagreement) {
   private static final int MAX_TEXT_LENGTH = 1000;
+
+  public Failure(String culprit, String message) {
+    this(culprit, message, false);
+  }
 
   static Failure aborted(String by, String reason) {
     return new Failure(by, by + " stopped the job: " + reason);
   }
 
   public static Failure withdrew(String peer) {
-    return aborted(peer, "it could not start");
+    return new Failure(peer, aborted(peer, "it could not start").message(), true);
   }
 
   static Failure left(String peer, String waiter) {
@@ -52,6 +57,8 @@ public record Failure(String culprit, String message) {
   }
 
   public PeerException toException() {
-    return new PeerException(culprit, message);
+    return disagreement
+        ? new DisagreementException(culprit, message)
+        : new PeerException(culprit, message);
   }
 }

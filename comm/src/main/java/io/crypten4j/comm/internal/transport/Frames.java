@@ -43,13 +43,16 @@ final class Frames {
     Abort.Builder abort =
         Abort.newBuilder()
             .setCulprit(failure.culprit())
+            .setDisagreement(failure.disagreement())
             .setMessage(Failure.printable(failure.message()));
     return Control.newBuilder().setAbort(abort).build();
   }
 
   static Failure failure(Abort abort) {
     return new Failure(
-        Failure.printable(abort.getCulprit()), Failure.printable(abort.getMessage()));
+        Failure.printable(abort.getCulprit()),
+        Failure.printable(abort.getMessage()),
+        abort.getDisagreement());
   }
 
   static ByteBuf encode(ByteBufAllocator allocator, Control control) {

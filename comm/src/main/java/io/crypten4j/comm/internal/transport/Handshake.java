@@ -73,7 +73,7 @@ public final class Handshake {
     String message =
         "%s and %s disagree on %s: %s has %s, %s has %s"
             .formatted(holder, peer, what, holder, show(ours), peer, show(theirs));
-    return Optional.of(new Failure(peer, Failure.printable(message)));
+    return Optional.of(new Failure(peer, Failure.printable(message), true));
   }
 
   private static String show(@Nullable Object value) {

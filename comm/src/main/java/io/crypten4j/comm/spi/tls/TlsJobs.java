@@ -20,8 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The ways in which a party comes to a job over TLS. */
 public final class TlsJobs {
-  /** After a disagreement, parties that are just starting get this long to hear of it. */
-  private static final Duration GRACE = Duration.ofSeconds(2);
 
   private TlsJobs() {}
 
@@ -43,13 +41,13 @@ public final class TlsJobs {
         endpoint(cluster, key, job, options, ClusterTls.fastestProvider()),
         job,
         hello,
-        GRACE,
+        options.grace(),
         socket);
   }
 
   public static Communicator connect(
       Cluster cluster, MemberKey key, Job job, NetworkOptions options, SslProvider provider) {
-    return connect(cluster, key, job, options, provider, GRACE);
+    return connect(cluster, key, job, options, provider, options.grace());
   }
 
   public static Communicator connect(
