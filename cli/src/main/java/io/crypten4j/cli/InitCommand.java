@@ -136,7 +136,7 @@ final class InitCommand {
         Roster.of(Cluster.read(cluster), ports, cards.stream().map(ClientCard::read).toList());
     Path file = create(out, ROSTER_FILE, roster::write);
     System.out.println("Wrote " + file + ". Give it to every server and client.");
-    System.out.println("  hash " + roster.fingerprint());
+    RosterCommand.printHashes(roster);
   }
 
   private static void requireTwo(List<String> parties) {

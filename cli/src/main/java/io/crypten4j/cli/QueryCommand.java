@@ -2,7 +2,6 @@ package io.crypten4j.cli;
 
 import io.crypten4j.cli.spi.KeyOption;
 import io.crypten4j.cli.spi.TimeoutOption;
-import io.crypten4j.comm.MemberKey;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.data.spi.ResultFolder;
 import io.crypten4j.data.spi.Results;
@@ -36,16 +35,14 @@ final class QueryCommand implements Runnable {
       names = "--input",
       paramLabel = "NAME=FILE",
       arity = "1..*",
-      required = true,
       description = "A .npy file for each input of the model.")
   List<String> inputs = new ArrayList<>();
 
-  @Option(
-      names = "--out",
-      paramLabel = "DIR",
-      required = true,
-      description = "Where NAME.npy goes.")
-  Path out = Path.of("");
+  @Option(names = "--out", paramLabel = "DIR", description = "Where NAME.npy goes.")
+  @Nullable Path out;
+
+  @Option(names = "--show-quota", description = "Ask nothing, and show how many rows are left.")
+  boolean showQuota;
 
   @Option(names = "--job", paramLabel = "ID", description = "The service's job (default: job).")
   String job = "job";
@@ -69,22 +66,38 @@ final class QueryCommand implements Runnable {
   @Nullable Double timeoutSeconds;
 
   @Override
-  @SuppressWarnings("try")
   public void run() {
-    Roster roster = Roster.read(rosterFile);
-    MemberKey key = keyOption.read(name, rosterFile);
-    Map<String, PlainTensor> values = InferenceFiles.read(inputs);
-    ResultFolder folder =
-        ResultFolder.open(out)
-            .reading(InferenceFiles.paths(inputs).values())
-            .reading(List.of(rosterFile, keyOption.file(name, rosterFile)));
+    if (showQuota && inputs.isEmpty() && out == null) {
+      try (InferenceClient client = connect()) {
+        System.out.println(client.quota());
+      }
+    } else if (!showQuota && !inputs.isEmpty() && out != null) {
+      ask(out);
+    } else {
+      throw new IllegalArgumentException(
+          "give either --input NAME=FILE and --out DIR, or --show-quota");
+    }
+  }
+
+  private InferenceClient connect() {
     ClientOptions options =
         ClientOptions.forJob(job)
             .withTimeout(TimeoutOption.network(timeoutSeconds).connectTimeout());
     options = terms == null ? options : options.withTerms(terms);
     options = code == null ? options : options.withCode(code);
+    return InferenceClient.connect(
+        Roster.read(rosterFile), keyOption.read(name, rosterFile), options);
+  }
+
+  @SuppressWarnings("try")
+  private void ask(Path out) {
+    Map<String, PlainTensor> values = InferenceFiles.read(inputs);
+    ResultFolder folder =
+        ResultFolder.open(out)
+            .reading(InferenceFiles.paths(inputs).values())
+            .reading(List.of(rosterFile, keyOption.file(name, rosterFile)));
     try (ResultFolder.Lock lock = folder.lock();
-        InferenceClient client = InferenceClient.connect(roster, key, options);
+        InferenceClient client = connect();
         Results results = folder.results(OutFolder::note)) {
       InferenceFiles.requireRoom(folder, client.outputs());
       Map<String, String> files = InferenceFiles.draftOutputs(results, out, client.query(values));

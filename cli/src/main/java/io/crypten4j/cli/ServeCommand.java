@@ -5,13 +5,13 @@ import io.crypten4j.cli.spi.ProtocolOptions;
 import io.crypten4j.cli.spi.TimeoutOption;
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.spi.Names;
-import io.crypten4j.core.Dealer;
 import io.crypten4j.core.Protocol;
 import io.crypten4j.core.Settings;
 import io.crypten4j.data.spi.ResultFolder;
 import io.crypten4j.federated.Attestation;
 import io.crypten4j.federated.LoopbackRoster;
 import io.crypten4j.federated.Roster;
+import io.crypten4j.federated.serving.InferenceDealer;
 import io.crypten4j.federated.serving.InferenceServer;
 import io.crypten4j.federated.serving.InputRange;
 import io.crypten4j.federated.serving.LocalService;
@@ -33,6 +33,7 @@ import picocli.CommandLine.Option;
 final class ServeCommand implements Runnable {
   private static final ServerOptions USUAL = ServerOptions.forJob("job");
   private static final ServedModel USUAL_LIMITS = ServedModel.of(Path.of(""));
+  private static final String QUOTA_SUFFIX = ".quota";
   private static final List<String> LOCAL_SERVERS = List.of("owner", "helper", "third");
 
   @Option(names = "--model", paramLabel = "FILE", description = "The ONNX model, at its owner.")
@@ -101,6 +102,19 @@ final class ServeCommand implements Runnable {
           "The most for a size that the model leaves open (default: 1024). Goes with --model.")
   int maxSize = USUAL_LIMITS.maxSize();
 
+  @Option(
+      names = "--quota",
+      paramLabel = "ROWS",
+      description =
+          "The rows that each client may have answered (default: 10000). Goes with --model.")
+  @Nullable Long quota;
+
+  @Option(
+      names = "--quota-file",
+      paramLabel = "FILE",
+      description = "Where the owner counts them (default: NAME.quota beside its key).")
+  @Nullable Path quotaFile;
+
   @Mixin PrecisionOption precision = new PrecisionOption();
 
   @Mixin TimeoutOption timeout = new TimeoutOption();
@@ -116,6 +130,10 @@ final class ServeCommand implements Runnable {
     if (model == null && !ranges.isEmpty()) {
       throw new IllegalArgumentException("--range goes with --model, at the model's owner");
     }
+    if (model == null && (quota != null || quotaFile != null)) {
+      throw new IllegalArgumentException(
+          "--quota and --quota-file go with --model, at the model's owner");
+    }
     Settings settings =
         chosen.settings().withFractionalBits(precision.bits).withNetwork(timeout.network());
     ServerOptions options =
@@ -126,29 +144,31 @@ final class ServeCommand implements Runnable {
             .withBatchSize(batch)
             .withStockBytes(stockMegabytes * 1_000_000L);
     if (rosterFile != null && name != null && out == null) {
-      runMember(Roster.read(rosterFile), keyOption.read(name, rosterFile), options);
+      runMember(rosterFile, name, options);
     } else if (rosterFile == null && name == null && model != null && out != null) {
-      runAll(served(model), out, options);
+      runAll(served(model, out.resolve(LOCAL_SERVERS.get(0) + QUOTA_SUFFIX)), out, options);
     } else {
       throw new IllegalArgumentException(
           "give either --roster FILE and --as NAME, or --model FILE and --out DIR for a trial");
     }
   }
 
-  private void runMember(Roster roster, MemberKey key, ServerOptions options) {
+  private void runMember(Path file, String self, ServerOptions options) {
+    Roster roster = Roster.read(file);
+    MemberKey key = keyOption.read(self, file);
     if (roster.cluster().member(key.name()).isDealer()) {
       if (model != null) {
         throw new IllegalArgumentException(key.name() + " is the dealer, and takes no --model");
       }
-      try (Dealer dealer = Dealer.listen(roster.cluster(), key, options.settings())) {
-        dealer.serveOne();
-      }
+      InferenceDealer.run(roster, key, options.settings());
       return;
     }
+    Path counts = keyOption.file(self, file).resolveSibling(self + QUOTA_SUFFIX);
     try (InferenceServer server =
         model == null
             ? InferenceServer.start(roster, key, options)
-            : InferenceServer.start(roster, key, served(model), options)) {
+            : InferenceServer.start(roster, key, served(model, counts), options)) {
+      server.followRoster(file);
       await(server);
     }
   }
@@ -167,11 +187,14 @@ final class ServeCommand implements Runnable {
     try (LocalService service = LocalService.start(local, served, options)) {
       keys.create(files, () -> local.writeTo(folder));
       Path roster = folder.resolve(InitCommand.ROSTER_FILE);
+      service.servers().forEach(server -> server.followRoster(roster));
       System.err.println("note: all members run in this process, which could thus read queries");
       System.out.printf(
           "ask with: crypten query --roster %s --as client --job %s --input NAME=FILE.npy --out DIR%n",
           roster, job);
       await(service.servers().get(0));
+      // One that has failed throws.
+      service.servers().forEach(InferenceServer::await);
     }
   }
 
@@ -183,8 +206,13 @@ final class ServeCommand implements Runnable {
     System.err.println(server.await() + " stopped the service");
   }
 
-  private ServedModel served(Path file) {
-    ServedModel served = ServedModel.of(file).withMaxValues(maxValues).withMaxSize(maxSize);
+  private ServedModel served(Path file, Path usualQuotaFile) {
+    ServedModel served =
+        ServedModel.of(file)
+            .withMaxValues(maxValues)
+            .withMaxSize(maxSize)
+            .withQuota(quota == null ? USUAL_LIMITS.quota() : quota)
+            .withQuotaFile(quotaFile == null ? usualQuotaFile : quotaFile);
     for (String text : ranges) {
       int split = text.lastIndexOf('=');
       InputRange range = InputRange.parse(text.substring(split + 1));

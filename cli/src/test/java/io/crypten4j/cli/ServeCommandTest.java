@@ -51,6 +51,9 @@ class ServeCommandTest {
     assertRefused(run("serve", model, out, "--range=0:1", "--queue=0"), "the queue's length is 0");
     assertRefused(run("serve", model, "--range=0:1"), "give either --roster");
     assertRefused(run("serve", "--range=0:1"), "--range goes with --model");
+    assertRefused(run("serve", "--quota=5"), "go with --model");
+    assertRefused(run("serve", model, out, "--range=0:1", "--quota=-1"), "expected 0 to 10^15");
+    assertRefused(run("query", "--roster=r", "--as=c"), "or --show-quota");
   }
 
   @Test
@@ -106,13 +109,7 @@ class ServeCommandTest {
   }
 
   private Process serve(String... flags) throws IOException {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx256m", "-cp"));
-    command.addAll(
-        List.of(System.getProperty("java.class.path"), Crypten.class.getName(), "serve"));
-    command.addAll(List.of(flags));
-    Process child = new ProcessBuilder(command).redirectErrorStream(true).start();
+    Process child = ServeProcess.command(List.of(flags)).start();
     children.add(child);
     return child;
   }

@@ -1,8 +1,9 @@
 package io.crypten4j.examples;
 
 import io.crypten4j.comm.MemberKey;
-import io.crypten4j.core.Dealer;
+import io.crypten4j.core.Settings;
 import io.crypten4j.federated.Roster;
+import io.crypten4j.federated.serving.InferenceDealer;
 import io.crypten4j.federated.serving.InferenceServer;
 import io.crypten4j.federated.serving.InputRange;
 import io.crypten4j.federated.serving.ServedModel;
@@ -18,6 +19,9 @@ final class ServiceProcesses implements AutoCloseable {
   static final String DEALER = "dealer";
   static final String JOB = "example";
 
+  /** Enough for any run of the benchmark. */
+  private static final long QUOTA = Integer.MAX_VALUE;
+
   private final Processes processes =
       new Processes(ServiceProcesses.class, Processes.FAST, Map.of());
 
@@ -32,9 +36,7 @@ final class ServiceProcesses implements AutoCloseable {
     Roster roster = Roster.read(Path.of(args[1]));
     MemberKey key = MemberKey.read(Path.of(args[1]).resolveSibling(args[0] + ".key"));
     if (key.name().equals(DEALER)) {
-      try (Dealer dealer = Dealer.listen(roster.cluster(), key)) {
-        dealer.serveOne();
-      }
+      InferenceDealer.run(roster, key, Settings.defaults());
       return;
     }
     ServerOptions options = ServerOptions.forJob(JOB);
@@ -44,7 +46,10 @@ final class ServiceProcesses implements AutoCloseable {
             : InferenceServer.start(
                 roster,
                 key,
-                ServedModel.of(Path.of(args[2])).withRange(InputRange.parse(args[3])),
+                ServedModel.of(Path.of(args[2]))
+                    .withRange(InputRange.parse(args[3]))
+                    .withQuota(QUOTA)
+                    .withQuotaFile(Path.of(args[1]).resolveSibling("owner.quota")),
                 options);
     try (server) {
       // It serves until the parent closes this pipe, or dies.

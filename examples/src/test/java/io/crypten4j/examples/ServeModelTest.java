@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.crypten4j.comm.PeerException;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.io.Npy;
 import io.crypten4j.federated.LoopbackRoster;
+import io.crypten4j.federated.serving.AskAgainException;
 import io.crypten4j.federated.serving.ClientOptions;
 import io.crypten4j.federated.serving.InferenceClient;
 import io.crypten4j.federated.serving.InputRange;
@@ -71,7 +71,7 @@ class ServeModelTest {
                   ann.query(query);
                 }
               })
-          .isInstanceOf(PeerException.class);
+          .isInstanceOf(AskAgainException.class);
     }
   }
 }

@@ -5,6 +5,7 @@ import io.crypten4j.comm.Member;
 import io.crypten4j.comm.spi.Sha256;
 import java.nio.file.Path;
 import java.security.cert.X509Certificate;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -16,7 +17,8 @@ import java.util.TreeMap;
 
 /**
  * Who takes part in a service: a cluster's members, the ports on which some of them serve clients,
- * and the clients that are let in. Servers and clients must all hold the same one.
+ * and the clients that are let in. For federated averaging all must hold the same one, and for the
+ * inference service the same members. Immutable.
  */
 public final class Roster {
   private final Cluster cluster;
@@ -108,21 +110,45 @@ public final class Roster {
     return card;
   }
 
+  /** This roster with one more client, whose name and key must be new to it. */
+  public Roster withClient(ClientCard card) {
+    List<ClientCard> more = new ArrayList<>(cards.values());
+    more.add(card);
+    return new Roster(cluster, ports, more);
+  }
+
+  /** This roster without one of its clients. */
+  public Roster withoutClient(String name) {
+    List<ClientCard> fewer = new ArrayList<>(cards.values());
+    fewer.remove(client(name));
+    return new Roster(cluster, ports, fewer);
+  }
+
   /**
    * The SHA-256 digest of all roles, names and keys, for people to compare over another channel.
    * Addresses may differ between copies.
    */
   public String fingerprint() {
+    StringBuilder text = memberLines();
+    cards
+        .values()
+        .forEach(card -> text.append("client " + card.name() + " " + card.fingerprint() + "\n"));
+    return Sha256.hex(text.toString());
+  }
+
+  /** As {@link #fingerprint}, for the members alone: it stays the same as clients come and go. */
+  public String membersFingerprint() {
+    return Sha256.hex(memberLines().toString());
+  }
+
+  private StringBuilder memberLines() {
     StringBuilder text = new StringBuilder();
     for (Member member : cluster.members()) {
       String role =
           member.isDealer() ? "dealer" : ports.containsKey(member.name()) ? "server" : "party";
       text.append(role + " " + member.name() + " " + member.fingerprint() + "\n");
     }
-    cards
-        .values()
-        .forEach(card -> text.append("client " + card.name() + " " + card.fingerprint() + "\n"));
-    return Sha256.hex(text.toString());
+    return text;
   }
 
   private static Member onPort(Member member, int port) {

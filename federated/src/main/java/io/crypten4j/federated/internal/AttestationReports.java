@@ -34,6 +34,7 @@ final class AttestationReports {
     return AttestationReport.newBuilder()
         .setCertificateHash(Certificates.fingerprint(key.certificate()))
         .setRosterHash(roster.fingerprint())
+        .setMembersHash(roster.membersFingerprint())
         .setCodeHash(Attestation.codeHash())
         .setJobHash(Sha256.hex(job))
         .build();
@@ -64,10 +65,17 @@ final class AttestationReports {
     require(report.getNonce().equals(nonce), server, "is a replay: it answers another challenge");
     require(
         report.getCertificateHash().equals(server.fingerprint()), server, "is for another TLS key");
-    require(
-        report.getRosterHash().equals(roster.fingerprint()),
-        server,
-        "lists other members or clients than the roster here");
+    if (policy.sameClients()) {
+      require(
+          report.getRosterHash().equals(roster.fingerprint()),
+          server,
+          "lists other members or clients than the roster here");
+    } else {
+      require(
+          report.getMembersHash().equals(roster.membersFingerprint()),
+          server,
+          "lists other members than the roster here");
+    }
     require(
         report.getCodeHash().equals(policy.expectedCode()),
         server,

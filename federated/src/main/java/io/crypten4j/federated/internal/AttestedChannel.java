@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import io.crypten4j.comm.Member;
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.PeerException;
+import io.crypten4j.comm.spi.PinnedTls;
 import io.crypten4j.federated.Roster;
 import io.crypten4j.federated.internal.wire.AttestationChallenge;
 import io.crypten4j.federated.internal.wire.AttestationGrpc;
@@ -18,17 +19,16 @@ import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.grpc.netty.NettyChannelBuilder;
-import java.nio.channels.ClosedChannelException;
+import java.io.IOException;
 import java.security.SecureRandom;
-import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
-import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,6 +57,7 @@ public final class AttestedChannel implements AutoCloseable {
   private final int maxMessageBytes;
   private volatile @Nullable ManagedChannel channel;
   private volatile boolean closed;
+  private final ReentrantLock dialling = new ReentrantLock();
 
   private AttestedChannel(
       Roster roster, MemberKey key, Member server, @Nullable Policy policy, int maxMessageBytes) {
@@ -88,6 +89,31 @@ public final class AttestedChannel implements AutoCloseable {
     }
   }
 
+  /** The same without waiting for a server that does not listen. */
+  public static void tellUnattested(
+      Roster roster, MemberKey key, String server, Duration timeout, Function<Channel, ?> rpc) {
+    try (AttestedChannel connection =
+        new AttestedChannel(roster, key, roster.server(server), null, UNATTESTED_BYTES)) {
+      connection.call(timeout, rpc);
+    }
+  }
+
+  /** Whether a failure of this class is one that a restart or a pause of the server would cause. */
+  public static boolean mayPass(PeerException failure) {
+    return failure.getCause() instanceof StatusRuntimeException status && mayPass(status);
+  }
+
+  private static boolean mayPass(StatusRuntimeException e) {
+    return !PinnedTls.wasRefused(e)
+        && !isImpostor(e)
+        && e.getStatus().getCode() != Status.Code.UNIMPLEMENTED
+        && e.getStatus().getCode() != Status.Code.PERMISSION_DENIED;
+  }
+
+  private static boolean isImpostor(StatusRuntimeException e) {
+    return causedBy(e, PinnedTls.UnknownCertificateException.class);
+  }
+
   /** Checks the server's report, and waits for it to start if need be. */
   public void attest(Duration patience) {
     Deadline deadline = after(patience);
@@ -97,7 +123,7 @@ public final class AttestedChannel implements AutoCloseable {
         return;
       } catch (StatusRuntimeException e) {
         if (!isUnreachable(e)
-            || causedBy(e, SSLException.class)
+            || !mayPass(e)
             || deadline.timeRemaining(TimeUnit.MILLISECONDS) < 2 * pause) {
           throw failure(e);
         }
@@ -109,9 +135,15 @@ public final class AttestedChannel implements AutoCloseable {
   /** Runs blocking calls on an attested connection. The service's own refusals pass through. */
   public <T> T call(Duration timeout, Function<Channel, T> rpc) {
     Deadline deadline = after(timeout);
+    ManagedChannel attested = null;
     try {
-      return rpc.apply(new Limited(attested(deadline), deadline));
+      attested = attested(deadline);
+      return rpc.apply(new Limited(attested, deadline));
     } catch (StatusRuntimeException e) {
+      if (attested != null && isImpostor(e)) {
+        // The channel has refused a second handshake. The next call dials and attests anew.
+        throw failure(Status.UNAVAILABLE.asRuntimeException());
+      }
       throw FROM_THE_SERVICE.contains(e.getStatus().getCode()) ? e : failure(e);
     }
   }
@@ -129,7 +161,24 @@ public final class AttestedChannel implements AutoCloseable {
     }
   }
 
-  private synchronized ManagedChannel attested(Deadline deadline) {
+  /** Another thread may be waiting for a frozen server, with a later deadline. */
+  private ManagedChannel attested(Deadline deadline) {
+    try {
+      if (!dialling.tryLock(deadline.timeRemaining(TimeUnit.NANOSECONDS), TimeUnit.NANOSECONDS)) {
+        throw Status.DEADLINE_EXCEEDED.asRuntimeException();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw Status.CANCELLED.withCause(e).asRuntimeException();
+    }
+    try {
+      return connected(deadline);
+    } finally {
+      dialling.unlock();
+    }
+  }
+
+  private ManagedChannel connected(Deadline deadline) {
     ManagedChannel current = channel;
     if (current != null && current.getState(false) == ConnectivityState.READY) {
       return current;
@@ -179,9 +228,10 @@ public final class AttestedChannel implements AutoCloseable {
     String what;
     if (e.getStatus().getCode() == Status.Code.DEADLINE_EXCEEDED) {
       what = "did not answer in time";
-    } else if (causedBy(e, CertificateException.class)) {
-      what = "has restarted, or has another certificate than the roster gives it";
-    } else if (causedBy(e, SSLException.class)) {
+    } else if (isImpostor(e)) {
+      what = "has another certificate than the roster gives it";
+    } else if (PinnedTls.wasRefused(e)
+        || e.getStatus().getCode() == Status.Code.PERMISSION_DENIED) {
       what = "did not let " + key.name() + " in; its roster must list this key";
     } else if (e.getStatus().getCode() == Status.Code.UNIMPLEMENTED) {
       what = "does not offer this service";
@@ -197,8 +247,7 @@ public final class AttestedChannel implements AutoCloseable {
 
   /** gRPC calls a closed socket UNKNOWN if a write notices it before a read does. */
   private static boolean isUnreachable(StatusRuntimeException e) {
-    return e.getStatus().getCode() == Status.Code.UNAVAILABLE
-        || causedBy(e, ClosedChannelException.class);
+    return e.getStatus().getCode() == Status.Code.UNAVAILABLE || causedBy(e, IOException.class);
   }
 
   private static boolean causedBy(@Nullable Throwable error, Class<?> kind) {

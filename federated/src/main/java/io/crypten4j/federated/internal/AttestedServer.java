@@ -3,69 +3,62 @@ package io.crypten4j.federated.internal;
 import io.crypten4j.comm.Member;
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.spi.Addresses;
+import io.crypten4j.federated.ClientCard;
 import io.crypten4j.federated.Roster;
 import io.crypten4j.federated.internal.wire.AttestationChallenge;
 import io.crypten4j.federated.internal.wire.AttestationGrpc;
-import io.crypten4j.federated.internal.wire.AttestationReport;
 import io.crypten4j.federated.internal.wire.SignedReport;
 import io.grpc.BindableService;
-import io.grpc.Context;
-import io.grpc.Contexts;
-import io.grpc.Grpc;
-import io.grpc.Metadata;
 import io.grpc.Server;
-import io.grpc.ServerCall;
-import io.grpc.ServerCallHandler;
-import io.grpc.ServerInterceptor;
 import io.grpc.Status;
 import io.grpc.netty.NettyServerBuilder;
 import io.grpc.stub.StreamObserver;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import javax.net.ssl.SSLPeerUnverifiedException;
-import javax.net.ssl.SSLSession;
-import org.jspecify.annotations.Nullable;
 
 /** A gRPC server that lets in those whom the roster lists, and offers its report. */
 public final class AttestedServer implements AutoCloseable {
-  private static final Context.Key<String> CALLER = Context.key("caller");
+
   private static final int MAX_CALLS_A_CONNECTION = 256;
   private static final long CLOSE_SECONDS = 5;
   private static final int BIND_TRIES = 20;
   private static final long BIND_PAUSE_NANOS = 100_000_000;
 
   private final Server server;
+  private final Admission admission;
+  private final ClientSockets sockets;
 
-  private AttestedServer(Server server) {
+  private AttestedServer(Server server, Admission admission, ClientSockets sockets) {
     this.server = server;
+    this.admission = admission;
+    this.sockets = sockets;
   }
 
   public static AttestedServer start(
       Roster roster, MemberKey key, String job, int maxMessageBytes, BindableService... services) {
     Member self = roster.server(key.name());
     RosterTls.requireListed(roster, key);
-    Map<X509Certificate, String> names = RosterTls.names(roster);
+    ClientSockets sockets = new ClientSockets(key.name());
+    Admission admission = new Admission(roster, key, job, sockets);
     try {
       NettyServerBuilder builder =
-          NettyServerBuilder.forAddress(Addresses.listening(self.host(), self.port()))
-              .sslContext(RosterTls.server(key, names::containsKey))
+          sockets
+              .serverAt(Addresses.listening(self.host(), self.port()))
+              .sslContext(RosterTls.server(key, admission::lists))
               .maxInboundMessageSize(maxMessageBytes)
               .maxConcurrentCallsPerConnection(MAX_CALLS_A_CONNECTION)
               .permitKeepAliveTime(1, TimeUnit.SECONDS)
               .keepAliveTime(1, TimeUnit.MINUTES)
-              .intercept(new Identifier(names))
-              .addService(new Reporter(AttestationReports.claims(roster, key, job), key));
+              .intercept(admission)
+              .addService(new Reporter(admission, key));
       Arrays.stream(services).forEach(builder::addService);
-      return new AttestedServer(bind(builder));
+      return new AttestedServer(bind(builder), admission, sockets);
     } catch (IOException e) {
+      sockets.close();
       throw new UncheckedIOException(
           "%s cannot listen on %s; free that port or change it in the roster"
               .formatted(self.name(), self.address()),
@@ -91,7 +84,17 @@ public final class AttestedServer implements AutoCloseable {
 
   /** Inside a call, the name of the member or client that made it. */
   public static String caller() {
-    return Objects.requireNonNull(CALLER.get(), "this thread is not in a call");
+    return Admission.caller().name();
+  }
+
+  /** The same with its certificate. */
+  public static ClientCard callerCard() {
+    return Admission.caller();
+  }
+
+  /** Lets in those of another roster from now on, and cuts off all others. */
+  public void admit(Roster roster) {
+    admission.use(roster);
   }
 
   /** Takes no more calls, and waits until the answers under way have been delivered. */
@@ -108,39 +111,17 @@ public final class AttestedServer implements AutoCloseable {
     } catch (InterruptedException e) {
       server.shutdownNow();
       Thread.currentThread().interrupt();
-    }
-  }
-
-  private record Identifier(Map<X509Certificate, String> names) implements ServerInterceptor {
-    @Override
-    public <Q, R> ServerCall.Listener<Q> interceptCall(
-        ServerCall<Q, R> call, Metadata headers, ServerCallHandler<Q, R> next) {
-      Optional<String> name = nameOf(call.getAttributes().get(Grpc.TRANSPORT_ATTR_SSL_SESSION));
-      if (name.isEmpty()) {
-        call.close(Status.UNAUTHENTICATED, new Metadata());
-        return new ServerCall.Listener<>() {};
-      }
-      return Contexts.interceptCall(
-          Context.current().withValue(CALLER, name.get()), call, headers, next);
-    }
-
-    private Optional<String> nameOf(@Nullable SSLSession session) {
-      try {
-        return session == null
-            ? Optional.empty()
-            : Optional.ofNullable(names.get((X509Certificate) session.getPeerCertificates()[0]));
-      } catch (SSLPeerUnverifiedException e) {
-        return Optional.empty();
-      }
+    } finally {
+      sockets.close();
     }
   }
 
   private static final class Reporter extends AttestationGrpc.AttestationImplBase {
-    private final AttestationReport claims;
+    private final Admission admission;
     private final MemberKey key;
 
-    Reporter(AttestationReport claims, MemberKey key) {
-      this.claims = claims;
+    Reporter(Admission admission, MemberKey key) {
+      this.admission = admission;
       this.key = key;
     }
 
@@ -151,7 +132,7 @@ public final class AttestedServer implements AutoCloseable {
             Status.INVALID_ARGUMENT.withDescription("expected a nonce of 32 bytes").asException());
         return;
       }
-      answer.onNext(AttestationReports.sign(claims, challenge.getNonce(), key));
+      answer.onNext(AttestationReports.sign(admission.claims(), challenge.getNonce(), key));
       answer.onCompleted();
     }
   }

@@ -8,8 +8,14 @@ import org.jspecify.annotations.Nullable;
  * What a client demands of a server's report, besides its own roster.
  *
  * @param code the hash of the server's code, or null for this process's own
+ * @param sameClients whether the server must list the same clients too, and not only the same
+ *     members
  */
-public record Policy(String job, @Nullable String code) {
+public record Policy(String job, @Nullable String code, boolean sameClients) {
+  public Policy(String job, @Nullable String code) {
+    this(job, code, true);
+  }
+
   public static Policy forJob(String job) {
     return new Policy(job, null);
   }

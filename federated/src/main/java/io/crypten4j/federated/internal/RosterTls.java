@@ -9,7 +9,11 @@ import io.netty.handler.ssl.SslContext;
 import java.security.cert.X509Certificate;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
+import javax.net.ssl.SSLPeerUnverifiedException;
+import javax.net.ssl.SSLSession;
+import org.jspecify.annotations.Nullable;
 
 /** {@link PinnedTls} for gRPC, and the roster's certificates. */
 final class RosterTls {
@@ -40,5 +44,15 @@ final class RosterTls {
 
   private static PinnedTls pinned(MemberKey key, Predicate<X509Certificate> accepts) {
     return new PinnedTls(Credential.of(key), accepts, "the roster");
+  }
+
+  /** The certificate that the other side has shown. */
+  static Optional<X509Certificate> peer(@Nullable SSLSession session) {
+    try {
+      return Optional.ofNullable(
+          session == null ? null : (X509Certificate) session.getPeerCertificates()[0]);
+    } catch (SSLPeerUnverifiedException e) {
+      return Optional.empty();
+    }
   }
 }

@@ -15,12 +15,15 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Answers a batch. Queries are never stacked into one tensor, since a model may mix its rows or fix
  * their number. Each is planned by itself, and the session runs the plans in shared rounds.
  */
-record BatchRunner(Session mpc, OnnxModel model, Terms terms, QueryQueue queue) {
+record BatchRunner(
+    Session mpc, OnnxModel model, Terms terms, QueryQueue queue, @Nullable Meter meter) {
   void run(List<Query> batch) {
     Map<Query, List<ArithmeticSharedTensor>> planned = new LinkedHashMap<>();
     for (Query query : batch) {
@@ -29,7 +32,9 @@ record BatchRunner(Session mpc, OnnxModel model, Terms terms, QueryQueue queue) 
       } catch (PeerException | TrafficLimitException e) {
         throw e;
       } catch (RuntimeException e) {
-        // Planning sees shapes alone, so every server fails at the same operation.
+        // Planning sees shapes alone, so every server fails at the same operation. If it is the
+        // session that has failed, this throws, and the query is not blamed.
+        mpc.sync();
         queue.refuse(
             query,
             Status.INVALID_ARGUMENT.withDescription(
@@ -41,7 +46,14 @@ record BatchRunner(Session mpc, OnnxModel model, Terms terms, QueryQueue queue) 
     }
     Iterator<ServingAnswer> answers =
         Answers.revealShares(mpc, List.copyOf(planned.values())).iterator();
-    planned.keySet().forEach(query -> queue.answer(query, answers.next()));
+    Map<Query, ServingAnswer> answered = new LinkedHashMap<>();
+    planned.keySet().forEach(query -> answered.put(query, answers.next()));
+    answered.keySet().retainAll(Set.copyOf(queue.stillWanted(answered.keySet())));
+    // The other servers' shares are uniformly random without the owner's.
+    Map<Query, Status> unpaid = meter == null ? Map.of() : meter.charge(answered);
+    unpaid.forEach(queue::refuse);
+    answered.keySet().removeAll(unpaid.keySet());
+    answered.forEach(queue::answer);
   }
 
   private List<ArithmeticSharedTensor> plan(Query query) {

@@ -12,6 +12,7 @@ import io.crypten4j.federated.internal.wire.ServingAnswer;
 import io.crypten4j.federated.internal.wire.ServingEmpty;
 import io.crypten4j.federated.internal.wire.ServingGrpc;
 import io.crypten4j.federated.internal.wire.ServingQuery;
+import io.crypten4j.federated.internal.wire.ServingQuota;
 import io.crypten4j.federated.internal.wire.ServingShare;
 import io.crypten4j.federated.internal.wire.ServingTicket;
 import io.grpc.StatusRuntimeException;
@@ -24,7 +25,8 @@ import java.util.function.Function;
 
 /**
  * Asks a private inference service. It splits each query into a share for each server, and alone
- * puts the answer together. Many threads may use one client.
+ * puts the answer together. Many threads may use one client. It outlasts a restart of any member,
+ * and attests a restarted server anew.
  */
 public final class InferenceClient implements AutoCloseable {
   private static final Duration WITHDRAWAL = Duration.ofSeconds(2);
@@ -51,9 +53,27 @@ public final class InferenceClient implements AutoCloseable {
     if (!roster.clients().contains(key.name())) {
       throw new IllegalArgumentException(key.name() + " is not one of the roster's clients");
     }
+    try {
+      return attest(roster, key, options);
+    } catch (PeerException e) {
+      throw explained(e);
+    }
+  }
+
+  private static PeerException explained(PeerException failure) {
+    if (!AttestedChannel.mayPass(failure)) {
+      return failure;
+    }
+    PeerException passing =
+        new AskAgainException(failure.peer(), failure.getMessage() + "; ask again later");
+    passing.initCause(failure);
+    return passing;
+  }
+
+  private static InferenceClient attest(Roster roster, MemberKey key, ClientOptions options) {
     List<String> servers = roster.cluster().parties();
     Terms terms = terms(roster, key, servers.get(0), options);
-    Policy policy = new Policy(terms.attestedJob(), options.code());
+    Policy policy = new Policy(terms.attestedJob(), options.code(), false);
     List<AttestedChannel> connections =
         servers.stream()
             .map(
@@ -114,14 +134,26 @@ public final class InferenceClient implements AutoCloseable {
     return List.copyOf(terms.message().getOutputsList());
   }
 
+  /** This client's quota, as the model's owner counts it now. */
+  public Quota quota() {
+    ServingQuota quota =
+        call(
+            servers.indexOf(terms.message().getOwner()),
+            timeout,
+            server -> server.quota(ServingEmpty.getDefaultInstance()));
+    return new Quota(quota.getLimit(), quota.getUsed());
+  }
+
   /**
    * The model's outputs by name, for inputs by name. The servers learn the inputs' shapes.
    *
    * @throws IllegalArgumentException if the inputs do not fit the model, or a value is not in its
    *     input's {@linkplain #ranges range}; no share is then sent
    * @throws OverflowException if the model overflows on these inputs
-   * @throws QueueFullException if a server has no room now
-   * @throws PeerException if the service has stopped or failed
+   * @throws QuotaExceededException if the {@link #quota} has too few rows left
+   * @throws AskAgainException if a member is away, or a server has no room now
+   * @throws PeerException if the service has ended, no longer lists this client, or fails
+   *     attestation after a restart
    */
   public Map<String, PlainTensor> query(Map<String, PlainTensor> inputs) {
     List<ServingQuery> shares = QueryShares.split(terms, inputs, servers.size());
@@ -189,9 +221,16 @@ public final class InferenceClient implements AutoCloseable {
       String message = server + " refused the query: " + e.getStatus().getDescription();
       throw switch (e.getStatus().getCode()) {
         case INVALID_ARGUMENT -> new IllegalArgumentException(message, e);
+        case FAILED_PRECONDITION -> new QuotaExceededException(message);
         case RESOURCE_EXHAUSTED -> new QueueFullException(server, message);
+        case ABORTED, NOT_FOUND ->
+            new AskAgainException(
+                Absence.member(e).orElse(server),
+                message.contains("ask again") ? message : message + "; ask again");
         default -> new PeerException(server, message);
       };
+    } catch (PeerException e) {
+      throw explained(e);
     }
   }
 

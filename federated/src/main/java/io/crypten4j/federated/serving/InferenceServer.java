@@ -1,75 +1,70 @@
 package io.crypten4j.federated.serving;
 
 import io.crypten4j.comm.MemberKey;
-import io.crypten4j.comm.PeerException;
 import io.crypten4j.core.Cost;
-import io.crypten4j.core.Party;
-import io.crypten4j.core.Session;
-import io.crypten4j.core.spi.AllToAll;
-import io.crypten4j.core.spi.FailingSession;
-import io.crypten4j.core.stock.Stock;
+import io.crypten4j.federated.ClientCard;
 import io.crypten4j.federated.Roster;
 import io.crypten4j.federated.internal.AttestedServer;
-import io.crypten4j.nn.onnx.OnnxModel;
-import java.util.List;
+import io.crypten4j.federated.internal.RosterWatch;
+import java.nio.file.Path;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One server of a private inference service. Every party of the roster runs one, and exactly one of
  * them has the model. No server sees a query or an answer unless all collude, or one does with the
- * dealer.
+ * dealer. If another member dies, this one waits for its return, and tells clients to ask again.
  */
 public final class InferenceServer implements AutoCloseable {
-  private record Offer(OnnxModel model, Terms terms) {}
+  private static final Logger LOG = LoggerFactory.getLogger(InferenceServer.class);
 
-  private final Session mpc;
+  private final String name;
   private final Terms terms;
-  private final QueryQueue queue;
-  private final Ordering ordering;
-  private final BatchRunner runner;
-  private final Stock stock;
+  private final @Nullable Meter meter;
+  private final ServiceLoop loop;
+  private final QueryService service;
   private final AttestedServer host;
   private final CompletableFuture<String> ended = new CompletableFuture<>();
 
-  private InferenceServer(
-      Session mpc, Roster roster, MemberKey key, ServerOptions options, @Nullable Offer offer) {
-    this.mpc = mpc;
-    Party owner = owner(mpc, offer != null);
-    byte[] offered = mpc.revealFrom(owner, () -> own(offer).terms().bytes().toByteArray());
-    terms = Terms.parse(offered, owner.name());
-    OnnxModel model = OnnxModel.secretFrom(owner, () -> own(offer).model());
-    mpc.sync();
-    Party first = mpc.party(roster.cluster().parties().get(0));
-    int maxValues = terms.message().getMaxValues();
-    queue = new QueryQueue(options, first.isSelf());
-    ordering = new Ordering(first, queue, options.batchSize(), maxValues);
-    stock =
-        Stock.of(
-            mpc,
-            AllToAll.revealText(mpc, Long.toString(options.stockBytes())).stream()
-                .mapToLong(Long::parseLong)
-                .min()
-                .orElseThrow());
-    runner = new BatchRunner(mpc, model, terms, queue);
+  // Guarded by this.
+  private Roster roster;
+  private @Nullable RosterWatch watch;
+
+  private InferenceServer(SessionOpener opener, ServingSession first) {
+    Ownership owned = opener.owned();
+    roster = opener.roster();
+    name = opener.key().name();
+    terms = first.agreement().terms();
+    meter = owned == null ? null : owned.meter();
+    QueryQueue queue = new QueryQueue(opener.options(), first.mpc().party(0).isSelf());
+    loop = new ServiceLoop(opener, first, queue, meter);
+    service = new QueryService(terms, queue, roster, meter, loop::stop);
     host =
         AttestedServer.start(
             roster,
-            key,
+            opener.key(),
             terms.attestedJob(),
-            ServingMessages.messageBytes(maxValues),
-            new QueryService(terms, queue, roster.clients()));
+            ServingMessages.messageBytes(terms.message().getMaxValues()),
+            service);
   }
 
-  /** Starts the server that owns the model. It returns once clients can connect. */
+  /**
+   * Starts the server that owns the model. It returns once clients can connect.
+   *
+   * @throws IllegalArgumentException if the other servers still serve another model or other terms
+   */
   public static InferenceServer start(
       Roster roster, MemberKey key, ServedModel served, ServerOptions options) {
-    OnnxModel model = OnnxModel.read(served.file());
-    return join(
-        roster, key, options, new Offer(model, Terms.of(served, model, key.name(), options)));
+    Path quotaFile =
+        Objects.requireNonNullElseGet(served.quotaFile(), () -> Ownership.usualQuotaFile(key));
+    return join(roster, key, options, Ownership.of(served, key, options, quotaFile));
   }
 
   /** Starts a server that has no model. It learns the graph and the terms from the owner. */
@@ -77,87 +72,108 @@ public final class InferenceServer implements AutoCloseable {
     return join(roster, key, options, null);
   }
 
-  private static InferenceServer join(
-      Roster roster, MemberKey key, ServerOptions options, @Nullable Offer offer) {
+  static InferenceServer join(
+      Roster roster, MemberKey key, ServerOptions options, @Nullable Ownership owned) {
     for (String party : roster.cluster().parties()) {
       if (!roster.servers().contains(party)) {
         throw new IllegalArgumentException("the roster gives " + party + " no port for clients");
       }
     }
-    Session mpc = Session.connect(roster.cluster(), key, options.job(), options.settings());
+    SessionOpener opener = new SessionOpener(roster, key, options, owned);
+    ServingSession first = opener.first();
     try {
-      InferenceServer server = new InferenceServer(mpc, roster, key, options, offer);
+      InferenceServer server = new InferenceServer(opener, first);
       new Thread(server::serve, "crypten-serve-" + key.name()).start();
       return server;
     } catch (RuntimeException e) {
-      mpc.abort();
+      first.mpc().abort();
       throw e;
     }
   }
 
-  private static Offer own(@Nullable Offer offer) {
-    return Objects.requireNonNull(offer);
-  }
-
-  private static Party owner(Session mpc, boolean here) {
-    List<Party> owners = AllToAll.revealWho(mpc, here);
-    if (owners.size() != 1) {
-      IllegalArgumentException refusal =
-          new IllegalArgumentException(
-              "exactly one server must have the model, but "
-                  + (owners.isEmpty() ? "none does" : owners + " do"));
-      FailingSession.closeAfter(mpc, refusal);
-      throw refusal;
-    }
-    return owners.get(0);
-  }
-
   private void serve() {
     try {
+      String stoppedBy;
       try {
-        while (ordering.stoppedBy().isEmpty()) {
-          List<Query> batch = ordering.nextBatch();
-          // A pause without queries must not use up the stock.
-          if (!batch.isEmpty()) {
-            stock.use(
-                () -> {
-                  runner.run(batch);
-                  return batch;
-                });
-          }
-        }
-        queue.end(ordering.stoppedBy().orElseThrow());
-        mpc.close();
-      } catch (InterruptedException | RuntimeException | Error e) {
-        queue.end(e instanceof PeerException failure ? failure.peer() : mpc.self().name());
-        mpc.abort();
-        throw e;
+        stoppedBy = loop.run();
       } finally {
         host.close();
       }
-      ended.complete(ordering.stoppedBy().orElseThrow());
+      ended.complete(stoppedBy);
     } catch (InterruptedException | RuntimeException | Error e) {
       ended.completeExceptionally(e);
     }
   }
 
   /**
+   * Serves this roster's clients from now on. Any others lose their connections, their waiting
+   * queries and their uncollected answers. A client is answered only if every server lists it.
+   *
+   * @throws IllegalArgumentException if it has other members; nothing changes then
+   */
+  public synchronized void setRoster(Roster next) {
+    if (!next.membersFingerprint().equals(roster.membersFingerprint())) {
+      throw new IllegalArgumentException(
+          "the roster has other members than the service; only its clients can change while it runs");
+    }
+    service.admit(next);
+    host.admit(next);
+    logMissing(roster, next, "{} no longer serves {}");
+    logMissing(next, roster, "{} now serves {}");
+    roster = next;
+  }
+
+  private void logMissing(Roster from, Roster in, String message) {
+    Set<ClientCard> others = in.clients().stream().map(in::client).collect(Collectors.toSet());
+    from.clients().stream()
+        .map(from::client)
+        .filter(card -> !others.contains(card))
+        .forEach(card -> LOG.info(message, name, card));
+  }
+
+  /**
+   * Calls {@link #setRoster} within about a second of each change of this file, until the service
+   * ends. A file that is missing or cannot be used is logged, and changes nothing.
+   */
+  @SuppressWarnings("FutureReturnValueIgnored")
+  public synchronized void followRoster(Path file) {
+    if (watch != null) {
+      watch.close();
+    }
+    RosterWatch started = RosterWatch.start(file, this::setRoster);
+    watch = started;
+    ended.whenComplete((server, failure) -> started.close());
+  }
+
+  /**
+   * Sets how many rows one client may have answered in all, those used so far included, in place of
+   * the quota in the terms. It is kept in the {@link QuotaFile}.
+   *
+   * @throws IllegalStateException if this server is not the owner's
+   */
+  public void setQuota(String client, long rows) {
+    if (meter == null) {
+      throw new IllegalStateException("the quotas are kept by " + terms.message().getOwner());
+    }
+    meter.store().setLimit(client, rows);
+  }
+
+  /**
    * The hash of the terms that the servers attest: the job, protocol, precision, inputs, ranges,
-   * limits and the model without its weights. A client can demand it.
+   * limits, quota and the model without its weights. A client can demand it.
    */
   public String fingerprint() {
     return terms.fingerprint();
   }
 
-  /** What the servers have spent so far. */
+  /** What the servers have spent since this one started. */
   public Cost cost() {
-    return mpc.cost();
+    return loop.cost();
   }
 
   /**
-   * Waits until some server is closed, and gives its name.
-   *
-   * @throws PeerException if a member failed instead
+   * Waits until some server is closed, and gives its name. It throws this server's own failure, and
+   * outlasts those of other members.
    */
   public String await() {
     try {
@@ -172,10 +188,23 @@ public final class InferenceServer implements AutoCloseable {
     }
   }
 
-  /** Ends the service at every server after the current batch. Waiting clients are told. */
+  /**
+   * Ends the service at every member that is there, after the current batch. Waiting clients are
+   * told.
+   */
   @Override
   public void close() {
-    ordering.stop();
+    loop.stop(name);
     ended.exceptionally(failure -> "").join();
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored")
+  void whenFailed(Runnable action) {
+    ended.whenComplete(
+        (server, failure) -> {
+          if (failure != null) {
+            action.run();
+          }
+        });
   }
 }

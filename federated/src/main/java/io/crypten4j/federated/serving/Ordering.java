@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Gives every server the same batches: the first proposes, and each other says what it holds. */
@@ -24,20 +25,22 @@ final class Ordering {
   private final int batchSize;
   private final int batchValues;
   private final Deque<Query> agreed = new ArrayDeque<>();
-  private volatile boolean stopping;
+  private final Supplier<Optional<String>> stopWish;
   private @Nullable String stoppedBy;
 
-  Ordering(Party first, QueryQueue queue, int batchSize, int batchValues) {
+  /** The wish names a server that wants all to stop, which they then do at the next turn. */
+  Ordering(
+      Party first,
+      QueryQueue queue,
+      int batchSize,
+      int batchValues,
+      Supplier<Optional<String>> stopWish) {
+    this.stopWish = stopWish;
     this.mpc = first.session();
     this.first = first;
     this.queue = queue;
     this.batchSize = batchSize;
     this.batchValues = batchValues;
-  }
-
-  /** Asks all servers to stop at the next turn. Any thread may call it. */
-  void stop() {
-    stopping = true;
   }
 
   /** The server that asked to stop, once all have heard it. */
@@ -54,8 +57,8 @@ final class Ordering {
     ServingProposal proposal =
         ServingMessages.parse(
             ServingProposal.parser(), mpc.revealFrom(first, () -> propose(arrivals)), first.name());
-    if (proposal.getStop()) {
-      stoppedBy = first.name();
+    if (!proposal.getStoppedBy().isEmpty()) {
+      stoppedBy = proposal.getStoppedBy();
     }
     admit(
         first.isSelf()
@@ -77,7 +80,7 @@ final class Ordering {
 
   private byte[] propose(List<Query> arrivals) {
     return ServingProposal.newBuilder()
-        .setStop(stopping)
+        .setStoppedBy(stopWish.get().orElse(""))
         .setBatchSize(batchSize)
         .addAllArrivals(arrivals.stream().map(query -> query.header).toList())
         .build()
@@ -87,7 +90,7 @@ final class Ordering {
   private void admit(List<Optional<Query>> proposed) {
     byte[] own =
         ServingVote.newBuilder()
-            .setStop(stopping)
+            .setStoppedBy(stopWish.get().orElse(""))
             .addAllHeld(proposed.stream().map(Optional::isPresent).toList())
             .build()
             .toByteArray();
@@ -99,8 +102,8 @@ final class Ordering {
       ServingVote vote =
           ServingMessages.parse(
               ServingVote.parser(), mpc.revealFrom(voter, () -> own), voter.name());
-      if (vote.getStop()) {
-        stoppedBy = voter.name();
+      if (!vote.getStoppedBy().isEmpty()) {
+        stoppedBy = vote.getStoppedBy();
       }
       String reason = voter.name() + " does not hold this query, or holds it with other shapes";
       for (int i = 0; i < left.size(); i++) {

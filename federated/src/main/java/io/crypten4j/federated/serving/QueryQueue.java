@@ -6,11 +6,13 @@ import io.crypten4j.federated.internal.wire.ServingHeader;
 import io.crypten4j.federated.serving.Query.Stage;
 import io.grpc.Status;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The queries that one server holds, from their arrival until their answers are collected. */
@@ -21,10 +23,13 @@ final class QueryQueue {
     }
   }
 
+  private static final Status WITHDRAWN = Status.ABORTED.withDescription("the query was withdrawn");
+
   private final Map<Key, Query> queries = new LinkedHashMap<>();
   private final ServerOptions options;
   private final boolean first;
   private @Nullable ServingAnswer ended;
+  private @Nullable String away;
 
   /**
    * Only the first server limits the whole queue. Half-sent queries linger at the others, and must
@@ -36,6 +41,9 @@ final class QueryQueue {
   }
 
   synchronized void add(Query query) {
+    if (away != null && ended == null) {
+      throw Absence.of(away);
+    }
     Key key = Key.of(query.header);
     if (queries.containsKey(key)) {
       throw Status.ALREADY_EXISTS.withDescription("the query's id is in use").asRuntimeException();
@@ -58,7 +66,7 @@ final class QueryQueue {
 
   private static RuntimeException full(String limit) {
     return Status.RESOURCE_EXHAUSTED
-        .withDescription("the queue is full " + limit + " queries; try again later")
+        .withDescription("the queue is full " + limit + " queries; ask again later")
         .asRuntimeException();
   }
 
@@ -77,7 +85,7 @@ final class QueryQueue {
     if (query != null) {
       query.withdrawn = true;
       if (query.stage != Stage.TAKEN) {
-        refuse(query, Status.ABORTED.withDescription("the query was withdrawn"));
+        refuse(query, WITHDRAWN);
       }
     }
   }
@@ -105,6 +113,15 @@ final class QueryQueue {
     }
     query.stage = Stage.TAKEN;
     return Optional.of(query);
+  }
+
+  /**
+   * Those of the queries whose clients still wait. The others are refused, and so get nothing that
+   * they have not been charged for.
+   */
+  synchronized List<Query> stillWanted(Collection<Query> computed) {
+    computed.stream().filter(query -> query.withdrawn).forEach(query -> refuse(query, WITHDRAWN));
+    return computed.stream().filter(query -> !query.withdrawn).toList();
   }
 
   synchronized void answer(Query query, ServingAnswer answer) {
@@ -140,6 +157,41 @@ final class QueryQueue {
             query, Status.ABORTED.withDescription("the query expired before all servers had it"));
       }
     }
+  }
+
+  /** Drops the queries and answers of clients who are no longer listed. */
+  synchronized void dismiss(Predicate<ServingHeader> unlisted) {
+    for (Query query : List.copyOf(queries.values())) {
+      if (unlisted.test(query.header)) {
+        query.withdrawn = true;
+        query.answer.completeExceptionally(
+            Status.PERMISSION_DENIED
+                .withDescription(query.header.getClient() + " has been removed from the roster")
+                .asRuntimeException());
+        // One that the servers have taken keeps its shares, since they all run the same batch.
+        if (query.stage != Stage.TAKEN) {
+          finish(query);
+        }
+      }
+    }
+  }
+
+  /**
+   * Refuses all unanswered queries, and new ones until {@link #resume}: no share outlives its
+   * session. Answers can still be collected.
+   */
+  synchronized void suspend(String member) {
+    away = member;
+    for (Query query : List.copyOf(queries.values())) {
+      if (query.stage != Stage.FINISHED) {
+        finish(query);
+        query.answer.completeExceptionally(Absence.of(member));
+      }
+    }
+  }
+
+  synchronized void resume() {
+    away = null;
   }
 
   /** Tells all who wait, and all who still come, which member ended the service. */

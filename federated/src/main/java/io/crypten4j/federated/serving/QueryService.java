@@ -1,5 +1,6 @@
 package io.crypten4j.federated.serving;
 
+import io.crypten4j.federated.Roster;
 import io.crypten4j.federated.internal.AttestedServer;
 import io.crypten4j.federated.internal.WordShares;
 import io.crypten4j.federated.internal.wire.ServingAnswer;
@@ -7,7 +8,9 @@ import io.crypten4j.federated.internal.wire.ServingDescription;
 import io.crypten4j.federated.internal.wire.ServingEmpty;
 import io.crypten4j.federated.internal.wire.ServingGrpc;
 import io.crypten4j.federated.internal.wire.ServingHeader;
+import io.crypten4j.federated.internal.wire.ServingHeaderOrBuilder;
 import io.crypten4j.federated.internal.wire.ServingQuery;
+import io.crypten4j.federated.internal.wire.ServingQuota;
 import io.crypten4j.federated.internal.wire.ServingShape;
 import io.crypten4j.federated.internal.wire.ServingShare;
 import io.crypten4j.federated.internal.wire.ServingTicket;
@@ -16,19 +19,70 @@ import io.grpc.StatusRuntimeException;
 import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
-import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The calls of clients. Nothing enters the queue unless it fits the terms. */
 final class QueryService extends ServingGrpc.ServingImplBase {
   private final Terms terms;
   private final QueryQueue queue;
-  private final Set<String> clients;
+  private final @Nullable Meter meter;
+  private final Consumer<String> stop;
+  private volatile Roster roster;
 
-  QueryService(Terms terms, QueryQueue queue, List<String> clients) {
+  /** Only the owner has a meter. Another server's wish to stop goes to {@code stop}. */
+  QueryService(
+      Terms terms, QueryQueue queue, Roster roster, @Nullable Meter meter, Consumer<String> stop) {
     this.terms = terms;
     this.queue = queue;
-    this.clients = Set.copyOf(clients);
+    this.roster = roster;
+    this.meter = meter;
+    this.stop = stop;
+  }
+
+  /** Serves this roster's clients from now on, and drops what others have left here. */
+  void admit(Roster next) {
+    roster = next;
+    queue.dismiss(header -> !lists(header));
+  }
+
+  private boolean lists(ServingHeaderOrBuilder header) {
+    Roster now = roster;
+    return now.clients().contains(header.getClient())
+        && Meter.keyHash(now.client(header.getClient()).certificate())
+            .equals(header.getClientKey());
+  }
+
+  @Override
+  public void quota(ServingEmpty request, StreamObserver<ServingQuota> out) {
+    reply(
+        out,
+        () -> {
+          ServingHeader client = header().build();
+          if (meter == null) {
+            throw new IllegalArgumentException(
+                "the quotas are kept by " + terms.message().getOwner());
+          }
+          Quota quota = meter.quota(client);
+          return ServingQuota.newBuilder().setLimit(quota.limit()).setUsed(quota.used()).build();
+        });
+  }
+
+  @Override
+  public void stop(ServingEmpty request, StreamObserver<ServingEmpty> out) {
+    reply(
+        out,
+        () -> {
+          String caller = AttestedServer.caller();
+          if (!roster.cluster().parties().contains(caller)) {
+            throw Status.PERMISSION_DENIED
+                .withDescription("only a server may stop the service")
+                .asRuntimeException();
+          }
+          stop.accept(caller);
+          return ServingEmpty.getDefaultInstance();
+        });
   }
 
   @Override
@@ -41,7 +95,15 @@ final class QueryService extends ServingGrpc.ServingImplBase {
     reply(
         out,
         () -> {
-          queue.add(checked(client(), request));
+          Query query = checked(header(), request);
+          if (meter != null) {
+            meter.requireRoom(query.header);
+          }
+          queue.add(query);
+          if (!lists(query.header)) {
+            // The client was removed while this call ran.
+            queue.dismiss(query.header::equals);
+          }
           return ServingEmpty.getDefaultInstance();
         });
   }
@@ -79,16 +141,30 @@ final class QueryService extends ServingGrpc.ServingImplBase {
   }
 
   private String client() {
+    return header().getClient();
+  }
+
+  /** Asked anew, since a call may have begun under an earlier roster. */
+  private ServingHeader.Builder header() {
     String caller = AttestedServer.caller();
-    if (!clients.contains(caller)) {
+    ServingHeader.Builder header =
+        ServingHeader.newBuilder()
+            .setClient(caller)
+            .setClientKey(Meter.keyHash(AttestedServer.callerCard().certificate()));
+    if (!lists(header)) {
       throw Status.PERMISSION_DENIED
           .withDescription(caller + " is not one of the roster's clients")
           .asRuntimeException();
     }
-    return caller;
+    return header;
   }
 
-  private Query checked(String client, ServingQuery request) {
+  private Query checked(ServingHeader.Builder header, ServingQuery request) {
+    if (!request.getTermsHash().isEmpty() && !request.getTermsHash().equals(terms.fingerprint())) {
+      throw Status.ABORTED
+          .withDescription("the query is for other terms; attest anew, and ask again")
+          .asRuntimeException();
+    }
     if (request.getId().size() != ServingMessages.ID_BYTES) {
       throw new IllegalArgumentException(
           "a query's id must have " + ServingMessages.ID_BYTES + " bytes");
@@ -107,11 +183,7 @@ final class QueryService extends ServingGrpc.ServingImplBase {
       }
     }
     return new Query(
-        ServingHeader.newBuilder()
-            .setClient(client)
-            .setId(request.getId())
-            .addAllShapes(shapes)
-            .build(),
+        header.setId(request.getId()).addAllShapes(shapes).build(),
         request.getInputsList().stream().map(share -> WordShares.words(share.getWords())).toList());
   }
 

@@ -28,7 +28,9 @@ final class QueryShares {
     List<PlainTensor> ordered = ordered(terms, inputs);
     ByteString id = random(ServingMessages.ID_BYTES);
     List<ServingQuery.Builder> queries =
-        Stream.generate(() -> ServingQuery.newBuilder().setId(id)).limit(servers).toList();
+        Stream.generate(() -> ServingQuery.newBuilder().setId(id).setTermsHash(terms.fingerprint()))
+            .limit(servers)
+            .toList();
     for (int i = 0; i < ordered.size(); i++) {
       long[] words = encode(terms.inputs().get(i), ordered.get(i));
       List<ByteString> shares = WordShares.split(words, servers);

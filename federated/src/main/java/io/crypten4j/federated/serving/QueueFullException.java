@@ -1,9 +1,7 @@
 package io.crypten4j.federated.serving;
 
-import io.crypten4j.comm.PeerException;
-
 /** A server has no room for the query now. It may be asked again later. */
-public final class QueueFullException extends PeerException {
+public final class QueueFullException extends AskAgainException {
   private static final long serialVersionUID = 1;
 
   QueueFullException(String server, String message) {

@@ -55,6 +55,7 @@ record Terms(ByteString bytes, ServingTerms message) {
             .addAllOutputs(model.outputs())
             .setMaxValues(served.maxValues())
             .setMaxSize(served.maxSize())
+            .setQuotaRows(served.quota())
             .build();
     return new Terms(message.toByteString(), message);
   }

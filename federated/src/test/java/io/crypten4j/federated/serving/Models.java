@@ -29,7 +29,11 @@ final class Models {
   private Models() {}
 
   static Path perceptron(Path folder) {
-    Random random = new Random(1);
+    return perceptron(folder, 1);
+  }
+
+  static Path perceptron(Path folder, int seed) {
+    Random random = new Random(seed);
     return write(
         folder,
         OnnxExport.toBytes(
@@ -43,7 +47,47 @@ final class Models {
 
   /** One operator that takes the input x so many times, and gives y. A size of -1 is open. */
   static Path operator(Path folder, String operator, int uses, int type, List<Integer> sizes) {
-    ValueInfoProto.Builder input = ValueInfoProto.newBuilder().setName("x");
+    NodeProto.Builder node = NodeProto.newBuilder().setOpType(operator).addOutput("y");
+    for (int i = 0; i < uses; i++) {
+      node.addInput("x");
+    }
+    return write(
+        folder,
+        GraphProto.newBuilder()
+            .addInput(input("x", type, sizes))
+            .addNode(node)
+            .addOutput(ValueInfoProto.newBuilder().setName("y")));
+  }
+
+  /**
+   * From the reals x, the integers n and the bits b: squares, x or minus infinity, -n and not b.
+   */
+  static Path everyKindOfOutput(Path folder) {
+    GraphProto.Builder graph =
+        GraphProto.newBuilder()
+            .addInput(input("x", FLOAT, List.of(-1, 2)))
+            .addInput(input("n", INT64, List.of()))
+            .addInput(input("b", BOOL, List.of(-1, 2)));
+    graph
+        .addInitializerBuilder()
+        .setName("mask")
+        .setDataType(FLOAT)
+        .addFloatData(Float.NEGATIVE_INFINITY);
+    for (String line :
+        List.of("squares Mul x x", "masked Where b x mask", "negated Neg n", "flipped Not b")) {
+      List<String> words = List.of(line.split(" "));
+      graph
+          .addNodeBuilder()
+          .addOutput(words.get(0))
+          .setOpType(words.get(1))
+          .addAllInput(words.subList(2, words.size()));
+      graph.addOutputBuilder().setName(words.get(0));
+    }
+    return write(folder, graph);
+  }
+
+  private static ValueInfoProto.Builder input(String name, int type, List<Integer> sizes) {
+    ValueInfoProto.Builder input = ValueInfoProto.newBuilder().setName(name);
     var shape = input.getTypeBuilder().getTensorTypeBuilder().setElemType(type).getShapeBuilder();
     for (int size : sizes) {
       var dim = shape.addDimBuilder();
@@ -51,20 +95,16 @@ final class Models {
         dim.setDimValue(size);
       }
     }
-    NodeProto.Builder node = NodeProto.newBuilder().setOpType(operator).addOutput("y");
-    for (int i = 0; i < uses; i++) {
-      node.addInput("x");
-    }
+    return input;
+  }
+
+  private static Path write(Path folder, GraphProto.Builder graph) {
     return write(
         folder,
         ModelProto.newBuilder()
             .setIrVersion(8)
             .addOpsetImport(OperatorSetIdProto.newBuilder().setVersion(17))
-            .setGraph(
-                GraphProto.newBuilder()
-                    .addInput(input)
-                    .addNode(node)
-                    .addOutput(ValueInfoProto.newBuilder().setName("y")))
+            .setGraph(graph)
             .build()
             .toByteArray());
   }

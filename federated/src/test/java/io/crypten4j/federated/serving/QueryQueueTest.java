@@ -59,4 +59,37 @@ class QueryQueueTest {
         ServingHeader.newBuilder().setClient(client).setId(ByteString.copyFromUtf8("id")).build(),
         List.of(new long[1]));
   }
+
+  @Test
+  void aMembersAbsenceDropsEveryShareAndKeepsTheAnswers() throws InterruptedException {
+    QueryQueue queue = new QueryQueue(OPTIONS, true);
+    queue.add(ann);
+    queue.add(bob);
+    queue.takeArrivals(Duration.ZERO);
+    queue.answer(ann, ServingAnswer.getDefaultInstance());
+    queue.suspend("dealer");
+    assertThat(ann.answer).isCompleted();
+    assertThat(bob.shares).isEmpty();
+    assertThatThrownBy(bob.answer::join).hasMessageContainingAll("dealer", "ask again");
+    assertThatThrownBy(() -> queue.add(query("eve"))).hasMessageContaining("ask again");
+    queue.resume();
+    Query late = query("eve");
+    queue.add(late);
+    assertThat(queue.takeArrivals(Duration.ZERO)).containsExactly(late);
+  }
+
+  @Test
+  void aRunningQueryThatIsWithdrawnOrDismissedIsNeitherChargedNorAnswered()
+      throws InterruptedException {
+    QueryQueue queue = new QueryQueue(OPTIONS.withQueueLength(3), true);
+    Query eve = query("eve");
+    List.of(ann, bob, eve).forEach(queue::add);
+    List<Query> batch = queue.takeArrivals(Duration.ZERO);
+    queue.withdraw("ann", ann.header.getId());
+    queue.dismiss(header -> header.getClient().equals("bob"));
+    assertThatThrownBy(bob.answer::join).hasMessageContaining("removed from the roster");
+    assertThat(bob.shares).hasSize(1);
+    assertThat(queue.stillWanted(batch)).containsExactly(eve);
+    assertThatThrownBy(ann.answer::join).hasMessageContaining("withdrawn");
+  }
 }

@@ -20,6 +20,7 @@ import io.crypten4j.federated.internal.AttestedServer;
 import io.crypten4j.federated.internal.Policy;
 import io.crypten4j.federated.internal.WordShares;
 import io.crypten4j.federated.internal.wire.ServingAnswer;
+import io.crypten4j.federated.internal.wire.ServingEmpty;
 import io.crypten4j.federated.internal.wire.ServingGrpc;
 import io.crypten4j.federated.internal.wire.ServingQuery;
 import io.crypten4j.federated.internal.wire.ServingShare;
@@ -183,6 +184,12 @@ class ServingTest {
     assertThatThrownBy(() -> submit("ann", "owner", query(1, row, new long[1])))
         .hasMessageContaining("8 for each element");
 
+    ServingQuery stale =
+        query(1, row, new long[2]).toBuilder().setTermsHash("0".repeat(64)).build();
+    assertThatThrownBy(() -> submit("ann", "owner", stale)).hasMessageContaining("other terms");
+    assertThatThrownBy(
+            () -> call("ann", "owner", stub -> stub.stop(ServingEmpty.getDefaultInstance())))
+        .hasMessageContaining("only a server may stop");
     submit("ann", "helper", query(2, row, new long[2]));
     assertThatThrownBy(() -> submit("ann", "helper", query(2, row, new long[2])))
         .hasMessageContaining("ALREADY_EXISTS");
@@ -316,6 +323,7 @@ class ServingTest {
                 terms(served, ServerOptions.forJob("other")),
                 terms(served, OPTIONS.withSettings(Settings.defaults().withFractionalBits(20))),
                 terms(served.withRange("x", new InputRange(0, 1)), OPTIONS),
+                terms(served.withQuota(5), OPTIONS),
                 terms(ServedModel.of(abs).withRange(RANGE), OPTIONS)))
         .doesNotHaveDuplicates();
     assertThatThrownBy(() -> terms(ServedModel.of(abs), OPTIONS))

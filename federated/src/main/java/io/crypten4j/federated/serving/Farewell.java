@@ -1,0 +1,110 @@
+package io.crypten4j.federated.serving;
+
+import io.crypten4j.comm.Cluster;
+import io.crypten4j.comm.Job;
+import io.crypten4j.comm.Member;
+import io.crypten4j.comm.MemberKey;
+import io.crypten4j.comm.PeerException;
+import io.crypten4j.comm.TlsNetwork;
+import io.crypten4j.comm.spi.tls.TlsJobs;
+import io.crypten4j.federated.Roster;
+import io.crypten4j.federated.internal.AttestedChannel;
+import io.crypten4j.federated.internal.wire.ServingEmpty;
+import io.crypten4j.federated.internal.wire.ServingGrpc;
+import io.grpc.StatusRuntimeException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+
+/**
+ * Tells members that the service has ended, when there is no session to say it in. They would take
+ * silence for a death, and wait. One that cannot be reached is not told.
+ */
+final class Farewell {
+  static final String STOPPED = "stopped";
+  static final String FAILED = "failed";
+
+  /** The dealer takes nothing but jobs, so it gets an empty one with this term. */
+  private static final String TERM = "end of the service";
+
+  private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+  private Farewell() {}
+
+  static void toAll(Roster roster, MemberKey key, ServerOptions options, String how) {
+    Stream<Runnable> servers =
+        roster.cluster().parties().stream()
+            .filter(name -> !name.equals(key.name()))
+            .map(name -> () -> toServer(roster, key, name));
+    Stream.concat(servers, Stream.of(() -> toDealer(roster, key, options, how)))
+        .map(
+            task ->
+                CompletableFuture.runAsync(
+                    task, work -> new Thread(work, "crypten-farewell").start()))
+        .toList()
+        .forEach(CompletableFuture::join);
+  }
+
+  /** For a model that turns out to be unusable, while the other servers are still starting. */
+  static void beforeServing(Roster roster, MemberKey key, ServerOptions options) {
+    TlsJobs.withdraw(
+        roster.cluster(),
+        key,
+        options.job(),
+        options.settings().network().withConnectTimeout(PATIENCE));
+    toDealer(roster, key, options, FAILED);
+  }
+
+  private static void toServer(Roster roster, MemberKey key, String server) {
+    try {
+      AttestedChannel.tellUnattested(
+          roster,
+          key,
+          server,
+          PATIENCE,
+          channel -> ServingGrpc.newBlockingStub(channel).stop(ServingEmpty.getDefaultInstance()));
+    } catch (PeerException | StatusRuntimeException ignored) {
+      // It is the one that is away, or has ended already.
+    }
+  }
+
+  static void toDealer(Roster roster, MemberKey key, ServerOptions options, String how) {
+    Cluster cluster = roster.cluster();
+    Optional<Member> dealer = cluster.dealer().map(cluster::member);
+    if (!options.settings().protocol().hasDealer() || dealer.isEmpty() || !listens(dealer.get())) {
+      return;
+    }
+    Job job =
+        Job.of(options.job(), List.of(key.name(), dealer.get().name()))
+            .withTerms(Map.of(TERM, how));
+    try {
+      TlsNetwork.connect(
+              cluster, key, job, options.settings().network().withConnectTimeout(PATIENCE))
+          .close();
+    } catch (PeerException | UncheckedIOException ignored) {
+      // It has gone meanwhile, or is frozen.
+    }
+  }
+
+  /** How the service ended, if this job is a farewell. */
+  static Optional<String> in(Job job) {
+    return Optional.ofNullable(job.terms().get(TERM));
+  }
+
+  /** A job would wait for a dealer that is not there. */
+  private static boolean listens(Member dealer) {
+    try (Socket probe = new Socket()) {
+      probe.connect(new InetSocketAddress(dealer.host(), dealer.port()), (int) PATIENCE.toMillis());
+      return true;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,82 @@
+package io.crypten4j.federated.serving;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.protobuf.ByteString;
+import io.crypten4j.autograd.Parameter;
+import io.crypten4j.comm.MemberKey;
+import io.crypten4j.comm.spi.Credential;
+import io.crypten4j.comm.spi.FileErrors;
+import io.crypten4j.comm.spi.Sha256;
+import io.crypten4j.federated.internal.quota.QuotaStore;
+import io.crypten4j.federated.internal.wire.ServingOffer;
+import io.crypten4j.nn.onnx.OnnxModel;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.DigestOutputStream;
+import java.security.GeneralSecurityException;
+import java.security.MessageDigest;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
+import org.jspecify.annotations.Nullable;
+
+/** What only the owner's server has. It keeps the plain model, to share it anew in each session. */
+record Ownership(OnnxModel model, ServingOffer offer, Meter meter) {
+  private static final String MAC = "HmacSHA256";
+
+  /** Without a quota file, the rows are counted in memory. */
+  static Ownership of(
+      ServedModel served, MemberKey key, ServerOptions options, @Nullable Path quotaFile) {
+    OnnxModel model = OnnxModel.read(served.file());
+    Terms terms = Terms.of(served, model, key.name(), options);
+    ServingOffer offer =
+        ServingOffer.newBuilder()
+            .setTerms(terms.bytes())
+            .setModelTag(tag(served.file(), model, key))
+            .build();
+    QuotaStore store =
+        quotaFile == null ? QuotaStore.inMemory() : QuotaStore.openOrCreate(quotaFile);
+    return new Ownership(model, offer, new Meter(terms, store));
+  }
+
+  /** The same for every start with this key, whatever the working folder and the model's path. */
+  static Path usualQuotaFile(MemberKey key) {
+    String state = System.getenv("XDG_STATE_HOME");
+    Path folder =
+        state == null || state.isEmpty()
+            ? Path.of(System.getProperty("user.home"), ".local", "state")
+            : Path.of(state);
+    return folder.resolve("crypten4j").resolve(Meter.keyHash(key.certificate()) + ".quota");
+  }
+
+  /**
+   * Shows the other servers whether an owner that returns has the same weights. Under a key that
+   * they lack, it lets them test no guess.
+   */
+  private static ByteString tag(Path file, OnnxModel model, MemberKey key) {
+    MessageDigest digest = Sha256.start();
+    try (OutputStream sink = new DigestOutputStream(OutputStream.nullOutputStream(), digest)) {
+      Files.copy(file, sink);
+    } catch (IOException e) {
+      throw FileErrors.cannot("read the model", file, e);
+    }
+    // Weights may lie in other files.
+    ByteBuffer word = ByteBuffer.allocate(Double.BYTES);
+    for (Parameter weights : model.namedParameters().values()) {
+      for (double weight : weights.get().plain().toDoubles()) {
+        digest.update(word.putDouble(0, weight).array());
+      }
+    }
+    try {
+      Mac mac = Mac.getInstance(MAC);
+      mac.init(new SecretKeySpec(Credential.of(key).privateKey().getEncoded(), MAC));
+      mac.update("crypten4j model tag 1\n".getBytes(UTF_8));
+      return ByteString.copyFrom(mac.doFinal(digest.digest()));
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("every JVM has " + MAC, e);
+    }
+  }
+}
