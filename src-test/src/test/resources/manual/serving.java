@@ -11,14 +11,17 @@ class Fixture {
 
   @Test
   void answers() throws Exception {
+    // The owner counts rows under its home folder.
+    System.setProperty("user.home", Path.of("").toAbsolutePath().toString());
     Path file = Files.write(Path.of("served.onnx"), OnnxExport.toBytes(plain, Shape.of(1, 2)));
     together(
-        () -> deal(roster.cluster(), members.key("dealer")),
+        () -> InferenceDealer.run(roster, members.key("dealer"), Settings.defaults()),
         () -> owner(members.key("owner"), file),
         () -> {
           var options = ServerOptions.forJob("job");
           try (var helper = InferenceServer.start(roster, members.key("helper"), options)) {
             client(members.key("client"));
+            add(helper, ClientCard.of(MemberKey.generate("ward")));
           }
         });
   }
@@ -29,6 +32,10 @@ class Fixture {
 
   void client(MemberKey key) {
     // block 2
+  }
+
+  void add(InferenceServer server, ClientCard card) {
+    // block 3
   }
 
   void show(PlainTensor logits) {
