@@ -4,6 +4,9 @@ import io.crypten4j.comm.PeerException;
 import io.crypten4j.core.Cost;
 import io.crypten4j.core.TrafficLimitException;
 import io.crypten4j.core.spi.CostReading;
+import io.crypten4j.federated.internal.wire.ServingOffer;
+import java.time.Duration;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -16,16 +19,20 @@ final class ServiceLoop {
   private final SessionOpener opener;
   private final QueryQueue queue;
   private final @Nullable Meter meter;
+  private final ServingOffer offer;
+  private long spentBytes;
 
   // Guarded by this.
-  private ServingSession session;
-  private @Nullable Cost ofEarlierSessions;
+  private @Nullable ServingSession session;
+  private Cost ofEarlierSessions =
+      new CostReading(0, 0, 0, Duration.ZERO, Duration.ZERO, Duration.ZERO);
   private @Nullable String stopper;
   private @Nullable Thread waiting;
 
   ServiceLoop(SessionOpener opener, ServingSession first, QueryQueue queue, @Nullable Meter meter) {
     this.opener = opener;
     this.session = first;
+    this.offer = first.agreement().offer();
     this.queue = queue;
     this.meter = meter;
   }
@@ -41,17 +48,18 @@ final class ServiceLoop {
   }
 
   synchronized Cost cost() {
-    Cost now = session.mpc().cost();
     Cost before = ofEarlierSessions;
-    return before == null
-        ? now
-        : new CostReading(
-            before.rounds() + now.rounds(),
-            before.bytes() + now.bytes(),
-            before.dealerBytes() + now.dealerBytes(),
-            before.elapsed().plus(now.elapsed()),
-            before.partyWait().plus(now.partyWait()),
-            before.dealerWait().plus(now.dealerWait()));
+    if (session == null) {
+      return before;
+    }
+    Cost now = session.mpc().cost();
+    return new CostReading(
+        before.rounds() + now.rounds(),
+        before.bytes() + now.bytes(),
+        before.dealerBytes() + now.dealerBytes(),
+        before.elapsed().plus(now.elapsed()),
+        before.partyWait().plus(now.partyWait()),
+        before.dealerWait().plus(now.dealerWait()));
   }
 
   /**
@@ -64,7 +72,7 @@ final class ServiceLoop {
           return serve(session());
         } catch (PeerException e) {
           queue.suspend(e.peer());
-          session().mpc().abort();
+          abandon();
           if (stopWish().isEmpty()) {
             LOG.warn("{}; the service waits for its return", e.getMessage());
           }
@@ -75,12 +83,12 @@ final class ServiceLoop {
       }
     } catch (TrafficLimitException e) {
       // No return would mend this.
-      session().mpc().abort();
+      abandon();
       leave(self(), Farewell.FAILED);
       throw e;
     } catch (InterruptedException | RuntimeException | Error e) {
       queue.suspend(self());
-      session().mpc().abort();
+      abandon();
       throw e;
     }
   }
@@ -103,7 +111,7 @@ final class ServiceLoop {
       waiting = Thread.currentThread();
     }
     try {
-      replace(opener.after(session(), queue::suspend));
+      replace(opener.after(offer, spentBytes, queue::suspend));
       LOG.info("all members are here again, and the service goes on");
       return true;
     } catch (InterruptedException | RuntimeException e) {
@@ -128,13 +136,26 @@ final class ServiceLoop {
     return stoppedBy;
   }
 
+  /** Lets go of the old shares of the weights before the new ones take as much memory. */
+  private void abandon() {
+    ServingSession failed;
+    synchronized (this) {
+      failed = session;
+      ofEarlierSessions = cost();
+      session = null;
+    }
+    if (failed != null) {
+      spentBytes = failed.spentBytes();
+      failed.mpc().abort();
+    }
+  }
+
   private synchronized void replace(ServingSession next) {
-    ofEarlierSessions = cost();
     session = next;
   }
 
   private synchronized ServingSession session() {
-    return session;
+    return Objects.requireNonNull(session);
   }
 
   private synchronized Optional<String> stopWish() {

@@ -6,6 +6,7 @@ import io.crypten4j.comm.NetworkOptions;
 import io.crypten4j.comm.PeerException;
 import io.crypten4j.core.Session;
 import io.crypten4j.federated.Roster;
+import io.crypten4j.federated.internal.wire.ServingOffer;
 import io.crypten4j.federated.internal.wire.ServingOpening;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -53,16 +54,16 @@ record SessionOpener(
   }
 
   /**
-   * Waits for members that fit the failed session. It gives up only if the thread is interrupted.
+   * Waits for members that fit what was served so far. It gives up only if the thread is
+   * interrupted.
    *
    * @param missing is told whom each failed try blames
    */
-  ServingSession after(ServingSession failed, Consumer<String> missing)
+  ServingSession after(ServingOffer served, long spentBytes, Consumer<String> missing)
       throws InterruptedException {
     NetworkOptions network =
         options.settings().network().withConnectTimeout(LONGEST_WAIT).withGrace(Duration.ZERO);
-    ServingOpening.Builder opening =
-        opening().setServed(failed.agreement().offer()).setSpentBytes(failed.spentBytes());
+    ServingOpening.Builder opening = opening().setServed(served).setSpentBytes(spentBytes);
     String lastReason = "";
     while (!Thread.interrupted()) {
       try {
