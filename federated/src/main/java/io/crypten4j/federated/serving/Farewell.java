@@ -4,8 +4,8 @@ import io.crypten4j.comm.Cluster;
 import io.crypten4j.comm.Job;
 import io.crypten4j.comm.Member;
 import io.crypten4j.comm.MemberKey;
+import io.crypten4j.comm.NetworkOptions;
 import io.crypten4j.comm.PeerException;
-import io.crypten4j.comm.TlsNetwork;
 import io.crypten4j.comm.spi.tls.TlsJobs;
 import io.crypten4j.federated.Roster;
 import io.crypten4j.federated.internal.AttestedChannel;
@@ -13,9 +13,10 @@ import io.crypten4j.federated.internal.wire.ServingEmpty;
 import io.crypten4j.federated.internal.wire.ServingGrpc;
 import io.grpc.StatusRuntimeException;
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -84,11 +85,12 @@ final class Farewell {
     Job job =
         Job.of(options.job(), List.of(key.name(), dealer.get().name()))
             .withTerms(Map.of(TERM, how));
-    try {
-      TlsNetwork.connect(
-              cluster, key, job, options.settings().network().withConnectTimeout(PATIENCE))
-          .close();
-    } catch (PeerException | UncheckedIOException ignored) {
+    NetworkOptions network = options.settings().network().withConnectTimeout(PATIENCE);
+    // On its usual port, a server that waits for this one would dial in and spoil the job.
+    try (ServerSocketChannel elsewhere = ServerSocketChannel.open()) {
+      elsewhere.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+      TlsJobs.connect(cluster, key, job, network, elsewhere).close();
+    } catch (PeerException | IOException ignored) {
       // It has gone meanwhile, or is frozen.
     }
   }

@@ -121,6 +121,16 @@ class RestartTest {
 
   @Tag("long")
   @Test
+  void theDealerIsToldOfTheEndThoughAWaitingServerKeepsDialling() {
+    start(Protocol.DEALER);
+    service.crash(HELPER);
+    Farewell.toDealer(
+        service.local.roster(), service.local.key(HELPER), service.options, Farewell.STOPPED);
+    service.awaitDealer();
+  }
+
+  @Tag("long")
+  @Test
   void aStopWhileTheDealerIsAwayEndsTheOtherServer() {
     start(Protocol.DEALER);
     service.crash(DEALER);
