@@ -4,7 +4,6 @@ import com.google.protobuf.ByteString;
 import io.crypten4j.comm.Member;
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.PeerException;
-import io.crypten4j.comm.spi.PinnedTls;
 import io.crypten4j.federated.Roster;
 import io.crypten4j.federated.internal.wire.AttestationChallenge;
 import io.crypten4j.federated.internal.wire.AttestationGrpc;
@@ -19,7 +18,6 @@ import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.grpc.netty.NettyChannelBuilder;
-import java.io.IOException;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.EnumSet;
@@ -98,22 +96,6 @@ public final class AttestedChannel implements AutoCloseable {
     }
   }
 
-  /** Whether a failure of this class is one that a restart or a pause of the server would cause. */
-  public static boolean mayPass(PeerException failure) {
-    return failure.getCause() instanceof StatusRuntimeException status && mayPass(status);
-  }
-
-  private static boolean mayPass(StatusRuntimeException e) {
-    return !PinnedTls.wasRefused(e)
-        && !isImpostor(e)
-        && e.getStatus().getCode() != Status.Code.UNIMPLEMENTED
-        && e.getStatus().getCode() != Status.Code.PERMISSION_DENIED;
-  }
-
-  private static boolean isImpostor(StatusRuntimeException e) {
-    return causedBy(e, PinnedTls.UnknownCertificateException.class);
-  }
-
   /** Checks the server's report, and waits for it to start if need be. */
   public void attest(Duration patience) {
     Deadline deadline = after(patience);
@@ -122,8 +104,8 @@ public final class AttestedChannel implements AutoCloseable {
         attested(deadline);
         return;
       } catch (StatusRuntimeException e) {
-        if (!isUnreachable(e)
-            || !mayPass(e)
+        if (!CallFailures.isUnreachable(e)
+            || !CallFailures.mayPass(e)
             || deadline.timeRemaining(TimeUnit.MILLISECONDS) < 2 * pause) {
           throw failure(e);
         }
@@ -140,7 +122,7 @@ public final class AttestedChannel implements AutoCloseable {
       attested = attested(deadline);
       return rpc.apply(new Limited(attested, deadline));
     } catch (StatusRuntimeException e) {
-      if (attested != null && isImpostor(e)) {
+      if (attested != null && CallFailures.isImpostor(e)) {
         // The channel has refused a second handshake. The next call dials and attests anew.
         throw failure(Status.UNAVAILABLE.asRuntimeException());
       }
@@ -225,33 +207,7 @@ public final class AttestedChannel implements AutoCloseable {
   }
 
   private PeerException failure(StatusRuntimeException e) {
-    String what;
-    if (e.getStatus().getCode() == Status.Code.DEADLINE_EXCEEDED) {
-      what = "did not answer in time";
-    } else if (isImpostor(e)) {
-      what = "has another certificate than the roster gives it";
-    } else if (PinnedTls.wasRefused(e)
-        || e.getStatus().getCode() == Status.Code.PERMISSION_DENIED) {
-      what = "did not let " + key.name() + " in; its roster must list this key";
-    } else if (e.getStatus().getCode() == Status.Code.UNIMPLEMENTED) {
-      what = "does not offer this service";
-    } else if (isUnreachable(e)) {
-      what = "cannot be reached: it has stopped, is cut off, or does not list " + key.name();
-    } else {
-      what = "failed (" + e.getStatus().getCode() + ")";
-    }
-    PeerException failure = new PeerException(server.name(), server + " " + what);
-    failure.initCause(e);
-    return failure;
-  }
-
-  /** gRPC calls a closed socket UNKNOWN if a write notices it before a read does. */
-  private static boolean isUnreachable(StatusRuntimeException e) {
-    return e.getStatus().getCode() == Status.Code.UNAVAILABLE || causedBy(e, IOException.class);
-  }
-
-  private static boolean causedBy(@Nullable Throwable error, Class<?> kind) {
-    return error != null && (kind.isInstance(error) || causedBy(error.getCause(), kind));
+    return CallFailures.explain(e, server, key.name());
   }
 
   private static Deadline after(Duration time) {

@@ -7,6 +7,7 @@ import io.crypten4j.core.PlainTensor;
 import io.crypten4j.federated.AttestationException;
 import io.crypten4j.federated.Roster;
 import io.crypten4j.federated.internal.AttestedChannel;
+import io.crypten4j.federated.internal.CallFailures;
 import io.crypten4j.federated.internal.Policy;
 import io.crypten4j.federated.internal.wire.ServingAnswer;
 import io.crypten4j.federated.internal.wire.ServingEmpty;
@@ -61,7 +62,7 @@ public final class InferenceClient implements AutoCloseable {
   }
 
   private static PeerException explained(PeerException failure) {
-    if (!AttestedChannel.mayPass(failure)) {
+    if (!CallFailures.mayPass(failure)) {
       return failure;
     }
     PeerException passing =
