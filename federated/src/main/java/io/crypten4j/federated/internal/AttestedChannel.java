@@ -18,17 +18,15 @@ import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.grpc.netty.NettyChannelBuilder;
-import java.nio.channels.ClosedChannelException;
 import java.security.SecureRandom;
-import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
-import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,6 +55,7 @@ public final class AttestedChannel implements AutoCloseable {
   private final int maxMessageBytes;
   private volatile @Nullable ManagedChannel channel;
   private volatile boolean closed;
+  private final ReentrantLock dialling = new ReentrantLock();
 
   private AttestedChannel(
       Roster roster, MemberKey key, Member server, @Nullable Policy policy, int maxMessageBytes) {
@@ -88,6 +87,15 @@ public final class AttestedChannel implements AutoCloseable {
     }
   }
 
+  /** The same without waiting for a server that does not listen. */
+  public static void tellUnattested(
+      Roster roster, MemberKey key, String server, Duration timeout, Function<Channel, ?> rpc) {
+    try (AttestedChannel connection =
+        new AttestedChannel(roster, key, roster.server(server), null, UNATTESTED_BYTES)) {
+      connection.call(timeout, rpc);
+    }
+  }
+
   /** Checks the server's report, and waits for it to start if need be. */
   public void attest(Duration patience) {
     Deadline deadline = after(patience);
@@ -96,8 +104,8 @@ public final class AttestedChannel implements AutoCloseable {
         attested(deadline);
         return;
       } catch (StatusRuntimeException e) {
-        if (!isUnreachable(e)
-            || causedBy(e, SSLException.class)
+        if (!CallFailures.isUnreachable(e)
+            || !CallFailures.mayPass(e)
             || deadline.timeRemaining(TimeUnit.MILLISECONDS) < 2 * pause) {
           throw failure(e);
         }
@@ -109,9 +117,15 @@ public final class AttestedChannel implements AutoCloseable {
   /** Runs blocking calls on an attested connection. The service's own refusals pass through. */
   public <T> T call(Duration timeout, Function<Channel, T> rpc) {
     Deadline deadline = after(timeout);
+    ManagedChannel attested = null;
     try {
-      return rpc.apply(new Limited(attested(deadline), deadline));
+      attested = attested(deadline);
+      return rpc.apply(new Limited(attested, deadline));
     } catch (StatusRuntimeException e) {
+      if (attested != null && CallFailures.isImpostor(e)) {
+        // The channel has refused a second handshake. The next call dials and attests anew.
+        throw failure(Status.UNAVAILABLE.asRuntimeException());
+      }
       throw FROM_THE_SERVICE.contains(e.getStatus().getCode()) ? e : failure(e);
     }
   }
@@ -129,7 +143,24 @@ public final class AttestedChannel implements AutoCloseable {
     }
   }
 
-  private synchronized ManagedChannel attested(Deadline deadline) {
+  /** Another thread may be waiting for a frozen server, with a later deadline. */
+  private ManagedChannel attested(Deadline deadline) {
+    try {
+      if (!dialling.tryLock(deadline.timeRemaining(TimeUnit.NANOSECONDS), TimeUnit.NANOSECONDS)) {
+        throw Status.DEADLINE_EXCEEDED.asRuntimeException();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw Status.CANCELLED.withCause(e).asRuntimeException();
+    }
+    try {
+      return connected(deadline);
+    } finally {
+      dialling.unlock();
+    }
+  }
+
+  private ManagedChannel connected(Deadline deadline) {
     ManagedChannel current = channel;
     if (current != null && current.getState(false) == ConnectivityState.READY) {
       return current;
@@ -176,33 +207,7 @@ public final class AttestedChannel implements AutoCloseable {
   }
 
   private PeerException failure(StatusRuntimeException e) {
-    String what;
-    if (e.getStatus().getCode() == Status.Code.DEADLINE_EXCEEDED) {
-      what = "did not answer in time";
-    } else if (causedBy(e, CertificateException.class)) {
-      what = "has restarted, or has another certificate than the roster gives it";
-    } else if (causedBy(e, SSLException.class)) {
-      what = "did not let " + key.name() + " in; its roster must list this key";
-    } else if (e.getStatus().getCode() == Status.Code.UNIMPLEMENTED) {
-      what = "does not offer this service";
-    } else if (isUnreachable(e)) {
-      what = "cannot be reached: it has stopped, is cut off, or does not list " + key.name();
-    } else {
-      what = "failed (" + e.getStatus().getCode() + ")";
-    }
-    PeerException failure = new PeerException(server.name(), server + " " + what);
-    failure.initCause(e);
-    return failure;
-  }
-
-  /** gRPC calls a closed socket UNKNOWN if a write notices it before a read does. */
-  private static boolean isUnreachable(StatusRuntimeException e) {
-    return e.getStatus().getCode() == Status.Code.UNAVAILABLE
-        || causedBy(e, ClosedChannelException.class);
-  }
-
-  private static boolean causedBy(@Nullable Throwable error, Class<?> kind) {
-    return error != null && (kind.isInstance(error) || causedBy(error.getCause(), kind));
+    return CallFailures.explain(e, server, key.name());
   }
 
   private static Deadline after(Duration time) {
