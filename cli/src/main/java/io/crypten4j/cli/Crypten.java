@@ -50,6 +50,8 @@ public final class Crypten implements Commands.Group {
         InitCommand.class,
         DealerCommand.class,
         ServeCommand.class,
-        QueryCommand.class);
+        QueryCommand.class,
+        RosterCommand.class,
+        QuotaCommand.class);
   }
 }

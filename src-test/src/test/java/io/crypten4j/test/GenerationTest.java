@@ -81,23 +81,23 @@ class GenerationTest {
                     .toList()));
   }
 
-  /** The bytes grow by so much for each score. Opening the keys again would add 128. */
+  /** The bytes grow by so much for each earlier token. Opening the cache again would add 1,024. */
   @ParameterizedTest
   @CsvSource({
-    "gpt2, 4, 106",
-    "gpt2-masked, 4, 106",
-    "llama, 8, 119",
-    "llama-opset23, 8, 119",
-    "llama-stacked, 8, 119"
+    "gpt2, 106, 320",
+    "gpt2-masked, 106, 320",
+    "llama, 119, 1948",
+    "llama-opset23, 117, 1948",
+    "llama-stacked, 119, 1948"
   })
-  void givesOnnxRuntimesTokensAndOpensNoCacheTwice(String name, int heads, int rounds)
+  void givesOnnxRuntimesTokensAndOpensNoCacheTwice(String name, int rounds, int growth)
       throws IOException {
     Text text = generate(PAIR, decoder(name), PROMPT, GenerationOptions.tokens(32));
     assertThat(text.tokens()).containsExactly(expected(name));
     Cost early = text.costs().get(6);
     Cost late = text.costs().get(22);
     assertThat(late.rounds()).isEqualTo(rounds);
-    assertThat((late.bytes() - early.bytes()) / (16.0 * heads)).isBetween(230.0, 270.0);
+    assertThat(late.bytes() - early.bytes()).isEqualTo(16L * growth);
   }
 
   @Test

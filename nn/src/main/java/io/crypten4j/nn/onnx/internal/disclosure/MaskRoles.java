@@ -36,6 +36,7 @@ final class MaskRoles {
   private static final Set<String> STEPS =
       Set.of(
           "Add",
+          "And",
           "Concat",
           "Div",
           "Gather",
@@ -100,6 +101,7 @@ final class MaskRoles {
                   && literals.number(use) == 0
                   && isMask(new Use(use.node(), 3 - use.position()), scored);
           case "Sub" -> scored && use.position() == 0 && literals.number(use) == 1;
+          case "And" -> scored && literals.number(use) == 1;
           case "Trilu" -> literals.number(use) == 1;
           case "Div", "Mul" -> isScale(use, scored);
           default -> isScaleOfMask(use);

@@ -5,7 +5,9 @@ import io.crypten4j.core.DType;
 import io.crypten4j.core.spi.tensor.Value;
 import io.crypten4j.core.spi.tensor.ops.OneHot;
 import io.crypten4j.core.spi.words.layout.Shapes;
+import io.crypten4j.nn.onnx.internal.call.Call;
 import io.crypten4j.nn.onnx.internal.graph.ElementType;
+import io.crypten4j.nn.onnx.internal.ops.AttentionOperator;
 import io.crypten4j.nn.onnx.internal.run.Interceptor;
 import io.crypten4j.nn.onnx.internal.wire.NodeProto;
 import java.util.List;
@@ -69,8 +71,8 @@ final class DecodingRun implements Interceptor {
 
   @Override
   public List<Tensor> run(
-      NodeProto node, Map<String, Tensor> scope, Supplier<List<Tensor>> ordinary) {
-    NodeRun run = new NodeRun(node, scope, ordinary, pending);
+      NodeProto node, Call call, Map<String, Tensor> scope, Supplier<List<Tensor>> ordinary) {
+    NodeRun run = new NodeRun(node, call, scope, ordinary, pending);
     if (Set.of("Shape", "Size").contains(run.operator())) {
       return ordinary.get();
     }
@@ -80,6 +82,7 @@ final class DecodingRun implements Interceptor {
         .or(() -> move(run))
         .or(() -> putOff(run))
         .or(() -> matmul(run))
+        .or(() -> attention(run))
         .or(() -> shallow ? ShallowNodes.run(run) : Optional.empty())
         .orElseGet(run::asUsual);
   }
@@ -199,5 +202,18 @@ final class DecodingRun implements Interceptor {
     }
     pending.setFactor(run.node().getOutput(0), factor);
     return run.giving(ShallowNodes.matmul(run.rounded(0), run.rounded(1)));
+  }
+
+  private Optional<List<Tensor>> attention(NodeRun run) {
+    if (!run.operator().equals("Attention")
+        || !(cache.holds(run.name(1)) || cache.holds(run.name(4)))) {
+      return Optional.empty();
+    }
+    run.settleAll();
+    run.node().getOutputList().stream()
+        .skip(1)
+        .limit(2)
+        .forEach(present -> cache.follow(run.name(4), present));
+    return Optional.of(AttentionOperator.apply(run.call(), new CachedAttention(shallow, pending)));
   }
 }

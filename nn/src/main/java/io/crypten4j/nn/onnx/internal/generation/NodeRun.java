@@ -5,6 +5,7 @@ import io.crypten4j.core.DType;
 import io.crypten4j.core.TensorValue;
 import io.crypten4j.core.spi.tensor.Value;
 import io.crypten4j.core.spi.tensor.ops.Infinities;
+import io.crypten4j.nn.onnx.internal.call.Call;
 import io.crypten4j.nn.onnx.internal.graph.Graphs;
 import io.crypten4j.nn.onnx.internal.wire.AttributeProto;
 import io.crypten4j.nn.onnx.internal.wire.NodeProto;
@@ -16,7 +17,11 @@ import java.util.function.Supplier;
 
 /** A node that is about to run, with what a step has put off. */
 record NodeRun(
-    NodeProto node, Map<String, Tensor> scope, Supplier<List<Tensor>> ordinary, Pending pending) {
+    NodeProto node,
+    Call call,
+    Map<String, Tensor> scope,
+    Supplier<List<Tensor>> ordinary,
+    Pending pending) {
   String operator() {
     return node.getOpType();
   }
@@ -85,7 +90,11 @@ record NodeRun(
 
   /** Runs the node as any program would. */
   List<Tensor> asUsual() {
-    Graphs.reads(node).forEach(name -> pending.settled(name, scope));
+    settleAll();
     return ordinary.get();
+  }
+
+  void settleAll() {
+    Graphs.reads(node).forEach(name -> pending.settled(name, scope));
   }
 }

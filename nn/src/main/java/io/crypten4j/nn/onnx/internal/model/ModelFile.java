@@ -7,6 +7,7 @@ import com.google.protobuf.UnsafeByteOperations;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.spi.format.MessageParts;
 import io.crypten4j.nn.onnx.internal.disclosure.Disclosure;
+import io.crypten4j.nn.onnx.internal.disclosure.FixedTables;
 import io.crypten4j.nn.onnx.internal.disclosure.Flow;
 import io.crypten4j.nn.onnx.internal.disclosure.LearntAttributes;
 import io.crypten4j.nn.onnx.internal.disclosure.MaskPatterns;
@@ -121,6 +122,8 @@ public record ModelFile(
     graph.getInputList().forEach(Signatures::dtype);
     Set<String> parameters = new HashSet<>(Trainables.of(graph, constants));
     parameters.removeAll(ScaleInputs.in(graph));
+    Set<String> buffers =
+        FixedTables.among(constants.named(parameters::contains), new Flow(graph, opset));
     GraphProto needed = Graphs.withUniqueNames(Graphs.pruned(graph), constants::freshName);
     Disclosure disclosure =
         new Disclosure(
@@ -133,9 +136,18 @@ public record ModelFile(
         model.toBuilder()
             .clearProducerName()
             .setIrVersion(Math.max(4, model.getIrVersion()))
-            .setGraph(disclosure.graph())
+            .setGraph(withBuffers(disclosure.graph(), buffers))
             .build();
     return new ModelFile(architecture, disclosure.secrets(), disclosure.refusal().orElse(null));
+  }
+
+  /** A buffer is as secret as a parameter. */
+  private static GraphProto withBuffers(GraphProto graph, Set<String> buffers) {
+    GraphProto.Builder marked = graph.toBuilder();
+    marked.getInitializerBuilderList().stream()
+        .filter(tensor -> buffers.contains(tensor.getName()))
+        .forEach(tensor -> tensor.clearParameter().setBuffer(true));
+    return marked.build();
   }
 
   /** Throws if the model's secret constants could not stay so in a run. */

@@ -46,7 +46,10 @@ public final class Outline {
     kept.addAll(Graphs.outputs(graph));
     Map<String, TensorProto> unnamed = new HashMap<>();
     for (TensorProto tensor : graph.getInitializerList()) {
-      if (Tensors.hasData(tensor) || tensor.getParameter() || kept.contains(tensor.getName())) {
+      if (Tensors.hasData(tensor)
+          || tensor.getParameter()
+          || tensor.getBuffer()
+          || kept.contains(tensor.getName())) {
         kept.add(tensor.getName());
         constants.put(tensor.getName(), tensor);
       } else {

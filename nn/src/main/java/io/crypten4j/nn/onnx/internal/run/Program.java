@@ -140,6 +140,7 @@ public final class Program implements Call.Subgraph {
         () ->
             interceptor.run(
                 node,
+                call,
                 scope,
                 () -> TypedResults.of(node, types, call, step.instruction().apply().apply(call))));
   }

@@ -33,7 +33,10 @@ final class SecretFactors {
   SecretFactors(GraphProto graph) {
     for (TensorProto tensor : graph.getInitializerList()) {
       // A positive term belongs to a whole function, which has no limit on its parts.
-      if (Tensors.shape(tensor).numel() == 1 && !tensor.getParameter() && !tensor.getPositive()) {
+      if (Tensors.shape(tensor).numel() == 1
+          && !tensor.getParameter()
+          && !tensor.getBuffer()
+          && !tensor.getPositive()) {
         numbers.add(tensor.getName());
       }
     }
