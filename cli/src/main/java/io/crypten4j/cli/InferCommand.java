@@ -197,14 +197,15 @@ final class InferCommand implements Callable<Integer> {
           PrivateInference.runAndReveal(shared, client, () -> readInputs(shared, folder))
               .ifPresent(
                   outputs ->
-                      InferenceFiles.write(folder.orElseThrow().path(), outputs, mpc.cost()));
+                      InferenceFiles.write(
+                          folder.orElseThrow().path(), outputs, shared.textOutputs(), mpc.cost()));
         });
   }
 
   private Map<String, PlainTensor> readInputs(OnnxModel shared, Optional<ResultFolder> folder) {
     required(out, "--out DIR");
     InferenceFiles.requireRoom(folder.orElseThrow(), shared.outputs());
-    return InferenceFiles.read(inputs);
+    return InferenceFiles.read(inputs, shared);
   }
 
   private static String describe(String name, PlainTensor values) {

@@ -6,14 +6,19 @@ import com.google.gson.GsonBuilder;
 import io.crypten4j.core.Cost;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.io.Npy;
+import io.crypten4j.core.io.NpyTexts;
 import io.crypten4j.data.spi.ResultFolder;
 import io.crypten4j.data.spi.Results;
+import io.crypten4j.nn.onnx.OnnxModel;
+import io.crypten4j.nn.onnx.OnnxTexts;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** The files that {@code crypten infer} and {@code crypten query} read and write. */
 final class InferenceFiles {
@@ -37,8 +42,28 @@ final class InferenceFiles {
 
   /** Reads their values. */
   static Map<String, PlainTensor> read(List<String> inputs) {
+    return read(inputs, Set.of());
+  }
+
+  /** The same for a model, some of whose inputs may be texts. */
+  static Map<String, PlainTensor> read(List<String> inputs, OnnxModel model) {
+    Set<String> texts =
+        model.inputs().stream()
+            .filter(OnnxModel.Input::isText)
+            .map(OnnxModel.Input::name)
+            .collect(Collectors.toSet());
+    return read(inputs, texts);
+  }
+
+  /** The same, given the names of the inputs that are texts. */
+  static Map<String, PlainTensor> read(List<String> inputs, Set<String> texts) {
     Map<String, PlainTensor> values = new LinkedHashMap<>();
-    paths(inputs).forEach((name, file) -> values.put(name, Npy.read(file)));
+    paths(inputs)
+        .forEach(
+            (name, file) ->
+                values.put(
+                    name,
+                    texts.contains(name) ? OnnxTexts.input(NpyTexts.read(file)) : Npy.read(file)));
     return values;
   }
 
@@ -51,16 +76,27 @@ final class InferenceFiles {
   /** Returns the name of each output's file. */
   static Map<String, String> draftOutputs(
       Results results, Path folder, Map<String, PlainTensor> outputs) {
+    return draftOutputs(results, folder, outputs, List.of());
+  }
+
+  /** The same, given the names of the outputs that are texts. */
+  static Map<String, String> draftOutputs(
+      Results results, Path folder, Map<String, PlainTensor> outputs, List<String> texts) {
     Map<String, String> files = OutputNames.files(List.copyOf(outputs.keySet()));
     outputs.forEach(
-        (name, values) ->
-            Npy.write(
-                values, results.draft(folder.resolve(Objects.requireNonNull(files.get(name))))));
+        (name, values) -> {
+          Path file = results.draft(folder.resolve(Objects.requireNonNull(files.get(name))));
+          if (texts.contains(name)) {
+            NpyTexts.write(OnnxTexts.output(values), file);
+          } else {
+            Npy.write(values, file);
+          }
+        });
     return files;
   }
 
   /** Writes the outputs and their summary, in the folder that this thread has locked. */
-  static void write(Path path, Map<String, PlainTensor> outputs, Cost cost) {
+  static void write(Path path, Map<String, PlainTensor> outputs, List<String> texts, Cost cost) {
     ResultFolder folder = ResultFolder.open(path);
     Map<String, String> files = OutputNames.files(List.copyOf(outputs.keySet()));
     double seconds = (double) cost.elapsed().toMillis() / 1000;
@@ -74,7 +110,7 @@ final class InferenceFiles {
     Path summaryFile = folder.summaryOf("infer");
     String json = new GsonBuilder().setPrettyPrinting().create().toJson(summary) + "\n";
     try (Results results = folder.results(OutFolder::note)) {
-      draftOutputs(results, folder.path(), outputs);
+      draftOutputs(results, folder.path(), outputs, texts);
       results.draft(summaryFile, out -> out.write(json.getBytes(UTF_8)));
       results.commit();
     }

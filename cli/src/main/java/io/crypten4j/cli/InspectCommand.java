@@ -55,7 +55,7 @@ final class InspectCommand implements Callable<Integer> {
     List<String> parties = flags.parties(2);
     Settings settings = flags.applyTo(Settings.defaults().withProtocol(Protocol.SIMULATE));
     OnnxModel loaded = OnnxModel.read(file);
-    Map<String, PlainTensor> values = InferenceFiles.read(inputs);
+    Map<String, PlainTensor> values = InferenceFiles.read(inputs, loaded);
     PrivateInference.checkInputs(loaded, values);
     Consumer<Session> program =
         mpc ->

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -22,7 +23,7 @@ class StoredInferenceSummaryTest {
   @Test
   void theSameRunStillGivesTheSampleFields(@TempDir Path out) throws IOException {
     Cost cost = new CostReading(21, 88, 16, Duration.ofMillis(1803), Duration.ZERO, Duration.ZERO);
-    InferenceFiles.write(out, Map.of("output", PlainTensor.of(1)), cost);
+    InferenceFiles.write(out, Map.of("output", PlainTensor.of(1)), List.of(), cost);
     assertThat(fields(out.resolve("summary.json"))).containsAllEntriesOf(fields(SAMPLE));
   }
 

@@ -8,14 +8,11 @@ import io.crypten4j.core.spi.format.Words;
 import io.crypten4j.core.spi.tensor.Encoding;
 import io.crypten4j.core.spi.tensor.Plain;
 import io.crypten4j.core.spi.tensor.Value;
-import io.crypten4j.core.spi.words.layout.Layout;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.stream.IntStream;
 
 /**
  * NumPy's {@code .npy} files. Bad content is an {@link IllegalArgumentException}, and a failure to
@@ -43,16 +40,12 @@ public final class Npy {
   }
 
   private static Plain read(InputStream in, String name) throws IOException {
-    NpyHeader header = NpyHeader.read(in, name);
+    NpyHeader header = NpyHeader.read(in, name, NpyType::parse);
     NpyType type = header.type();
     Shape shape = header.shape();
-    long[] words = Words.read(in, shape.numel(), type.width(), type.order(), type::next);
-    if (header.columnMajor()) {
-      int[] reversed =
-          IntStream.range(0, shape.rank()).map(dim -> shape.rank() - 1 - dim).toArray();
-      Shape stored = Shape.of(Arrays.stream(reversed).map(shape::size).toArray());
-      words = Layout.dense(stored).permute(reversed).read(words);
-    }
+    long[] words =
+        header.inRowMajorOrder(
+            Words.read(in, shape.numel(), type.width(), type.order(), type::next));
     if (type.kind() == 'u') {
       requireSigned(name, shape, words);
     }

@@ -4,6 +4,7 @@ import io.crypten4j.core.DType;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.spi.format.Failures;
 import io.crypten4j.core.spi.format.Words;
+import io.crypten4j.core.spi.words.layout.Layout;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -11,9 +12,11 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.function.BiFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** All that precedes the elements in a NumPy file. */
 record NpyHeader(NpyType type, boolean columnMajor, Shape shape) {
@@ -28,7 +31,9 @@ record NpyHeader(NpyType type, boolean columnMajor, Shape shape) {
     return Pattern.compile("['\"]" + key + "['\"]\\s*:\\s*" + value);
   }
 
-  static NpyHeader read(InputStream in, String name) throws IOException {
+  /** The parser is given the file's name and the description of its type. */
+  static NpyHeader read(InputStream in, String name, BiFunction<String, String, NpyType> parser)
+      throws IOException {
     if (!Arrays.equals(in.readNBytes(MAGIC.length), MAGIC)) {
       throw Failures.refused(name, "is not a NumPy .npy file, as numpy.save writes");
     }
@@ -52,7 +57,7 @@ record NpyHeader(NpyType type, boolean columnMajor, Shape shape) {
       throw NpyType.unsupported(name, "records");
     }
     return new NpyHeader(
-        NpyType.parse(name, type.substring(1, type.length() - 1)),
+        parser.apply(name, type.substring(1, type.length() - 1)),
         find(ORDER, text, name, "fortran_order").equals("True"),
         parseShape(find(SIZES, text, name, "shape"), name));
   }
@@ -81,6 +86,15 @@ record NpyHeader(NpyType type, boolean columnMajor, Shape shape) {
     }
   }
 
+  long[] inRowMajorOrder(long[] elements) {
+    if (!columnMajor) {
+      return elements;
+    }
+    int[] reversed = IntStream.range(0, shape.rank()).map(dim -> shape.rank() - 1 - dim).toArray();
+    Shape stored = Shape.of(Arrays.stream(reversed).map(shape::size).toArray());
+    return Layout.dense(stored).permute(reversed).read(elements);
+  }
+
   static void write(DType type, Shape shape, OutputStream out) throws IOException {
     String description =
         switch (type) {
@@ -88,6 +102,10 @@ record NpyHeader(NpyType type, boolean columnMajor, Shape shape) {
           case INT -> "<i8";
           case REAL -> "<f8";
         };
+    write(description, shape, out);
+  }
+
+  static void write(String description, Shape shape, OutputStream out) throws IOException {
     String sizes =
         Arrays.stream(shape.toArray())
             .mapToObj(Integer::toString)

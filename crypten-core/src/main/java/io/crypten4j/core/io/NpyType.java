@@ -11,18 +11,37 @@ import java.util.regex.Pattern;
 record NpyType(ByteOrder order, char kind, int width) {
   private static final Pattern KNOWN = Pattern.compile("([<>|=]?)(b1|[iu][1248]|f[248])");
 
+  private static final Pattern TEXT = Pattern.compile("([<>|=]?)([SU])([1-9]\\d{0,6})");
+
   static NpyType parse(String name, String description) {
     Matcher match = KNOWN.matcher(description);
     if (!match.matches()) {
       throw unsupported(name, describe(description));
     }
-    ByteOrder order =
-        switch (match.group(1)) {
-          case "<" -> ByteOrder.LITTLE_ENDIAN;
-          case ">" -> ByteOrder.BIG_ENDIAN;
-          default -> ByteOrder.nativeOrder();
-        };
-    return new NpyType(order, match.group(2).charAt(0), match.group(2).charAt(1) - '0');
+    return new NpyType(
+        order(match.group(1)), match.group(2).charAt(0), match.group(2).charAt(1) - '0');
+  }
+
+  /** A type of texts, whose width is the bytes that each has. */
+  static NpyType parseText(String name, String description) {
+    Matcher match = TEXT.matcher(description);
+    if (!match.matches()) {
+      throw Failures.refused(
+          name, "holds no texts, which the model takes; save it from array.astype(str)");
+    }
+    char kind = match.group(2).charAt(0);
+    return new NpyType(
+        order(match.group(1)),
+        kind,
+        Integer.parseInt(match.group(3)) * (kind == 'U' ? Integer.BYTES : 1));
+  }
+
+  private static ByteOrder order(String mark) {
+    return switch (mark) {
+      case "<" -> ByteOrder.LITTLE_ENDIAN;
+      case ">" -> ByteOrder.BIG_ENDIAN;
+      default -> ByteOrder.nativeOrder();
+    };
   }
 
   static IllegalArgumentException unsupported(String name, String what) {

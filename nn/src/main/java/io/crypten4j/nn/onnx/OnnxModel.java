@@ -10,6 +10,7 @@ import io.crypten4j.core.PlainTensor;
 import io.crypten4j.nn.Layer;
 import io.crypten4j.nn.onnx.internal.graph.Signatures;
 import io.crypten4j.nn.onnx.internal.graph.Tensors;
+import io.crypten4j.nn.onnx.internal.ml.ops.MlOperators;
 import io.crypten4j.nn.onnx.internal.model.Broadcasts;
 import io.crypten4j.nn.onnx.internal.model.ModelFile;
 import io.crypten4j.nn.onnx.internal.model.Outline;
@@ -19,10 +20,12 @@ import io.crypten4j.nn.onnx.internal.wire.GraphProto;
 import io.crypten4j.nn.onnx.internal.wire.ModelProto;
 import io.crypten4j.nn.onnx.internal.wire.TensorProto;
 import io.crypten4j.nn.onnx.internal.wire.ValueInfoProto;
+import io.crypten4j.nn.spi.CodedModel;
+import io.crypten4j.nn.spi.InputCoding;
+import io.crypten4j.nn.spi.OutputCoding;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,12 +47,14 @@ public final class OnnxModel implements Layer {
     private final DType dtype;
     private final List<Integer> sizes;
     private final boolean setting;
+    private final boolean text;
 
-    private Input(String name, DType dtype, List<Integer> sizes, boolean setting) {
+    private Input(String name, DType dtype, List<Integer> sizes, boolean setting, boolean text) {
       this.name = name;
       this.dtype = dtype;
       this.sizes = List.copyOf(sizes);
       this.setting = setting;
+      this.text = text;
     }
 
     /** The name that {@link OnnxModel#run} knows it by. */
@@ -72,6 +77,11 @@ public final class OnnxModel implements Layer {
       return setting;
     }
 
+    /** Whether it takes texts, as the integers that {@link OnnxTexts#input} makes of them. */
+    public boolean isText() {
+      return text;
+    }
+
     @Override
     public String toString() {
       return name + ": " + dtype + " " + sizes;
@@ -79,7 +89,7 @@ public final class OnnxModel implements Layer {
   }
 
   private final ModelFile file;
-  private final Program program;
+  private final Codings codings;
   private final Map<String, Parameter> parameters = new LinkedHashMap<>();
   private final Map<String, Tensor> constants = new LinkedHashMap<>();
 
@@ -94,7 +104,15 @@ public final class OnnxModel implements Layer {
         constants.put(tensor.getName(), value);
       }
     }
-    this.program = Program.of(file.architecture());
+    Program program = Program.of(file.architecture());
+    this.codings =
+        new Codings(
+            file,
+            inputs -> {
+              Map<String, Tensor> values = values();
+              values.putAll(inputs);
+              return program.run(values);
+            });
   }
 
   /**
@@ -190,15 +208,27 @@ public final class OnnxModel implements Layer {
                     info.getName(),
                     Signatures.dtype(info),
                     Signatures.sizes(info),
-                    settings.contains(info.getName())))
+                    settings.contains(info.getName()),
+                    codings.of(info.getName()) == InputCoding.TEXTS))
         .toList();
   }
 
   /** The names of the outputs, in order. */
   public List<String> outputs() {
-    return file.architecture().getGraph().getOutputList().stream()
-        .map(ValueInfoProto::getName)
-        .toList();
+    return codings.outputs(OutputCoding.NUMBERS, OutputCoding.TEXTS);
+  }
+
+  /** The names of those that are texts, which {@link OnnxTexts#output} reads. */
+  public List<String> textOutputs() {
+    return codings.outputs(OutputCoding.TEXTS);
+  }
+
+  /**
+   * The model for the library's services, whose clients code their inputs. Its type may change in
+   * any release.
+   */
+  public CodedModel coded() {
+    return codings;
   }
 
   /**
@@ -213,12 +243,7 @@ public final class OnnxModel implements Layer {
 
   /** Runs the graph on inputs by name, plain or secret, and gives its outputs by name, in order. */
   public Map<String, Tensor> run(Map<String, Tensor> inputs) {
-    Map<String, Tensor> values = values();
-    values.putAll(Signatures.check(file.inputs(), inputs));
-    Iterator<Tensor> results = program.run(values).iterator();
-    Map<String, Tensor> outputs = new LinkedHashMap<>();
-    outputs().forEach(name -> outputs.put(name, results.next()));
-    return outputs;
+    return codings.runUncoded(inputs);
   }
 
   /** The first output of a graph with one input. */
@@ -263,6 +288,13 @@ public final class OnnxModel implements Layer {
 
   /** The model with its current weights, which must be plain, as the bytes of an ONNX file. */
   byte[] toBytes() {
+    if (file.architecture().getGraph().getNodeList().stream()
+            .anyMatch(node -> MlOperators.isOwn(node.getOpType()))
+        || !textOutputs().isEmpty()
+        || codings.inputs().containsValue(InputCoding.TEXTS)) {
+      throw new IllegalArgumentException(
+          "export: the model's ai.onnx.ml operators were rewritten as it was read, and have no ONNX form any more; use its own file");
+    }
     ModelProto.Builder model = file.architecture().toBuilder();
     for (TensorProto.Builder tensor : model.getGraphBuilder().getInitializerBuilderList()) {
       if (!tensor.hasRawData()) {

@@ -1,0 +1,24 @@
+package io.crypten4j.nn.onnx.internal.ml.write;
+
+/** The sizes that other parties learn in place of a model's own. */
+public final class PaddedSizes {
+  private static final int FEW = 8;
+
+  private PaddedSizes() {}
+
+  public static int powerOfTwo(long size) {
+    return Math.toIntExact(size <= 1 ? 1 : Long.highestOneBit(size - 1) << 1);
+  }
+
+  /**
+   * The next of 1, 2, 4, 8, 10, 12, 14, 16, 20, 24, 28, 32, 40 and so on, which adds less than a
+   * quarter.
+   */
+  public static int of(long size) {
+    if (size <= FEW) {
+      return powerOfTwo(size);
+    }
+    long step = Long.highestOneBit(size) / 4;
+    return Math.toIntExact((size + step - 1) / step * step);
+  }
+}
