@@ -9,8 +9,7 @@ import java.util.stream.LongStream;
 
 /**
  * What ONNX Runtime makes of the sums of trees for two classes, as linear functions of them: a
- * margin that is positive for the second class, two scores to transform, and under a logistic
- * transform two to add afterwards. Its rules turn on the signs of the weights, which these hide.
+ * margin that is positive for the second class, and two scores to transform.
  */
 final class BinaryScores {
   /** Half the step from 0.5 to the next float. */
@@ -41,7 +40,12 @@ final class BinaryScores {
     double[] weights = node.reals("class_weights");
     boolean hasFirst = LongStream.of(ids).anyMatch(id -> id == 0);
     boolean hasSecond = LongStream.of(ids).anyMatch(id -> id == 1);
-    boolean areShares = DoubleStream.of(weights).allMatch(weight -> weight >= 0);
+    PostTransform given = node.choice("post_transform", PostTransform.NONE);
+    // A random forest's leaves are shares of a vote. ONNX Runtime 1.26 alone forgets that, and
+    // gives
+    // negative probabilities.
+    boolean areShares =
+        given != PostTransform.LOGISTIC && DoubleStream.of(weights).allMatch(weight -> weight >= 0);
     usesLabels = hasFirst != hasSecond;
     Sum first = new Sum(1, 0, base.length > 0 ? base[0] : 0);
     Sum second = hasSecond ? new Sum(0, 1, 0) : Sum.ZERO;
@@ -50,22 +54,15 @@ final class BinaryScores {
       first = second.negated();
     }
     sums.add((hasSecond ? second : first).plus(usesLabels && areShares ? -half(weights) : 0));
-    PostTransform given = node.choice("post_transform", PostTransform.NONE);
     if (hasSecond || base.length == 2) {
       transform = given;
       sums.addAll(List.of(hasFirst ? first : Sum.ZERO, second));
     } else if (given == PostTransform.PROBIT) {
       transform = given;
       sums.addAll(List.of(first, first.negated().plus(1)));
-    } else if (given != PostTransform.LOGISTIC) {
-      transform = PostTransform.NONE;
-      sums.addAll(List.of(first.negated().plus(areShares ? 1 : 0), first));
     } else {
-      // Shares are not transformed. The logistic of 0 is then the half that the addends lack.
-      transform = given;
-      Sum logit = areShares ? Sum.ZERO : first;
-      Sum addend = areShares ? first.plus(-0.5) : Sum.ZERO;
-      sums.addAll(List.of(logit.negated(), logit, addend.negated(), addend));
+      transform = Predictors.binaryTransform(node);
+      sums.addAll(List.of(first.negated().plus(areShares ? 1 : 0), first));
     }
   }
 
@@ -99,10 +96,6 @@ final class BinaryScores {
 
   PostTransform transform() {
     return transform;
-  }
-
-  boolean hasAddends() {
-    return sums.size() > 3;
   }
 
   /** With weights for both classes, ONNX Runtime gives 0 or 1 in place of integer labels. */

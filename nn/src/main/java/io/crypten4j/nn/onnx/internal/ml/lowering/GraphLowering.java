@@ -1,5 +1,6 @@
 package io.crypten4j.nn.onnx.internal.ml.lowering;
 
+import io.crypten4j.core.DType;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.nn.onnx.internal.graph.ElementType;
 import io.crypten4j.nn.onnx.internal.graph.ExternalData;
@@ -16,6 +17,7 @@ import io.crypten4j.nn.onnx.internal.wire.TensorProto;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -150,12 +152,31 @@ final class GraphLowering {
     return x;
   }
 
+  /** An isolation forest ends in a power of 2, and a Pow's exponent could not depend on the row. */
+  private Optional<String> exponential(NodeProto power) {
+    Optional<PlainTensor> base =
+        values
+            .number(power.getInput(0))
+            .filter(number -> number.dtype() == DType.REAL && number.item() > 0);
+    if (base.isEmpty() || values.number(power.getInput(1)).isPresent()) {
+      return Optional.empty();
+    }
+    String exponent =
+        values.linear.scaled(
+            values.numbers(power.getInput(1)),
+            new double[1],
+            new double[] {Math.log(base.get().item())});
+    return Optional.of(draft.node("Exp", draft.cast(exponent, ElementType.DOUBLE)));
+  }
+
   /** An operator that is not known here stays as it is, to be refused with any others. */
   private void write(NodeProto node) {
     MlAttributes attributes = new MlAttributes(node, external);
     List<String> results = List.of();
     if (Encoders.handles(node)) {
       results = List.of(encoders.write(attributes));
+    } else if (node.getOpType().equals("Pow") && node.getInputCount() == 2) {
+      results = exponential(node).stream().toList();
     } else if (MlLowering.isClassical(node)) {
       results =
           preprocessors

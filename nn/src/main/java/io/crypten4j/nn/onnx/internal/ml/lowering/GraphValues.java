@@ -1,6 +1,7 @@
 package io.crypten4j.nn.onnx.internal.ml.lowering;
 
 import io.crypten4j.core.DType;
+import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Shape;
 import io.crypten4j.nn.onnx.internal.graph.ElementType;
 import io.crypten4j.nn.onnx.internal.graph.ExternalData;
@@ -36,6 +37,9 @@ final class GraphValues {
   /** A traced column takes about as much of the heap as so many words of a constant. */
   private static final int WORDS_PER_COLUMN = 4;
 
+  /** Constants are read anew for each node, until so many of their elements have been. */
+  private static final long MAX_CONSTANT_ELEMENTS = 1 << 25;
+
   final GraphDraft draft;
   final LinearWriter linear;
   final Rejections rejections;
@@ -50,6 +54,7 @@ final class GraphValues {
   private final Map<String, TracedTable> tables = new HashMap<>();
   private final Map<String, NodeProto> unwritten = new HashMap<>();
   private final Map<String, Integer> steps = new HashMap<>();
+  private long constantElements;
 
   /** The writer is given a traced node whose numbers must be computed from those of its inputs. */
   GraphValues(GraphDraft draft, ExternalData external, Consumer<NodeProto> writer) {
@@ -130,14 +135,23 @@ final class GraphValues {
     if (constant == null) {
       return tables.containsKey(name) && steps.getOrDefault(name, 0) < MAX_STEPS;
     }
-    return ElementType.find(constant.getDataType()).isPresent()
+    return constantElements < MAX_CONSTANT_ELEMENTS
+        && ElementType.find(constant.getDataType()).isPresent()
         && Tensors.shape(constant).numel() <= TracedTable.MAX_WIDTH;
   }
 
   private TracedTable constant(String name) {
     TensorProto tensor = Objects.requireNonNull(constants.get(name));
+    constantElements += Tensors.shape(tensor).numel();
     return TracedTable.constant(
         ElementType.of(tensor.getDataType()), Tensors.decode(external.resolve(tensor)));
+  }
+
+  /** A constant of one element, and at most one dimension. */
+  Optional<PlainTensor> number(String name) {
+    return Optional.ofNullable(constants.get(name))
+        .filter(tensor -> tensor.getDimsCount() <= 1 && Tensors.shape(tensor).numel() == 1)
+        .map(tensor -> constant(name).values());
   }
 
   /**

@@ -69,6 +69,13 @@ final class Predictors {
     return scores > 1 || given == PostTransform.PROBIT ? given : PostTransform.NONE;
   }
 
+  /** The transform of two scores that were made from one. A softmax is not taken. */
+  static PostTransform binaryTransform(MlAttributes node) {
+    return transform(node, 2) == PostTransform.LOGISTIC
+        ? PostTransform.LOGISTIC
+        : transform(node, 1);
+  }
+
   String transformed(String scores, PostTransform transform) {
     String result =
         draft.cast(
@@ -101,10 +108,17 @@ final class Predictors {
         node.has("intercepts") ? node.reals("intercepts") : new double[labels.count()];
     double[][] weights = rows(node.reals("coefficients"), intercepts.length, "coefficients");
     String x = node.node().getInput(0);
-    PostTransform transform = transform(node, weights.length);
-    if (weights.length == 1 && labels.count() == 2) {
+    boolean oneForTwo = weights.length == 1 && labels.count() == 2;
+    PostTransform transform = oneForTwo ? binaryTransform(node) : transform(node, weights.length);
+    if (oneForTwo) {
       double[][] both = {DoubleStream.of(weights[0]).map(weight -> -weight).toArray(), weights[0]};
-      String scores = values.scores(x, both, new double[] {1 - intercepts[0], intercepts[0]});
+      String scores =
+          values.scores(
+              x,
+              both,
+              new double[] {
+                (transform == PostTransform.LOGISTIC ? 0 : 1) - intercepts[0], intercepts[0]
+              });
       return List.of(
           label(node, labels, draft.columns(scores, 1, 1)), transformed(scores, transform));
     }
@@ -190,9 +204,7 @@ final class Predictors {
       MlAttributes node, ClassLabels labels, Ensemble ensemble, BinaryScores binary) {
     ForestWriter.Sums sums = forest(node, ensemble).write(binary::parts, binary.constants());
     String scores = transformed(reals(sums, 1, 2), binary.transform());
-    if (binary.hasAddends()) {
-      scores = draft.node("Add", scores, reals(sums, 3, 2));
-    }
+
     ClassLabels given =
         binary.usesLabels() || labels.texts() != null ? labels : ClassLabels.of(0, 1);
     return List.of(label(node, given, draft.columns(sums.name(), 0, 1)), scores);

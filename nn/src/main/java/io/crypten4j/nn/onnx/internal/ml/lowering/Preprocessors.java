@@ -186,16 +186,21 @@ final class Preprocessors {
     PlainTensor fills = fills(node);
     double replaced = node.real("replaced_value_float", 0);
     boolean real = fills.dtype() == DType.REAL;
-    String missing =
-        real && Double.isNaN(replaced)
-            ? draft.node("IsNaN", x)
-            : draft.node(
-                "Equal",
-                x,
-                secret(
-                    real
-                        ? PlainTensor.of(replaced)
-                        : PlainTensor.ofLongs(node.integer("replaced_value_int64", 0))));
+    String missing;
+    if (!real) {
+      missing =
+          draft.node(
+              "Equal", x, secret(PlainTensor.ofLongs(node.integer("replaced_value_int64", 0))));
+    } else if (Double.isInfinite(replaced)) {
+      missing =
+          draft.nodeWith(
+              replaced > 0 ? "detect_negative" : "detect_positive", 0, "IsInf", List.of(x));
+    } else {
+      missing =
+          Double.isNaN(replaced)
+              ? draft.node("IsNaN", x)
+              : draft.node("Equal", x, secret(PlainTensor.of(replaced)));
+    }
     return draft.node("Where", missing, draft.node("CastLike", secret(fills), x), x);
   }
 

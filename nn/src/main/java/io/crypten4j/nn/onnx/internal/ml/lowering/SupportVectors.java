@@ -78,7 +78,10 @@ final class SupportVectors {
       MlAttributes.requireLength("prob_b", shifts.length, pairs);
     } else if (classes == 2) {
       slopes = new double[] {1};
-      shifts = new double[] {transform == PostTransform.NONE ? 0 : -1};
+      shifts =
+          new double[] {
+            transform == PostTransform.NONE || transform == PostTransform.LOGISTIC ? 0 : -1
+          };
     }
     double[][] weights = Arrays.copyOf(pairWeights(counts, vectors.length), pairs + slopes.length);
     double[] intercepts = Arrays.copyOf(rho, weights.length);
@@ -98,7 +101,7 @@ final class SupportVectors {
               MlOperators.COUPLING, draft.columns(all, pairs, pairs), draft.setting(classes));
     } else if (classes == 2) {
       scores = draft.nodeWith("axis", 1, "Concat", List.of(draft.columns(all, 1, 1), scores));
-      transform = PostTransform.NONE;
+      transform = Predictors.binaryTransform(node);
     }
     return List.of(label, predictors.transformed(scores, transform));
   }

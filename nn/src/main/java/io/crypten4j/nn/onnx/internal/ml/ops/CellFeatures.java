@@ -67,10 +67,7 @@ record CellFeatures(Tensor rows, int bits) {
     if (tests != null) {
       all.add(tests);
     }
-    if (all.stream().map(part -> part.size(0)).distinct().count() != 1) {
-      throw new IllegalArgumentException("the model's inputs have different numbers of rows");
-    }
-    all.add(filled(all.get(0), 1, 1));
+    all.add(Tensor.ofLongs(1).expand(Shape.of(RowBatches.rows(all), 1)));
     return Tensor.cat(1, all);
   }
 

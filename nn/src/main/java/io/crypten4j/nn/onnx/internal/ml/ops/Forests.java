@@ -5,8 +5,6 @@ import io.crypten4j.core.DType;
 import io.crypten4j.core.spi.tensor.Value;
 import io.crypten4j.core.spi.tensor.ops.Branches;
 import io.crypten4j.nn.onnx.internal.call.Call;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.BiFunction;
 
 /**
@@ -17,9 +15,6 @@ import java.util.function.BiFunction;
 public final class Forests {
   /** What a tree adds to a score that it has, where the largest of the trees' scores is wanted. */
   public static final long PRESENT = 1L << 61;
-
-  /** Rows are taken in batches of about this many tests, which bounds the heap. */
-  private static final int TESTS_IN_BATCH = 1 << 23;
 
   private Forests() {}
 
@@ -87,12 +82,9 @@ public final class Forests {
     if (rows == 0) {
       return Tensor.zeros(0, width).to(DType.INT);
     }
-    int most = Math.max(1, TESTS_IN_BATCH / tests.size(0));
-    List<Tensor> batches = new ArrayList<>();
-    for (int start = 0; start < rows; start += most) {
-      Tensor batch = features.rows().narrow(0, start, Math.min(most, rows - start));
-      batches.add(results.apply(tests.matmul(batch.t()), features.bits()).t());
-    }
-    return Tensor.cat(0, batches);
+    return RowBatches.joined(
+        rows,
+        tests.size(0),
+        cut -> results.apply(tests.matmul(cut.apply(features.rows()).t()), features.bits()).t());
   }
 }

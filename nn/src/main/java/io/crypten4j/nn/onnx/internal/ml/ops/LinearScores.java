@@ -9,6 +9,7 @@ import io.crypten4j.nn.onnx.internal.ml.cells.SplitWeights;
 import java.util.List;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Linear functions with {@link SplitWeights}. Input 0 has a row for each digit of each real, for
@@ -28,20 +29,25 @@ final class LinearScores {
     int others = 1 + (tests == null ? 0 : tests.size(1));
     int each = SplitWeights.digitBits().length;
     boolean vectorIsRow = call.inputCount() == 3 && weights.size(0) - others > each;
-    List<Tensor> digits =
+    List<Tensor> sources =
         IntStream.range(2, call.inputCount())
-            .mapToObj(
-                i ->
-                    CellFeatures.matrix(
-                        digits(CellFeatures.matrix(call.input(i), vectorIsRow)), false))
+            .mapToObj(i -> CellFeatures.matrix(call.input(i), vectorIsRow))
             .toList();
-    Tensor terms = CellFeatures.joined(digits, tests);
-    if (terms.size(1) != weights.size(0)) {
+    int columns = sources.stream().mapToInt(source -> source.size(1)).sum();
+    if ((long) columns * each + others != weights.size(0)) {
       throw new IllegalArgumentException(
           "its input has %d columns; expected %d"
-              .formatted((terms.size(1) - others) / each, (weights.size(0) - others) / each));
+              .formatted(columns, (weights.size(0) - others) / each));
     }
-    return sums(terms, weights);
+    return RowBatches.joined(
+        RowBatches.rows(Stream.concat(sources.stream(), Stream.ofNullable(tests)).toList()),
+        weights.size(0) + weights.size(1),
+        cut -> {
+          List<Tensor> digits =
+              sources.stream().map(cut).map(x -> CellFeatures.matrix(digits(x), false)).toList();
+          return sums(
+              CellFeatures.joined(digits, tests == null ? null : cut.apply(tests)), weights);
+        });
   }
 
   /** Input 0 has a matrix for each column of input 1, or one for all. */

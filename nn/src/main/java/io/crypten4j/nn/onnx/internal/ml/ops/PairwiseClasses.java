@@ -10,6 +10,9 @@ final class PairwiseClasses {
   /** The secret form cannot stop early, and so always makes this many passes. */
   private static final int PASSES = 6;
 
+  /** The squares of small probabilities decide the steps. */
+  private static final int SQUARE_BITS = 24;
+
   private PairwiseClasses() {}
 
   /** How many pairs each class wins. The first of a pair wins if its score is above 0. */
@@ -23,6 +26,10 @@ final class PairwiseClasses {
    */
   static Tensor probabilities(Tensor logits, int classes) {
     Tensor wins = square(logits.sigmoid(), classes);
+    if (classes == 2) {
+      return wins.sum(2);
+    }
+    wins = wins.withFractionalBits(SQUARE_BITS);
     Tensor losses = wins.transpose(1, 2);
     Tensor eye = Tensor.eye(classes);
     Tensor diagonal = losses.square().sum(2);
@@ -38,7 +45,7 @@ final class PairwiseClasses {
         Tensor step = gaps(q, next).narrow(1, i, 1);
         Tensor scaled = next.mul(weight).add(step.mul(eye.select(0, i)));
         Tensor total = weight.add(step);
-        next = Tensor.where(total.gt(1e-4), scaled.div(total), next);
+        next = Tensor.where(total.gt(1e-5), scaled.div(total), next);
       }
       p = Tensor.where(done.unsqueeze(1), p, next);
     }

@@ -10,6 +10,9 @@ public enum SvmKernel {
   RBF,
   SIGMOID;
 
+  /** Large coefficients of both signs magnify a kernel's error. */
+  private static final int KERNEL_BITS = 24;
+
   /**
    * Input 2 is a polynomial's degree. For the radial kernel it is the number of last columns whose
    * squares add up to the part of the exponent that is not linear.
@@ -20,11 +23,14 @@ public enum SvmKernel {
     return switch (this) {
       case LINEAR -> x;
       case POLY -> x.pow(size);
-      case SIGMOID -> x.tanh();
+      case SIGMOID -> x.withFractionalBits(KERNEL_BITS).tanh();
       case RBF -> {
         int vectors = x.size(1) - size;
         Tensor squares = x.narrow(1, vectors, size).square().sum(1);
-        yield x.narrow(1, 0, vectors).sub(squares.unsqueeze(1)).exp();
+        yield x.narrow(1, 0, vectors)
+            .sub(squares.unsqueeze(1))
+            .withFractionalBits(KERNEL_BITS)
+            .exp();
       }
     };
   }
