@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -166,16 +167,24 @@ final class InferCommand implements Callable<Integer> {
   }
 
   private void agreeAndInfer(Session mpc, Optional<ResultFolder> folder) {
-    Party owner = theOneWho(mpc, model != null, "--model");
-    Party client = theOneWho(mpc, out != null || !inputs.isEmpty(), "--input and --out");
-    if (AllToAll.revealWho(mpc, flags.publicModel).size() % mpc.parties().size() != 0) {
+    // One exchange, since each costs two rounds for every party.
+    String own =
+        (model != null ? "m" : "")
+            + (out != null || !inputs.isEmpty() ? "i" : "")
+            + (flags.publicModel ? "p" : "");
+    List<String> roles = AllToAll.revealText(mpc, own);
+    Function<String, List<Party>> who =
+        role ->
+            mpc.parties().stream().filter(party -> roles.get(party.rank()).contains(role)).toList();
+    Party owner = theOne(who.apply("m"), "--model");
+    Party client = theOne(who.apply("i"), "--input and --out");
+    if (who.apply("p").size() % mpc.parties().size() != 0) {
       throw new IllegalArgumentException("--public-model counts only if every party gives it");
     }
     infer(owner, client, folder);
   }
 
-  private static Party theOneWho(Session mpc, boolean here, String flags) {
-    List<Party> found = AllToAll.revealWho(mpc, here);
+  private static Party theOne(List<Party> found, String flags) {
     if (found.size() != 1) {
       throw new IllegalArgumentException(
           "exactly one party must give "

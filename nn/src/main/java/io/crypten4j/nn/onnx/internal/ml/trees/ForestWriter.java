@@ -66,7 +66,7 @@ public final class ForestWriter {
     int bits = bits(parts, share, base);
     long sign = aggregate == Ensemble.Aggregate.MIN ? -1 : 1;
     TreeLayout layout = TreeLayout.of(ensemble.trees(), draft);
-    int groups = aggregate.isExtreme() ? PaddedSizes.of(trees) : 1;
+    int groups = aggregate.isExtreme() ? PaddedSizes.ofTrees(trees) : 1;
     long[] leaves = draft.allocate((long) groups * base.length, layout.leafCount());
     layout
         .leaves()

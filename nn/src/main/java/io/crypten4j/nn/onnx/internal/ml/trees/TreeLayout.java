@@ -44,7 +44,7 @@ record TreeLayout(
   }
 
   private static TreeLayout full(List<DecisionTree> trees, int depth, GraphDraft draft) {
-    int count = PaddedSizes.of(trees.size());
+    int count = PaddedSizes.ofTrees(trees.size());
     draft.reserve(Math.scalb((double) count, depth + 1));
     TreeLayout layout =
         new TreeLayout(

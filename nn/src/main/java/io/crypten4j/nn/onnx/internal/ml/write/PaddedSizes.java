@@ -3,6 +3,7 @@ package io.crypten4j.nn.onnx.internal.ml.write;
 /** The sizes that other parties learn in place of a model's own. */
 public final class PaddedSizes {
   private static final int FEW = 8;
+  private static final int MANY_TREES = 64;
 
   private PaddedSizes() {}
 
@@ -18,7 +19,18 @@ public final class PaddedSizes {
     if (size <= FEW) {
       return powerOfTwo(size);
     }
-    long step = Long.highestOneBit(size) / 4;
+    return inSteps(size, Long.highestOneBit(size) / 4);
+  }
+
+  /**
+   * The same up to 64, and then in steps half as long. Each tree is much of the cost, and their
+   * number tells little.
+   */
+  public static int ofTrees(long count) {
+    return count <= MANY_TREES ? of(count) : inSteps(count, Long.highestOneBit(count) / 8);
+  }
+
+  private static int inSteps(long size, long step) {
     return Math.toIntExact((size + step - 1) / step * step);
   }
 }
