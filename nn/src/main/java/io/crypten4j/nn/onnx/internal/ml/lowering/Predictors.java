@@ -81,7 +81,7 @@ final class Predictors {
         draft.cast(
             transform == PostTransform.NONE
                 ? scores
-                : draft.node(MlOperators.TRANSFORM, scores, draft.setting(transform.ordinal())),
+                : draft.node(MlOperators.TRANSFORM, scores, draft.setting(transform)),
             ElementType.FLOAT);
     if (transform == PostTransform.SOFTMAX) {
       values.distributions.add(result);
@@ -149,8 +149,7 @@ final class Predictors {
     PostTransform transform = transform(node, scores);
     if (keepsType && node.tensorType("leaf_weights") == ElementType.DOUBLE.code) {
       return draft.cast(
-          draft.node(
-              MlOperators.TRANSFORM, reals(sums, 0, scores), draft.setting(transform.ordinal())),
+          draft.node(MlOperators.TRANSFORM, reals(sums, 0, scores), draft.setting(transform)),
           ElementType.DOUBLE);
     }
     return transformed(reals(sums, 0, scores), transform);

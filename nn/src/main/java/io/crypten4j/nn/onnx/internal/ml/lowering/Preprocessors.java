@@ -227,8 +227,7 @@ final class Preprocessors {
   private String normalize(RowNorm norm, String x) {
     return norm == RowNorm.L1 && values.distributions.contains(x)
         ? x
-        : draft.cast(
-            draft.node(MlOperators.NORMALIZE, x, draft.setting(norm.ordinal())), ElementType.FLOAT);
+        : draft.cast(draft.node(MlOperators.NORMALIZE, x, draft.setting(norm)), ElementType.FLOAT);
   }
 
   private String vectorize(long[] widths, List<String> inputs) {

@@ -178,7 +178,7 @@ final class SupportVectors {
         draft.node(
             MlOperators.KERNEL,
             values.scores(x, inner, shifts),
-            draft.setting(kernel.ordinal()),
+            draft.setting(kernel),
             draft.setting(size));
     return values.scores(
         kernels,

@@ -37,7 +37,7 @@ record CellFeatures(Tensor rows, int bits) {
     int bits = 2;
     for (int i = 0; i < count; i++) {
       Tensor source = call.input(call.inputCount() - count + i);
-      CellDomain domain = CellDomain.values()[Math.toIntExact(layout[3 * i])];
+      CellDomain domain = List.of(CellDomain.values()).get(Math.toIntExact(layout[3 * i]));
       int width = NodeArguments.shape(layout[3 * i + 1]).numel();
       boolean onGrid = source.isSecret() && source.dtype() == DType.REAL;
       Tensor words =

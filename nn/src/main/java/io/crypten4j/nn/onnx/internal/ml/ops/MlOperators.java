@@ -63,6 +63,12 @@ public final class MlOperators {
     return operator.startsWith(PREFIX);
   }
 
+  /** How a setting names a constant. All parties run one version, and no such graph is stored. */
+  @SuppressWarnings("EnumOrdinal")
+  public static long number(Enum<?> choice) {
+    return choice.ordinal();
+  }
+
   /** A setting that is a size, or a position. */
   static int size(Call call, int position) {
     long size = NodeArguments.integer(call, position);

@@ -98,7 +98,7 @@ public record Ensemble(List<DecisionTree> trees, int scores, int features, Aggre
     Reading reading = new Reading(given, count, count + weights.length, scores, draft);
     double[] members = given.reals("membership_values");
     for (int i = 0, next = 0; i < count; i++) {
-      Mode mode = Mode.values()[index(modes[i], Mode.values().length, "mode")];
+      Mode mode = List.of(Mode.values()).get(index(modes[i], Mode.values().length, "mode"));
       double[] own = {keys[i]};
       if (mode == Mode.BRANCH_MEMBER) {
         int start = next;

@@ -95,6 +95,11 @@ public final class GraphDraft {
     return name;
   }
 
+  /** One of an operator's forms, which the other parties learn. */
+  public String setting(Enum<?> choice) {
+    return setting(MlOperators.number(choice));
+  }
+
   /** Integers that stay with their owner. It takes over the array. */
   public String confidential(long[] values, int... sizes) {
     String name = freshName();
@@ -122,7 +127,7 @@ public final class GraphDraft {
     if (words * HEAP_BYTES_PER_WORD > Runtime.getRuntime().maxMemory()) {
       throw new IllegalArgumentException(
           "once padded, the model needs a heap of over %d MB; raise -Xmx"
-              .formatted((long) words * HEAP_BYTES_PER_WORD >> 20));
+              .formatted(Math.round(words * HEAP_BYTES_PER_WORD / 1e6)));
     }
   }
 

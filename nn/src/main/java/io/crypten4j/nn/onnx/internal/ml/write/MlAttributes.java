@@ -74,7 +74,7 @@ public record MlAttributes(NodeProto node, ExternalData external) {
                 each ->
                     given.hasS()
                         ? each.name().equals(given.getS().toStringUtf8())
-                        : each.ordinal() == given.getI())
+                        : Arrays.asList(all).indexOf(each) == given.getI())
             .findFirst()
             .orElseThrow(
                 () ->

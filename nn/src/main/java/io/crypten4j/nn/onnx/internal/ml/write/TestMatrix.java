@@ -1,6 +1,7 @@
 package io.crypten4j.nn.onnx.internal.ml.write;
 
 import io.crypten4j.nn.onnx.internal.ml.cells.CellDomain;
+import io.crypten4j.nn.onnx.internal.ml.ops.MlOperators;
 import io.crypten4j.nn.onnx.internal.ml.trace.CellCut;
 import io.crypten4j.nn.onnx.internal.ml.trace.CellSource;
 import io.crypten4j.nn.onnx.internal.ml.trace.TracedColumn;
@@ -86,7 +87,9 @@ public final class TestMatrix {
             .flatMapToLong(
                 source ->
                     LongStream.of(
-                        source.domain().ordinal(), source.width(), source.isInput() ? 0 : 1))
+                        MlOperators.number(source.domain()),
+                        source.width(),
+                        source.isInput() ? 0 : 1))
             .toArray();
     List<String> inputs = new ArrayList<>();
     inputs.add(draft.confidential(words, words.length / width, width));
