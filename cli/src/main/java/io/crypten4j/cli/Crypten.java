@@ -44,6 +44,7 @@ public final class Crypten implements Commands.Group {
         PredictCommand.class,
         RegressCommand.class,
         InferCommand.class,
+        GenerateCommand.class,
         InspectCommand.class,
         StatsCommand.class,
         OverlapCommand.class,

@@ -12,6 +12,7 @@ import io.crypten4j.data.spi.Results;
 import io.crypten4j.nn.onnx.OnnxModel;
 import io.crypten4j.nn.onnx.OnnxTexts;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -20,7 +21,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** The files that {@code crypten infer} and {@code crypten query} read and write. */
+/** The files that {@code crypten infer}, {@code generate} and {@code query} read and write. */
 final class InferenceFiles {
   private static final int SUMMARY_VERSION = 1;
 
@@ -40,12 +41,7 @@ final class InferenceFiles {
     return paths;
   }
 
-  /** Reads their values. */
-  static Map<String, PlainTensor> read(List<String> inputs) {
-    return read(inputs, Set.of());
-  }
-
-  /** The same for a model, some of whose inputs may be texts. */
+  /** Reads their values. Some of a model's inputs may be texts. */
   static Map<String, PlainTensor> read(List<String> inputs, OnnxModel model) {
     Set<String> texts =
         model.inputs().stream()
@@ -56,7 +52,7 @@ final class InferenceFiles {
   }
 
   /** The same, given the names of the inputs that are texts. */
-  static Map<String, PlainTensor> read(List<String> inputs, Set<String> texts) {
+  static Map<String, PlainTensor> read(List<String> inputs, Collection<String> texts) {
     Map<String, PlainTensor> values = new LinkedHashMap<>();
     paths(inputs)
         .forEach(
@@ -73,13 +69,7 @@ final class InferenceFiles {
         OutputNames.files(outputs).values().stream().map(folder.path()::resolve).toList());
   }
 
-  /** Returns the name of each output's file. */
-  static Map<String, String> draftOutputs(
-      Results results, Path folder, Map<String, PlainTensor> outputs) {
-    return draftOutputs(results, folder, outputs, List.of());
-  }
-
-  /** The same, given the names of the outputs that are texts. */
+  /** Returns the name of each output's file, given the names of the outputs that are texts. */
   static Map<String, String> draftOutputs(
       Results results, Path folder, Map<String, PlainTensor> outputs, List<String> texts) {
     Map<String, String> files = OutputNames.files(List.copyOf(outputs.keySet()));

@@ -91,7 +91,7 @@ final class QueryCommand implements Runnable {
 
   @SuppressWarnings("try")
   private void ask(Path out) {
-    Map<String, PlainTensor> values = InferenceFiles.read(inputs);
+
     ResultFolder folder =
         ResultFolder.open(out)
             .reading(InferenceFiles.paths(inputs).values())
@@ -100,7 +100,9 @@ final class QueryCommand implements Runnable {
         InferenceClient client = connect();
         Results results = folder.results(OutFolder::note)) {
       InferenceFiles.requireRoom(folder, client.outputs());
-      Map<String, String> files = InferenceFiles.draftOutputs(results, out, client.query(values));
+      Map<String, PlainTensor> values = InferenceFiles.read(inputs, client.textInputs());
+      Map<String, String> files =
+          InferenceFiles.draftOutputs(results, out, client.query(values), client.textOutputs());
       results.commit();
       files.values().forEach(file -> System.out.println("wrote " + out.resolve(file)));
     }

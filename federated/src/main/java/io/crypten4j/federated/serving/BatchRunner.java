@@ -5,7 +5,6 @@ import io.crypten4j.comm.PeerException;
 import io.crypten4j.core.ArithmeticSharedTensor;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.TrafficLimitException;
-import io.crypten4j.core.spi.ClientShares;
 import io.crypten4j.federated.internal.wire.ServingAnswer;
 import io.crypten4j.federated.internal.wire.ServingInput;
 import io.crypten4j.nn.onnx.OnnxModel;
@@ -62,17 +61,10 @@ record BatchRunner(
       ServingInput input = terms.inputs().get(i);
       inputs.put(
           input.getName(),
-          Tensor.of(
-              ClientShares.adoptClamped(
-                  mpc,
-                  query.shares.get(i),
-                  ServingMessages.shape(query.header.getShapes(i)),
-                  ServingMessages.dtype(input.getType()),
-                  input.getFractionalBits(),
-                  input.getLow(),
-                  input.getHigh())));
+          new InputWords(input)
+              .adopt(mpc, query.shares.get(i), ServingMessages.shape(query.header.getShapes(i))));
     }
-    Collection<Tensor> outputs = Tensor.noGrad(() -> model.run(inputs)).values();
+    Collection<Tensor> outputs = Tensor.noGrad(() -> model.coded().run(inputs)).values();
     if (outputs.stream().mapToLong(Tensor::numel).sum() > ServingMessages.MAX_WORDS) {
       throw new IllegalArgumentException(
           "the answer has over " + ServingMessages.MAX_WORDS + " values");

@@ -10,18 +10,24 @@ import io.crypten4j.federated.internal.AttestedChannel;
 import io.crypten4j.federated.internal.CallFailures;
 import io.crypten4j.federated.internal.Policy;
 import io.crypten4j.federated.internal.wire.ServingAnswer;
+import io.crypten4j.federated.internal.wire.ServingCoding;
 import io.crypten4j.federated.internal.wire.ServingEmpty;
 import io.crypten4j.federated.internal.wire.ServingGrpc;
+import io.crypten4j.federated.internal.wire.ServingInput;
 import io.crypten4j.federated.internal.wire.ServingQuery;
 import io.crypten4j.federated.internal.wire.ServingQuota;
+import io.crypten4j.federated.internal.wire.ServingReading;
 import io.crypten4j.federated.internal.wire.ServingShare;
 import io.crypten4j.federated.internal.wire.ServingTicket;
+import io.crypten4j.nn.onnx.OnnxTexts;
+import io.crypten4j.nn.spi.OutputCoding;
 import io.grpc.StatusRuntimeException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 
 /**
@@ -132,7 +138,21 @@ public final class InferenceClient implements AutoCloseable {
 
   /** The names of the model's outputs, in order. */
   public List<String> outputs() {
-    return List.copyOf(terms.message().getOutputsList());
+    return terms.outputs(
+        ServingReading.SERVING_READING_NUMBERS, ServingReading.SERVING_READING_TEXTS);
+  }
+
+  /** The names of the inputs that are texts, to be given as {@link OnnxTexts#input} makes them. */
+  public List<String> textInputs() {
+    return terms.inputs().stream()
+        .filter(input -> input.getCoding() == ServingCoding.SERVING_CODING_TEXTS)
+        .map(ServingInput::getName)
+        .toList();
+  }
+
+  /** The names of the outputs that are texts, which {@link OnnxTexts#output} reads. */
+  public List<String> textOutputs() {
+    return terms.outputs(ServingReading.SERVING_READING_TEXTS);
   }
 
   /** This client's quota, as the model's owner counts it now. */
@@ -149,7 +169,8 @@ public final class InferenceClient implements AutoCloseable {
    * The model's outputs by name, for inputs by name. The servers learn the inputs' shapes.
    *
    * @throws IllegalArgumentException if the inputs do not fit the model, or a value is not in its
-   *     input's {@linkplain #ranges range}; no share is then sent
+   *     input's {@linkplain #ranges range}; no share is then sent. Also for a row that a classical
+   *     model rejects
    * @throws OverflowException if the model overflows on these inputs
    * @throws QuotaExceededException if the {@link #quota} has too few rows left
    * @throws AskAgainException if a member is away, or a server has no room now
@@ -180,6 +201,9 @@ public final class InferenceClient implements AutoCloseable {
     Map<String, PlainTensor> outputs = new LinkedHashMap<>();
     for (int output = 0; output < terms.message().getOutputsCount(); output++) {
       outputs.put(terms.message().getOutputs(output), join(answers, output));
+    }
+    for (String name : terms.outputs(ServingReading.SERVING_READING_REJECTIONS)) {
+      OutputCoding.requireNoneRejected(Objects.requireNonNull(outputs.remove(name)));
     }
     return outputs;
   }

@@ -3,7 +3,7 @@ package io.crypten4j.federated.serving;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.protobuf.ByteString;
-import io.crypten4j.autograd.Parameter;
+import io.crypten4j.autograd.Tensor;
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.spi.Credential;
 import io.crypten4j.comm.spi.FileErrors;
@@ -65,8 +65,8 @@ record Ownership(OnnxModel model, ServingOffer offer, Meter meter) {
     }
     // Weights may lie in other files.
     ByteBuffer word = ByteBuffer.allocate(Double.BYTES);
-    for (Parameter weights : model.namedParameters().values()) {
-      for (double weight : weights.get().plain().toDoubles()) {
+    for (Tensor weights : model.state().values()) {
+      for (double weight : weights.plain().toDoubles()) {
         digest.update(word.putDouble(0, weight).array());
       }
     }

@@ -175,11 +175,13 @@ final class QueryService extends ServingGrpc.ServingImplBase {
             .map(in -> ServingShape.newBuilder().addAllSizes(in.getShape().getSizesList()).build())
             .toList();
     terms.check(shapes);
-    for (ServingShare share : request.getInputsList()) {
-      if (share.getWords().size() != ServingMessages.shape(share.getShape()).numel() * Long.BYTES) {
+    for (int i = 0; i < shapes.size(); i++) {
+      ServingShare share = request.getInputs(i);
+      int each = new InputWords(terms.inputs().get(i)).perElement() * Long.BYTES;
+      if (share.getWords().size() != ServingMessages.shape(share.getShape()).numel() * each) {
         throw new IllegalArgumentException(
-            "a share of the shape %s has %d bytes; expected 8 for each element"
-                .formatted(share.getShape().getSizesList(), share.getWords().size()));
+            "a share of the shape %s has %d bytes; expected %d for each element"
+                .formatted(share.getShape().getSizesList(), share.getWords().size(), each));
       }
     }
     return new Query(

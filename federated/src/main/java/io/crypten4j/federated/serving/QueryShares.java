@@ -1,9 +1,7 @@
 package io.crypten4j.federated.serving;
 
 import com.google.protobuf.ByteString;
-import io.crypten4j.core.DType;
 import io.crypten4j.core.PlainTensor;
-import io.crypten4j.core.spi.tensor.Encoding;
 import io.crypten4j.core.spi.tensor.Form;
 import io.crypten4j.federated.internal.WordShares;
 import io.crypten4j.federated.internal.wire.ServingInput;
@@ -32,7 +30,7 @@ final class QueryShares {
             .limit(servers)
             .toList();
     for (int i = 0; i < ordered.size(); i++) {
-      long[] words = encode(terms.inputs().get(i), ordered.get(i));
+      long[] words = new InputWords(terms.inputs().get(i)).encode(ordered.get(i));
       List<ByteString> shares = WordShares.split(words, servers);
       ServingShape shape = ServingMessages.shape(ordered.get(i).shape());
       for (int rank = 0; rank < servers; rank++) {
@@ -56,38 +54,6 @@ final class QueryShares {
         names.stream().map(name -> Objects.requireNonNull(inputs.get(name))).toList();
     terms.check(ordered.stream().map(values -> ServingMessages.shape(values.shape())).toList());
     return ordered;
-  }
-
-  private static long[] encode(ServingInput input, PlainTensor tensor) {
-    DType dtype = ServingMessages.dtype(input.getType());
-    if (tensor.dtype() == DType.REAL && dtype != DType.REAL) {
-      throw new IllegalArgumentException(
-          "the input '" + input.getName() + "' is REAL, but the model takes " + dtype);
-    }
-    InputRange range = Terms.range(input);
-    double[] values = tensor.toDoubles();
-    int scale = input.getFractionalBits();
-    long[] words = new long[values.length];
-    for (int i = 0; i < words.length; i++) {
-      if (!admits(range, dtype, values[i])) {
-        throw new IllegalArgumentException(
-            "the input '%s' is %s at index %s; the service takes values from %s to %s"
-                .formatted(
-                    input.getName(),
-                    Double.isFinite(values[i]) ? "out of range" : "not finite",
-                    Encoding.index(tensor.shape(), i),
-                    range.low(),
-                    range.high()));
-      }
-      words[i] = (long) Math.rint(Math.scalb(values[i], scale));
-    }
-    return words;
-  }
-
-  /** An end such as 0.1 is a little larger in a file of float32, and still means that end. */
-  private static boolean admits(InputRange range, DType dtype, double value) {
-    return (value >= range.low() && value <= range.high())
-        || (dtype == DType.REAL && (value == (float) range.low() || value == (float) range.high()));
   }
 
   /** The tensor that all servers' shares add up to. */

@@ -5,8 +5,12 @@ import com.google.protobuf.Parser;
 import io.crypten4j.comm.PeerException;
 import io.crypten4j.core.DType;
 import io.crypten4j.core.Shape;
+import io.crypten4j.federated.internal.wire.ServingCoding;
+import io.crypten4j.federated.internal.wire.ServingReading;
 import io.crypten4j.federated.internal.wire.ServingShape;
 import io.crypten4j.federated.internal.wire.ServingType;
+import io.crypten4j.nn.spi.InputCoding;
+import io.crypten4j.nn.spi.OutputCoding;
 import java.util.Arrays;
 
 /** Between the service's messages and the library's types. */
@@ -15,6 +19,8 @@ final class ServingMessages {
   static final int MAX_WORDS = 1 << 23;
 
   static final int ID_BYTES = 16;
+
+  private static final String CODING = "SERVING_CODING_";
 
   private ServingMessages() {}
 
@@ -48,6 +54,21 @@ final class ServingMessages {
       case SERVING_TYPE_REAL -> DType.REAL;
       default -> throw new IllegalArgumentException("a tensor has an unknown type");
     };
+  }
+
+  static ServingCoding coding(InputCoding coding) {
+    return ServingCoding.valueOf(CODING + coding.name());
+  }
+
+  static InputCoding coding(ServingCoding coding) {
+    if (coding == ServingCoding.UNRECOGNIZED) {
+      throw new IllegalArgumentException("an input has an unknown coding");
+    }
+    return InputCoding.valueOf(coding.name().substring(CODING.length()));
+  }
+
+  static ServingReading reading(OutputCoding coding) {
+    return ServingReading.valueOf("SERVING_READING_" + coding.name());
   }
 
   static <T> T parse(Parser<T> parser, byte[] bytes, String sender) {

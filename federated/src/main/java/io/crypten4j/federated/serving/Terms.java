@@ -4,20 +4,25 @@ import com.google.protobuf.ByteString;
 import io.crypten4j.comm.PeerException;
 import io.crypten4j.comm.spi.Sha256;
 import io.crypten4j.core.DType;
+import io.crypten4j.core.Shape;
 import io.crypten4j.core.spi.ClientShares;
 import io.crypten4j.federated.internal.wire.ServingInput;
+import io.crypten4j.federated.internal.wire.ServingReading;
 import io.crypten4j.federated.internal.wire.ServingShape;
 import io.crypten4j.federated.internal.wire.ServingTerms;
 import io.crypten4j.nn.onnx.OnnxModel;
+import io.crypten4j.nn.spi.InputCoding;
 import io.crypten4j.nn.spi.OnnxOutline;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 
 /** All that is public about a service. Its hash is the job that the servers attest. */
 record Terms(ByteString bytes, ServingTerms message) {
   private static final int VERSION = 2;
   private static final int MAX_RANK = 16;
+  private static final InputRange ANY = new InputRange(-Double.MAX_VALUE, Double.MAX_VALUE);
 
   static Terms parse(byte[] bytes, String sender) {
     ServingTerms message = ServingMessages.parse(ServingTerms.parser(), bytes, sender);
@@ -40,7 +45,15 @@ record Terms(ByteString bytes, ServingTerms message) {
     }
     int bits = options.settings().fractionalBits();
     List<ServingInput> inputs =
-        model.inputs().stream().map(in -> declare(in, served, bits)).toList();
+        model.inputs().stream()
+            .map(
+                in ->
+                    declare(
+                        in,
+                        Objects.requireNonNull(model.coded().inputs().get(in.name())),
+                        served,
+                        bits))
+            .toList();
     // Only what the servers are sent anyway: a hash of more would let guesses be tested.
     byte[] graph = OnnxOutline.bytesOf(served.file());
     ServingTerms message =
@@ -52,7 +65,9 @@ record Terms(ByteString bytes, ServingTerms message) {
             .setArchitecture(ByteString.copyFrom(Sha256.of(graph)))
             .setFractionalBits(bits)
             .addAllInputs(inputs)
-            .addAllOutputs(model.outputs())
+            .addAllOutputs(model.coded().outputs().keySet())
+            .addAllReadings(
+                model.coded().outputs().values().stream().map(ServingMessages::reading).toList())
             .setMaxValues(served.maxValues())
             .setMaxSize(served.maxSize())
             .setQuotaRows(served.quota())
@@ -60,7 +75,8 @@ record Terms(ByteString bytes, ServingTerms message) {
     return new Terms(message.toByteString(), message);
   }
 
-  private static ServingInput declare(OnnxModel.Input input, ServedModel served, int bits) {
+  private static ServingInput declare(
+      OnnxModel.Input input, InputCoding coding, ServedModel served, int bits) {
     String what = "the input '" + input.name() + "'";
     if (input.isSetting()) {
       throw new IllegalArgumentException(
@@ -70,6 +86,17 @@ record Terms(ByteString bytes, ServingTerms message) {
         input.dtype() == DType.BOOL
             ? new InputRange(0, 1)
             : served.ranges().getOrDefault(input.name(), served.range());
+    ServingInput.Builder declared =
+        ServingInput.newBuilder()
+            .setName(input.name())
+            .setType(ServingMessages.type(input.dtype()))
+            .addAllSizes(input.sizes())
+            .setCoding(ServingMessages.coding(coding));
+    if (coding != InputCoding.NUMBERS && coding.shape(Shape.of()).numel() == 1) {
+      // It is only compared, and so cannot overflow.
+      InputRange taken = range == null || coding == InputCoding.TEXTS ? ANY : range;
+      return declared.setRangeLow(taken.low()).setRangeHigh(taken.high()).build();
+    }
     if (range == null) {
       throw new IllegalArgumentException(what + " needs a range");
     }
@@ -87,10 +114,7 @@ record Terms(ByteString bytes, ServingTerms message) {
     if (low > high) {
       throw new IllegalArgumentException(what + " can have no value in the range " + range);
     }
-    return ServingInput.newBuilder()
-        .setName(input.name())
-        .setType(ServingMessages.type(input.dtype()))
-        .addAllSizes(input.sizes())
+    return declared
         .setLow(low)
         .setHigh(high)
         .setFractionalBits(scale)
@@ -115,6 +139,14 @@ record Terms(ByteString bytes, ServingTerms message) {
     return message.getInputsList();
   }
 
+  /** The names of the outputs that are read in one of these ways. */
+  List<String> outputs(ServingReading... readings) {
+    return IntStream.range(0, Math.min(message.getOutputsCount(), message.getReadingsCount()))
+        .filter(i -> List.of(readings).contains(message.getReadings(i)))
+        .mapToObj(message::getOutputs)
+        .toList();
+  }
+
   /** Refuses shapes that are not on offer. */
   void check(List<ServingShape> shapes) {
     if (shapes.size() != inputs().size()) {
@@ -125,7 +157,10 @@ record Terms(ByteString bytes, ServingTerms message) {
     for (int i = 0; i < shapes.size(); i++) {
       List<Integer> sizes = shapes.get(i).getSizesList();
       check(inputs().get(i), sizes);
-      values += sizes.stream().mapToDouble(size -> size).reduce(1, (a, b) -> a * b);
+      values +=
+          sizes.stream()
+              .mapToDouble(size -> size)
+              .reduce(new InputWords(inputs().get(i)).perElement(), (a, b) -> a * b);
     }
     if (values > message.getMaxValues()) {
       throw new IllegalArgumentException(

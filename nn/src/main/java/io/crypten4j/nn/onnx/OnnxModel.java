@@ -37,7 +37,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
- * An ONNX model of opset 9 to 23, as a layer. Its weights are parameters, so it can be fine-tuned;
+ * An ONNX model of opset 9 to 27, as a layer. Its weights are parameters, so it can be fine-tuned;
  * for inference, run it under {@link Tensor#noGrad}. Shape arithmetic is done in the clear.
  */
 public final class OnnxModel implements Layer {
@@ -91,6 +91,7 @@ public final class OnnxModel implements Layer {
   private final ModelFile file;
   private final Codings codings;
   private final Map<String, Parameter> parameters = new LinkedHashMap<>();
+  private final Map<String, Parameter> buffers = new LinkedHashMap<>();
   private final Map<String, Tensor> constants = new LinkedHashMap<>();
 
   private OnnxModel(ModelFile file, Function<TensorProto, Tensor> weights) {
@@ -100,6 +101,10 @@ public final class OnnxModel implements Layer {
           Tensors.hasData(tensor) ? Tensor.of(Tensors.decode(tensor)) : weights.apply(tensor);
       if (tensor.getParameter() && value.dtype() == DType.REAL) {
         parameters.put(tensor.getName(), new Parameter(value));
+      } else if (tensor.getBuffer() && value.dtype() == DType.REAL) {
+        Parameter buffer = new Parameter(value);
+        buffer.setFrozen(true);
+        buffers.put(tensor.getName(), buffer);
       } else {
         constants.put(tensor.getName(), value);
       }
@@ -262,6 +267,12 @@ public final class OnnxModel implements Layer {
     return Collections.unmodifiableMap(parameters);
   }
 
+  /** The tables of positional encodings, and the weights that {@link Lora} has frozen. */
+  @Override
+  public Map<String, Parameter> namedBuffers() {
+    return Collections.unmodifiableMap(buffers);
+  }
+
   /** Also shares the secret constants that are no parameters, such as scalars and integers. */
   @Override
   public OnnxModel secret(Party owner) {
@@ -303,6 +314,7 @@ public final class OnnxModel implements Layer {
         }
         tensor
             .clearParameter()
+            .clearBuffer()
             .clearPositive()
             .clearWide()
             .setRawData(
@@ -322,6 +334,7 @@ public final class OnnxModel implements Layer {
   Map<String, Tensor> values() {
     Map<String, Tensor> values = new HashMap<>(constants);
     parameters.forEach((name, parameter) -> values.put(name, parameter.get()));
+    buffers.forEach((name, buffer) -> values.put(name, buffer.get()));
     return values;
   }
 
@@ -359,7 +372,7 @@ public final class OnnxModel implements Layer {
   }
 
   private Tensor value(String name) {
-    Parameter parameter = parameters.get(name);
+    Parameter parameter = parameters.getOrDefault(name, buffers.get(name));
     return parameter != null ? parameter.get() : Objects.requireNonNull(constants.get(name));
   }
 }
