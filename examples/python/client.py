@@ -117,19 +117,40 @@ class Server:
                 raise ServiceError(f"{self.name} is not trusted: its report has another {field}")
 
 
+def order_words(values, single):
+    """Twice each real's place among the floats or the doubles, and 1 for NaN."""
+    sizes = np.abs(values)
+    if single:
+        places = sizes.astype(np.float32).view(np.int32).astype(WORD)
+    else:
+        places = np.clip(sizes.view(WORD) - np.float64(2.0**-127).view(WORD) + 1, 1, 255 << 52) * (sizes != 0)
+    return np.where(np.isnan(values), 1, 2 * np.where(values < 0, -places, places))
+
+
 def encode(declared, values):
     """One input as words. The servers would answer for the nearest end of the range, so it is checked here."""
+    coding = serving.ServingCoding.Name(declared.coding).removeprefix("SERVING_CODING_")
     real = declared.type == serving.SERVING_TYPE_REAL
-    if values.dtype.kind not in ("biuf" if real else "biu"):
+    if values.dtype.kind not in ("U" if coding == "TEXTS" else "biuf" if real else "biu"):
         raise ValueError(f"the input '{declared.name}' cannot be of the type {values.dtype}")
-    values = values.astype(np.float64)
+    if coding == "TEXTS":
+        return np.array([int(sha256(text.encode())[:16], 16) >> 3 for text in values.ravel()], WORD)
+    values = values.astype(np.float64).ravel()
     ends = np.array([declared.range_low, declared.range_high])
-    admitted = (values >= ends[0]) & (values <= ends[1])
-    if real:
-        admitted |= np.isin(values, ends.astype(np.float32))
-    if not admitted.all():
-        raise ValueError(f"the input '{declared.name}' has a value outside {ends[0]} to {ends[1]}")
-    return np.rint(np.ldexp(values.ravel(), declared.fractional_bits)).astype(WORD)
+    admitted = (values >= ends[0]) & (values <= ends[1]) | np.isnan(values) & (coding != "NUMBERS")
+    with np.errstate(over="ignore"):
+        admitted |= real & np.isfinite(values) & np.isin(values, ends.astype(np.float32))
+        if not admitted.all():
+            raise ValueError(f"the input '{declared.name}' has a value outside {ends[0]} to {ends[1]}")
+        if coding == "NUMBERS":
+            return np.rint(np.ldexp(values, declared.fractional_bits)).astype(WORD)
+        single = coding.startswith("FLOAT")
+        words = [order_words(values, single)]
+    if coding.endswith("VALUE"):
+        values = np.nan_to_num(values.astype(np.float32 if single else np.float64)).astype(np.float64)
+        coarse = np.floor(values * 2**16 + 0.5)
+        words += [coarse, np.floor((values - coarse / 2**16) * 2**40 + 0.5)]
+    return np.stack([part.astype(WORD) for part in words], axis=1).ravel()
 
 
 def split(words, count):
@@ -148,6 +169,19 @@ def decode(shares):
     if form.infinity != 0:
         values = np.where(np.abs(high) >= 1 << 55, np.copysign(form.infinity, high), values)
     return values.reshape(shape)
+
+
+def read_outputs(terms, outputs):
+    """The model's outputs by name. Texts are spelt along the last dimension."""
+    named = {}
+    for name, reading, values in zip(terms.outputs, terms.readings, outputs):
+        if reading == serving.SERVING_READING_TEXTS:
+            named[name] = np.char.decode(values.view(f"S{values.shape[-1] * 8}")[..., 0], "utf-8")
+        elif reading != serving.SERVING_READING_REJECTIONS:
+            named[name] = values
+        elif values.any():
+            raise ValueError(f"row {values.argmax()} has a category or a missing value that the model does not take")
+    return named
 
 
 class Client:
@@ -198,7 +232,7 @@ class Client:
             raise
         if sum(answer.valid for answer in answers) % 2**64 == 0:
             raise ValueError("the model overflowed on this query, so it has no answer")
-        return {name: decode([answer.outputs[i] for answer in answers]) for i, name in enumerate(self.terms.outputs)}
+        return read_outputs(self.terms, map(decode, zip(*(answer.outputs for answer in answers))))
 
     @staticmethod
     def collect(server, ticket):

@@ -1,5 +1,6 @@
 package io.crypten4j.federated.serving;
 
+import com.google.protobuf.ByteString;
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Shape;
@@ -23,6 +24,7 @@ import java.util.Random;
 final class Models {
   static final int FLOAT = 1;
   static final int INT64 = 7;
+  static final int STRING = 8;
   static final int BOOL = 9;
   static final int WIDTH = 64;
 
@@ -84,6 +86,27 @@ final class Models {
       graph.addOutputBuilder().setName(words.get(0));
     }
     return write(folder, graph);
+  }
+
+  /** One-hot rows y of the texts x, which must be "a" or "b". */
+  static Path strictEncoder(Path folder) {
+    NodeProto.Builder node =
+        NodeProto.newBuilder()
+            .setDomain("ai.onnx.ml")
+            .setOpType("OneHotEncoder")
+            .addInput("x")
+            .addOutput("y");
+    node.addAttributeBuilder().setName("zeros").setI(0);
+    node.addAttributeBuilder()
+        .setName("cats_strings")
+        .addStrings(ByteString.copyFromUtf8("a"))
+        .addStrings(ByteString.copyFromUtf8("b"));
+    return write(
+        folder,
+        GraphProto.newBuilder()
+            .addInput(input("x", STRING, List.of(-1, 1)))
+            .addNode(node)
+            .addOutput(ValueInfoProto.newBuilder().setName("y")));
   }
 
   private static ValueInfoProto.Builder input(String name, int type, List<Integer> sizes) {

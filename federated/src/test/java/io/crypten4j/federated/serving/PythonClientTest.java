@@ -15,13 +15,17 @@ import io.crypten4j.core.Shape;
 import io.crypten4j.core.io.Npy;
 import io.crypten4j.federated.Attestation;
 import io.crypten4j.federated.ClientCard;
+import io.crypten4j.federated.LoopbackRoster;
 import io.crypten4j.federated.Roster;
+import io.crypten4j.nn.onnx.OnnxModel;
+import io.crypten4j.nn.spi.InputCoding;
 import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
@@ -31,6 +35,9 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Runs {@code examples/python/client.py}. It fails without protoc or the client's libraries, which
@@ -152,6 +159,56 @@ class PythonClientTest {
         folder.resolve("pinned.conf"),
         text.replace(Certificates.encode(roster.server("Helper_1").certificate()), stranger));
     assertFails(ask("pinned.conf", 1, CODE), 3, "not trusted: it has another certificate");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"columns-logistic", "lightgbm"})
+  @SuppressWarnings("try")
+  void asksAClassicalModel(String name) throws Exception {
+    LoopbackRoster local = ClassicalServingTest.roster();
+    Path keys = Files.createDirectory(folder.resolve(name));
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                PYTHON,
+                EXAMPLE.resolve("client.py").toString(),
+                "--roster=" + local.writeTo(keys),
+                "--key=" + keys.resolve("client.key"),
+                CODE,
+                "--out=" + keys));
+    OnnxModel model = OnnxModel.read(ClassicalServingTest.MODELS.resolve(name + "/model.onnx"));
+    model
+        .inputs()
+        .forEach(
+            in ->
+                command.add(
+                    "--input=%2$s=%1$s/inputs/%2$s.npy"
+                        .formatted(ClassicalServingTest.MODELS.resolve(name), in.name())));
+    try (LocalService service = ClassicalServingTest.serve(local, name)) {
+      Outcome answered = run(command);
+      assertThat(answered.status()).as(answered.text()).isZero();
+    }
+    model
+        .outputs()
+        .forEach(
+            output ->
+                ClassicalServingTest.assertExpected(name, output, keys.resolve(output + ".npy")));
+  }
+
+  @ParameterizedTest
+  @EnumSource(mode = EnumSource.Mode.MATCH_ALL, names = ".*ORDER.*")
+  void codesRealsAsTheLibraryDoes(InputCoding coding) throws Exception {
+    PlainTensor reals = PlainTensor.of(0, -0.0, Double.NaN, 0.1, -1e-300, 1e-40, -123_456.789, 9e8);
+    Npy.write(reals, folder.resolve("reals.npy"));
+    String script =
+        """
+        import client, numpy
+        declared = client.serving.ServingInput(type="SERVING_TYPE_REAL", coding="SERVING_CODING_%s", range_low=-1e9, range_high=1e9)
+        print(client.encode(declared, numpy.load("reals.npy")).tolist())
+        """
+            .formatted(coding);
+    assertThat(run(List.of(PYTHON, "-c", script)).text().strip())
+        .isEqualTo(Arrays.toString(coding.encode(reals).toLongs()));
   }
 
   @Test
