@@ -4,6 +4,7 @@ MODEL is a model's name or folder. The graph takes new tokens and each layer's k
 and gives the last token's logits and the extended keys and values.
 """
 
+import ast
 import sys
 
 import torch
@@ -33,16 +34,21 @@ def export(model, file, opset=20):
         past = tensors_of(model(tokens.repeat(1, 2), use_cache=True).past_key_values)
     names = [f"{i // 2}.{'value' if i % 2 else 'key'}" for i in range(len(past))]
     any_size = torch.export.Dim.DYNAMIC
-    torch.onnx.export(
+    program = torch.onnx.export(
         Step(model).eval(),
         (tokens, *past),
-        file,
         input_names=["input_ids", *(f"past.{name}" for name in names)],
         output_names=["logits", *(f"present.{name}" for name in names)],
         dynamic_shapes=({1: any_size}, tuple({2: any_size} for _ in past)),
         opset_version=opset,
         verbose=False,
     )
+    # The exporter only numbers products and their weights. With its module's name, a product can be chosen for LoRA.
+    for node in program.model.graph:
+        if node.op_type in ("Gemm", "MatMul"):
+            modules = ast.literal_eval(node.metadata_props.get("pkg.torch.onnx.name_scopes", "[]"))
+            node.name = "/".join([*modules[-2:-1], node.name])
+    program.save(file)
 
 
 if __name__ == "__main__":

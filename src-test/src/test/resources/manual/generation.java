@@ -3,7 +3,10 @@ import io.crypten4j.nn.onnx.*;
 class Fixture {
   @Test
   void generates() throws Exception {
-    Path file = Path.of("@DECODER");
+    Path file = Path.of("decoder.onnx");
+    try (var export = Fixture.class.getResourceAsStream("/decoders/llama.onnx")) {
+      Files.copy(export, file);
+    }
     long[] prompt = {5, 17, 42, 90, 3};
     jointly(
         mpc -> {

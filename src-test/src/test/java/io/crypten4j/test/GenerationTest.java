@@ -245,6 +245,26 @@ class GenerationTest {
   }
 
   @Test
+  void aSecretScaleOnTheKeysDoesNotOpenThemAgain() {
+    Path file =
+        cached(
+                Tensor.eye(40).roll(1, 1),
+                "turned Transpose present perm=0,2,1",
+                "keys Mul turned scale",
+                "scores MatMul rows keys",
+                "last Gather scores end axis=2",
+                "logits Mul rows last")
+            .real("scale", -0.37)
+            .integer("end", -1)
+            .write(folder);
+    Text text = generate(PAIR, file, new long[] {5}, GenerationOptions.tokens(6));
+    // The one logit that is not zero is negative.
+    assertThat(text.tokens()).containsOnly(0);
+    assertThat(text.costs().get(4).bytes() - text.costs().get(3).bytes())
+        .isLessThan(40 * 2 * Long.BYTES);
+  }
+
+  @Test
   void aNormWithoutAGainRunsAsUsual() {
     OnnxGraph graph =
         cached(

@@ -81,6 +81,7 @@ final class DecodingRun implements Interceptor {
         .or(() -> lookUp(run))
         .or(() -> move(run))
         .or(() -> putOff(run))
+        .or(() -> putOffSecretScale(run))
         .or(() -> matmul(run))
         .or(() -> attention(run))
         .or(() -> shallow ? ShallowNodes.run(run) : Optional.empty())
@@ -172,10 +173,28 @@ final class DecodingRun implements Interceptor {
     }
   }
 
+  /** An unusual scale of attention is secret. */
+  private Optional<List<Tensor>> putOffSecretScale(NodeRun run) {
+    if (!run.operator().equals("Mul")
+        || !run.has(1)
+        || !cache.holds(run.name(0))
+        || pending.secretFactor(run.name(0)).isPresent()
+        || !run.isFinite(0)
+        || run.raw(1).numel() != 1
+        || !fits(run.raw(1), run.raw(0))) {
+      return Optional.empty();
+    }
+    pending.setSecretFactor(run.node().getOutput(0), run.settled(1).reshape());
+    return passedOn(run, 0, 1, List.of(run.raw(0)));
+  }
+
   private Optional<List<Tensor>> passedOn(
       NodeRun run, int input, double factor, List<Tensor> results) {
     for (String output : run.node().getOutputList()) {
       pending.setFactor(output, factor * run.factor(input));
+      pending
+          .secretFactor(run.name(input))
+          .ifPresent(secret -> pending.setSecretFactor(output, secret));
       cache.follow(run.name(input), output);
     }
     return Optional.of(results);
@@ -201,7 +220,11 @@ final class DecodingRun implements Interceptor {
       return Optional.empty();
     }
     pending.setFactor(run.node().getOutput(0), factor);
-    return run.giving(ShallowNodes.matmul(run.rounded(0), run.rounded(1)));
+    Tensor left = run.rounded(0);
+    for (int side = 0; side < 2; side++) {
+      left = pending.secretFactor(run.name(side)).map(left::mul).orElse(left);
+    }
+    return run.giving(ShallowNodes.matmul(left, run.rounded(1)));
   }
 
   private Optional<List<Tensor>> attention(NodeRun run) {

@@ -6,15 +6,19 @@ import io.crypten4j.core.spi.tensor.ops.Unrounded;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 
 /**
- * The work that a step has put off: roundings, and public factors, which then meet in the scores
- * and never touch the cache.
+ * The work that a step has put off: roundings, and factors, which then meet in the scores and never
+ * touch the cache.
  */
 final class Pending {
   private static final double MOST_FACTOR = 0x1p8;
 
   private final Map<String, Double> factors = new HashMap<>();
+
+  /** Single numbers, and only for the cache. */
+  private final Map<String, Tensor> secretFactors = new HashMap<>();
 
   static boolean canWait(double factor) {
     return factor >= 1 / MOST_FACTOR && factor <= MOST_FACTOR;
@@ -27,6 +31,14 @@ final class Pending {
 
   void setFactor(String name, double factor) {
     factors.put(name, factor);
+  }
+
+  Optional<Tensor> secretFactor(String name) {
+    return Optional.ofNullable(secretFactors.get(name));
+  }
+
+  void setSecretFactor(String name, Tensor factor) {
+    secretFactors.put(name, factor);
   }
 
   /** Rounds a value in the scope, and leaves it its factor. */
@@ -45,7 +57,9 @@ final class Pending {
 
   Tensor scaled(String name, Tensor x) {
     Double factor = factors.remove(name);
-    return factor == null || factor == 1 ? x : rounded(x).mul(factor);
+    Tensor secret = secretFactors.remove(name);
+    Tensor scaled = factor == null || factor == 1 ? x : rounded(x).mul(factor);
+    return secret == null ? scaled : scaled.mul(secret);
   }
 
   /** Does all that is due to a value in the scope. */
