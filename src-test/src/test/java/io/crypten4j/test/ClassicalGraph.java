@@ -5,9 +5,11 @@ import ai.onnxruntime.OrtEnvironment;
 import ai.onnxruntime.OrtException;
 import ai.onnxruntime.OrtSession;
 import com.google.protobuf.ByteString;
+import io.crypten4j.core.DType;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.nn.onnx.OnnxModel;
 import io.crypten4j.nn.onnx.internal.graph.ElementType;
+import io.crypten4j.nn.onnx.internal.graph.Tensors;
 import io.crypten4j.nn.onnx.internal.wire.AttributeProto;
 import io.crypten4j.nn.onnx.internal.wire.GraphProto;
 import io.crypten4j.nn.onnx.internal.wire.ModelProto;
@@ -28,6 +30,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.function.DoubleSupplier;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -71,6 +74,58 @@ final class ClassicalGraph {
         .addInput(input);
     last().addAllOutput(operator.endsWith("Classifier") ? List.of("label", name) : List.of(name));
     return this;
+  }
+
+  /** Makes the input one of texts. */
+  ClassicalGraph ofTexts() {
+    graph.getInputBuilder(0).getTypeBuilder().getTensorTypeBuilder().setElemType(8);
+    return this;
+  }
+
+  /** The name of the last node's result. */
+  String result() {
+    return last().getOutput(0);
+  }
+
+  /** Adds an operator of the standard's own, which reads these values. */
+  ClassicalGraph standard(String operator, String... inputs) {
+    then(operator).last().clearDomain().clearInput().addAllInput(List.of(inputs));
+    return this;
+  }
+
+  /** Adds a constant, and gives its name. */
+  String constant(PlainTensor values) {
+    String name = "constant_" + graph.getInitializerCount();
+    ElementType stored = values.dtype() == DType.REAL ? type : ElementType.INT64;
+    graph.addInitializer(Tensors.encode(name, values, stored.code));
+    return name;
+  }
+
+  /** Starts another chain at some columns of the input. */
+  ClassicalGraph pick(long... columns) {
+    then("ArrayFeatureExtractor")
+        .last()
+        .setInput(0, "x")
+        .addInput(constant(PlainTensor.ofLongs(columns)));
+    return this;
+  }
+
+  /** Puts the last result after an earlier one. */
+  ClassicalGraph after(String earlier) {
+    return standard("Concat", earlier, result()).with("axis", 1);
+  }
+
+  ClassicalGraph imputer(double fill, double replaced) {
+    return then("Imputer")
+        .with("imputed_value_floats", new double[] {fill})
+        .with("replaced_value_float", replaced);
+  }
+
+  /** A linear regressor with the weights 1, 2, 3 and so on. */
+  ClassicalGraph weighted(int columns) {
+    return then("LinearRegressor")
+        .with("coefficients", IntStream.rangeClosed(1, columns).asDoubleStream().toArray())
+        .with("intercepts", new double[] {7});
   }
 
   /** Sets an attribute of the last node. */
@@ -184,6 +239,7 @@ final class ClassicalGraph {
     return ModelProto.newBuilder()
         .setIrVersion(8)
         .setGraph(whole)
+        .addOpsetImport(OperatorSetIdProto.newBuilder().setVersion(17))
         .addOpsetImport(OperatorSetIdProto.newBuilder().setDomain("ai.onnx.ml").setVersion(3))
         .build()
         .toByteArray();

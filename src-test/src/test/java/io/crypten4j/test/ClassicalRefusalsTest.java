@@ -25,6 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -216,5 +217,34 @@ class ClassicalRefusalsTest {
             word -> word == 1 || (word % 2 == 0 && word > order[0] - 512 && word < order[2] + 512));
     assertThat(LongStream.of(clamped.toLongs()))
         .allMatch(word -> Math.abs(word) <= coding.largestWord());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0,1e-8", "-3e-6,2e-5", "0.1,300.3", "-7,-7", "-1e9,1e9"})
+  void theJoinedValueStaysInTheRange(double low, double high) {
+    InputCoding coding = InputCoding.DOUBLE_ORDER_AND_VALUE;
+    long[] honest = coding.encode(PlainTensor.of(low, (low + high) / 2, high)).toLongs();
+    LongStream.Builder words = LongStream.builder();
+    LongStream.of(honest).forEach(words);
+    for (long coarse :
+        new long[] {
+          Long.MIN_VALUE, honest[1], honest[1] + 1, honest[7] - 1, honest[7], Long.MAX_VALUE
+        }) {
+      for (long fine : new long[] {Long.MIN_VALUE, -1 << 23, 0, 1 << 23, Long.MAX_VALUE}) {
+        words.add(0).add(coarse).add(fine);
+      }
+    }
+    PlainTensor given = Tensor.ofLongs(words.build().toArray()).reshape(-1, 3).plain();
+    long[] clamped =
+        ClassicalRuns.DEFAULT
+            .run(mpc -> coding.clamp(Tensor.secret(mpc.party(1), () -> given), low, high).reveal())
+            .get(0)
+            .toLongs();
+    assertThat(clamped).startsWith(honest);
+    for (int at = 0; at < clamped.length; at += 3) {
+      assertThat(
+              Math.scalb((double) clamped[at + 1], -16) + Math.scalb((double) clamped[at + 2], -40))
+          .isBetween(low - 0x1p-41, high + 0x1p-41);
+    }
   }
 }

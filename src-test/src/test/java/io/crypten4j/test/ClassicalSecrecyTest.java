@@ -18,10 +18,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.DoubleSupplier;
+import java.util.function.IntFunction;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * Models of the same padded sizes look the same to the other members, whatever their numbers and
@@ -145,6 +150,83 @@ class ClassicalSecrecyTest {
   void categoriesShowOnlyTheirNumber() {
     assertThat(view(encoder(0, 1, 2, 3, 4), 1, 2))
         .isEqualTo(view(encoder(10, -70, 500, 12, 99), 0, 500));
+  }
+
+  /** One-hot columns of so many categories, and for numbers the other two columns after them. */
+  private static ClassicalGraph encoded(int keys, boolean texts, boolean mustKnow) {
+    ClassicalGraph graph =
+        texts
+            ? new ClassicalGraph(1)
+                .ofTexts()
+                .then("OneHotEncoder")
+                .with(
+                    "cats_strings",
+                    IntStream.range(0, keys).mapToObj(i -> "c" + i).toArray(String[]::new))
+            : new ClassicalGraph(3)
+                .pick(0)
+                .then("OneHotEncoder")
+                .with("cats_int64s", LongStream.range(0, keys).toArray());
+    graph.with("zeros", mustKnow ? 0 : 1).standard("Flatten", graph.result());
+    String encoded = graph.result();
+    return texts ? graph : graph.pick(1, 2).after(encoded);
+  }
+
+  private String outline(ClassicalGraph graph) {
+    return new String(OnnxOutline.bytesOf(graph.write(folder)), ISO_8859_1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "false,false,none",
+    "false,true,none",
+    "true,false,none",
+    "true,true,none",
+    "false,false,Imputer",
+    "false,true,Binarizer"
+  })
+  void fiveCategoriesLookLikeEight(boolean texts, boolean mustKnow, String step) {
+    for (boolean trees : List.of(false, true)) {
+      IntFunction<String> outline =
+          keys -> {
+            ClassicalGraph graph = encoded(keys, texts, mustKnow);
+            if (step.equals("Imputer")) {
+              graph.imputer(1, Double.NaN);
+            } else if (step.equals("Binarizer")) {
+              graph.then(step);
+            }
+            Trees forest = new Trees(3, 2, 1, List.of("LEQ"), () -> 0.5, () -> 1);
+            return outline(
+                trees
+                    ? graph.regressor(forest, 1, new Random(keys))
+                    : graph.weighted(keys + (texts ? 0 : 2)));
+          };
+      assertThat(List.of(outline.apply(5), outline.apply(6), outline.apply(7)))
+          .containsOnly(outline.apply(8));
+      assertThat(outline.apply(16)).isNotEqualTo(outline.apply(8));
+    }
+  }
+
+  @Test
+  void aRadialKernelShowsOnlyThePaddedNumberOfFeatures() throws Exception {
+    IntFunction<ClassicalGraph> svm =
+        features ->
+            new ClassicalGraph(9)
+                .pick(LongStream.range(0, features).toArray())
+                .then("SVMRegressor")
+                .with("kernel_type", "RBF")
+                .with("kernel_params", new double[] {0.1, 0, 0})
+                .with("n_supports", 2)
+                .with("support_vectors", new Random(1).doubles(2L * features).toArray())
+                .with("coefficients", new double[] {1, 2})
+                .with("rho", new double[] {1});
+    assertThat(outline(svm.apply(5)))
+        .isEqualTo(outline(svm.apply(8)))
+        .isNotEqualTo(outline(svm.apply(9)));
+    PlainTensor x = PlainTensor.of(new Random(2).doubles(18).toArray(), Shape.of(2, 9));
+    ClassicalRuns.assertClose(
+        ClassicalRuns.plain(svm.apply(5).read(folder), Map.of("x", x)),
+        svm.apply(5).inOnnxRuntime(x),
+        1e-5);
   }
 
   @Test

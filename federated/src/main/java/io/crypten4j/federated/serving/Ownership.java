@@ -3,22 +3,13 @@ package io.crypten4j.federated.serving;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.protobuf.ByteString;
-import io.crypten4j.autograd.Tensor;
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.spi.Credential;
-import io.crypten4j.comm.spi.FileErrors;
-import io.crypten4j.comm.spi.Sha256;
 import io.crypten4j.federated.internal.quota.QuotaStore;
 import io.crypten4j.federated.internal.wire.ServingOffer;
 import io.crypten4j.nn.onnx.OnnxModel;
-import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.ByteBuffer;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.DigestOutputStream;
 import java.security.GeneralSecurityException;
-import java.security.MessageDigest;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
@@ -33,10 +24,7 @@ record Ownership(OnnxModel model, ServingOffer offer, Meter meter) {
     OnnxModel model = OnnxModel.read(served.file());
     Terms terms = Terms.of(served, model, key.name(), options);
     ServingOffer offer =
-        ServingOffer.newBuilder()
-            .setTerms(terms.bytes())
-            .setModelTag(tag(served.file(), model, key))
-            .build();
+        ServingOffer.newBuilder().setTerms(terms.bytes()).setModelTag(tag(model, key)).build();
     QuotaStore store =
         quotaFile == null ? QuotaStore.inMemory() : QuotaStore.openOrCreate(quotaFile);
     return new Ownership(model, offer, new Meter(terms, store));
@@ -56,25 +44,12 @@ record Ownership(OnnxModel model, ServingOffer offer, Meter meter) {
    * Shows the other servers whether an owner that returns has the same weights. Under a key that
    * they lack, it lets them test no guess.
    */
-  private static ByteString tag(Path file, OnnxModel model, MemberKey key) {
-    MessageDigest digest = Sha256.start();
-    try (OutputStream sink = new DigestOutputStream(OutputStream.nullOutputStream(), digest)) {
-      Files.copy(file, sink);
-    } catch (IOException e) {
-      throw FileErrors.cannot("read the model", file, e);
-    }
-    // Weights may lie in other files.
-    ByteBuffer word = ByteBuffer.allocate(Double.BYTES);
-    for (Tensor weights : model.state().values()) {
-      for (double weight : weights.plain().toDoubles()) {
-        digest.update(word.putDouble(0, weight).array());
-      }
-    }
+  private static ByteString tag(OnnxModel model, MemberKey key) {
     try {
       Mac mac = Mac.getInstance(MAC);
       mac.init(new SecretKeySpec(Credential.of(key).privateKey().getEncoded(), MAC));
       mac.update("crypten4j model tag 1\n".getBytes(UTF_8));
-      return ByteString.copyFrom(mac.doFinal(digest.digest()));
+      return ByteString.copyFrom(mac.doFinal(model.coded().digest()));
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException("every JVM has " + MAC, e);
     }

@@ -4,14 +4,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import com.google.protobuf.ByteString;
 import io.crypten4j.autograd.Tensor;
+import io.crypten4j.comm.MemberKey;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.io.Npy;
 import io.crypten4j.core.io.NpyTexts;
 import io.crypten4j.core.io.Texts;
 import io.crypten4j.federated.LoopbackRoster;
 import io.crypten4j.nn.onnx.OnnxTexts;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,6 +52,24 @@ class ClassicalServingTest {
       assertThat(Npy.read(file).toDoubles())
           .containsExactly(Npy.read(expected).toDoubles(), within(1e-3));
     }
+  }
+
+  @Test
+  void anOwnerIsKnownByIntegersAndScalesInOtherFiles(@TempDir Path folder) throws IOException {
+    MemberKey key = roster().key("owner");
+    Path file = Models.withExternalConstants(folder);
+    ServedModel served = ServedModel.of(file).withRange(new InputRange(0, 1));
+    List<ByteString> tags = new ArrayList<>();
+    for (double[] numbers : new double[][] {{3, 0.5}, {3, 0.5}, {4, 0.5}, {3, 0.75}}) {
+      ByteBuffer data =
+          ByteBuffer.allocate(2 * Long.BYTES + Float.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+      Files.write(
+          file.resolveSibling("data"),
+          data.putLong(2).putLong((long) numbers[0]).putFloat((float) numbers[1]).array());
+      tags.add(Ownership.of(served, key, ServerOptions.forJob("job"), null).offer().getModelTag());
+    }
+    assertThat(tags.get(0)).isEqualTo(tags.get(1));
+    assertThat(tags.subList(1, 4)).doesNotHaveDuplicates();
   }
 
   /** The rows have texts, missing cells and values on thresholds. Trees alone need no range. */

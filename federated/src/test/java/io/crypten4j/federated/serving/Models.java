@@ -12,6 +12,7 @@ import io.crypten4j.nn.onnx.internal.wire.GraphProto;
 import io.crypten4j.nn.onnx.internal.wire.ModelProto;
 import io.crypten4j.nn.onnx.internal.wire.NodeProto;
 import io.crypten4j.nn.onnx.internal.wire.OperatorSetIdProto;
+import io.crypten4j.nn.onnx.internal.wire.TensorProto;
 import io.crypten4j.nn.onnx.internal.wire.ValueInfoProto;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -107,6 +108,33 @@ final class Models {
             .addInput(input("x", STRING, List.of(-1, 1)))
             .addNode(node)
             .addOutput(ValueInfoProto.newBuilder().setName("y")));
+  }
+
+  /**
+   * Two integers x times two others, and then a scale. Those three numbers lie in the file "data".
+   */
+  static Path withExternalConstants(Path folder) {
+    GraphProto.Builder graph = GraphProto.newBuilder().addInput(input("x", INT64, List.of(-1, 2)));
+    external(graph.addInitializerBuilder().setName("weights").setDataType(INT64).addDims(2), 0, 16);
+    external(graph.addInitializerBuilder().setName("scale").setDataType(FLOAT), 16, 4);
+    graph.addNodeBuilder().setOpType("Mul").addInput("x").addInput("weights").addOutput("whole");
+    graph
+        .addNodeBuilder()
+        .setOpType("Cast")
+        .addInput("whole")
+        .addOutput("real")
+        .addAttributeBuilder()
+        .setName("to")
+        .setI(FLOAT);
+    graph.addNodeBuilder().setOpType("Mul").addInput("real").addInput("scale").addOutput("y");
+    return write(folder, graph.addOutput(ValueInfoProto.newBuilder().setName("y")));
+  }
+
+  private static void external(TensorProto.Builder tensor, int offset, int length) {
+    tensor.setDataLocation(1);
+    tensor.addExternalDataBuilder().setKey("location").setValue("data");
+    tensor.addExternalDataBuilder().setKey("offset").setValue(String.valueOf(offset));
+    tensor.addExternalDataBuilder().setKey("length").setValue(String.valueOf(length));
   }
 
   private static ValueInfoProto.Builder input(String name, int type, List<Integer> sizes) {

@@ -8,6 +8,7 @@ import io.crypten4j.core.spi.tensor.ops.Branches;
 import io.crypten4j.nn.onnx.internal.graph.Graphs;
 import io.crypten4j.nn.onnx.internal.graph.Signatures;
 import io.crypten4j.nn.onnx.internal.model.ModelFile;
+import io.crypten4j.nn.onnx.internal.model.Outline;
 import io.crypten4j.nn.onnx.internal.wire.ValueCoding;
 import io.crypten4j.nn.onnx.internal.wire.ValueInfoProto;
 import io.crypten4j.nn.spi.CodedModel;
@@ -22,9 +23,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Runs a graph on inputs as it declares them, or as their owner has coded them. */
 final class Codings implements CodedModel {
+  private final ModelFile file;
+  private final Supplier<Map<String, Tensor>> constants;
   private final List<ValueInfoProto> declared;
   private final Map<String, InputCoding> inputs = new LinkedHashMap<>();
   private final Map<String, OutputCoding> outputs = new LinkedHashMap<>();
@@ -32,7 +36,12 @@ final class Codings implements CodedModel {
   private final Function<Map<String, Tensor>, List<Tensor>> graph;
 
   /** The function takes checked inputs, and gives all the graph's outputs. */
-  Codings(ModelFile file, Function<Map<String, Tensor>, List<Tensor>> graph) {
+  Codings(
+      ModelFile file,
+      Supplier<Map<String, Tensor>> constants,
+      Function<Map<String, Tensor>, List<Tensor>> graph) {
+    this.file = file;
+    this.constants = constants;
     this.declared = file.inputs();
     this.results = Graphs.outputs(file.architecture().getGraph());
     this.graph = graph;
@@ -90,7 +99,33 @@ final class Codings implements CodedModel {
     Map<String, Tensor> checked = Signatures.check(declared, standIns);
     checked.replaceAll(
         (name, values) -> of(name).isOrdered() ? Objects.requireNonNull(coded.get(name)) : values);
-    return named(checked);
+    Map<String, Tensor> all = named(checked);
+    for (String name : outputs(OutputCoding.REJECTIONS)) {
+      Tensor rejected = Objects.requireNonNull(all.get(name));
+      all.replaceAll((key, output) -> key.equals(name) ? output : withheld(output, rejected));
+    }
+    return all;
+  }
+
+  /** A client that cheats would read the model where its owner allows no query. */
+  private static Tensor withheld(Tensor output, Tensor rejected) {
+    int[] sizes = new int[output.dim()];
+    Arrays.fill(sizes, 1);
+    Tensor mask;
+    if (output.dim() > 0 && output.size(0) == rejected.numel()) {
+      sizes[0] = rejected.numel();
+      mask = rejected;
+    } else {
+      mask = rejected.to(DType.INT).sum().gt(0);
+    }
+    return Tensor.where(mask.reshape(sizes), Tensor.full(Shape.of(), 0).to(output.dtype()), output);
+  }
+
+  @Override
+  public byte[] digest() {
+    Map<String, Tensor> values = constants.get();
+    return ModelDigest.of(
+        new Outline(file), name -> Objects.requireNonNull(values.get(name)).plain());
   }
 
   /** Reals in the shape that some words code. */

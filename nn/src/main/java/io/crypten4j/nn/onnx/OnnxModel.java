@@ -113,6 +113,7 @@ public final class OnnxModel implements Layer {
     this.codings =
         new Codings(
             file,
+            this::values,
             inputs -> {
               Map<String, Tensor> values = values();
               values.putAll(inputs);

@@ -12,8 +12,14 @@ public interface CodedModel {
   Map<String, OutputCoding> outputs();
 
   /**
-   * Takes inputs as {@link InputCoding#encode} gives them. A rejected row raises no alarm, and
-   * spoils no other.
+   * Takes inputs as {@link InputCoding#encode} gives them. A rejected row raises no alarm, and its
+   * outputs are zeros. So is all of an output that has no row for each of the inputs'.
    */
   Map<String, Tensor> run(Map<String, Tensor> inputs);
+
+  /**
+   * The SHA-256 of the outline and of every secret constant, at the model's owner. It lets anyone
+   * test a guess of the weights, so keep it there.
+   */
+  byte[] digest();
 }

@@ -99,10 +99,7 @@ public enum InputCoding {
             List.of(
                 order.clampUntrusted(-outwards(-domain.word(low)), outwards(domain.word(high)))));
     if (withValues) {
-      double half = Math.scalb(0.5, CellWords.FINE_BITS - CellWords.COARSE_BITS);
-      parts.add(
-          words.narrow(-1, 1, 1).clampUntrusted(Math.floor(coarse(low)), Math.ceil(coarse(high))));
-      parts.add(words.narrow(-1, 2, 1).clampUntrusted(-half, half));
+      parts.addAll(CellWords.clampedValues(words, domain, low, high));
     }
     Tensor ofNaN = Tensor.of(encode(PlainTensor.scalar(Double.NaN)));
     return Tensor.where(missing, ofNaN, Tensor.cat(-1, parts));
@@ -111,10 +108,5 @@ public enum InputCoding {
   /** A double that is not below the word, and is even too. */
   private static double outwards(long word) {
     return (long) (double) word >= word ? (double) word : Math.nextUp((double) word);
-  }
-
-  private static double coarse(double bound) {
-    double limit = Math.scalb(1.0, CellWords.RANGE_BITS);
-    return Math.scalb(Math.max(-limit, Math.min(limit, bound)), CellWords.COARSE_BITS);
   }
 }

@@ -80,7 +80,7 @@ final class Encoders {
             ? given
             : Objects.requireNonNull(TracedArithmetic.cast(given, step.takes()));
     if (step.rejects() != null && !x.isConstant()) {
-      values.rejections.add(values.linear.integers(rejecting(step.rejects(), x).apply(x)));
+      values.rejections.add(values.linear.total(rejecting(step.rejects(), x).apply(x)));
     }
     return step.encoder().apply(x);
   }
@@ -127,7 +127,9 @@ final class Encoders {
           draft.nodeWith(
               "axis", 0, "Concat", List.of(shape, draft.setting(step.encoder().rules().size())));
     }
-    return draft.node("Reshape", values.written(step.encoder().apply(x)), shape);
+    TracedTable encoded = step.encoder().apply(x);
+    values.rejections.addMissing(encoded);
+    return draft.node("Reshape", values.written(encoded), shape);
   }
 
   private static StepEncoder rejecting(Rule rule, TracedTable x) {

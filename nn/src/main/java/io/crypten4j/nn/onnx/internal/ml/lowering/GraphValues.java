@@ -8,13 +8,13 @@ import io.crypten4j.nn.onnx.internal.graph.ExternalData;
 import io.crypten4j.nn.onnx.internal.graph.Signatures;
 import io.crypten4j.nn.onnx.internal.graph.Tensors;
 import io.crypten4j.nn.onnx.internal.ml.cells.CellDomain;
+import io.crypten4j.nn.onnx.internal.ml.cells.PaddedSizes;
 import io.crypten4j.nn.onnx.internal.ml.trace.CellReads;
 import io.crypten4j.nn.onnx.internal.ml.trace.CellSource;
 import io.crypten4j.nn.onnx.internal.ml.trace.TracedArithmetic;
 import io.crypten4j.nn.onnx.internal.ml.trace.TracedTable;
 import io.crypten4j.nn.onnx.internal.ml.write.GraphDraft;
 import io.crypten4j.nn.onnx.internal.ml.write.LinearWriter;
-import io.crypten4j.nn.onnx.internal.ml.write.PaddedSizes;
 import io.crypten4j.nn.onnx.internal.wire.NodeProto;
 import io.crypten4j.nn.onnx.internal.wire.TensorProto;
 import io.crypten4j.nn.onnx.internal.wire.ValueInfoProto;
@@ -54,7 +54,11 @@ final class GraphValues {
   private final Map<String, TracedTable> tables = new HashMap<>();
   private final Map<String, NodeProto> unwritten = new HashMap<>();
   private final Map<String, Integer> steps = new HashMap<>();
+  private final Set<String> needed = new HashSet<>();
   private long constantElements;
+
+  /** Whether a traced node is being written, whose own table tells where a NaN ends up. */
+  private boolean followsMissing;
 
   /** The writer is given a traced node whose numbers must be computed from those of its inputs. */
   GraphValues(GraphDraft draft, ExternalData external, Consumer<NodeProto> writer) {
@@ -220,33 +224,61 @@ final class GraphValues {
         intercepts);
   }
 
-  /** Sees to it that the graph computes a value, and returns its name. */
+  /**
+   * Sees to it that the graph computes a value, and returns its name. A row in which it has NaN is
+   * rejected, unless a traced node asks.
+   */
   String numbers(String name) {
     NodeProto node = unwritten.remove(name);
     TracedTable table = tables.get(name);
+    if (table != null && !followsMissing && needed.add(name)) {
+      rejections.addMissing(table);
+    }
     if (inputs.containsKey(name)) {
-      rejections.addInput(draft.valuesOf(name));
-    } else if (node != null && table != null) {
-      CellReads reads = table.reads();
-      if (table.isConstant()) {
-        draft.confidential(name, table.values(), table.type());
-      } else if (reads.valued().isEmpty()
-          || (table.isReal()
-              && table.isLinear()
-              && !(reads.steps().isEmpty() && reads.gaps().isEmpty()))) {
-        draft.define(name, written(table));
-      } else {
-        writer.accept(node);
+      draft.valuesOf(name);
+      if (table == null) {
+        rejections.addInput(name);
       }
+    } else if (node != null && table != null) {
+      write(node, table);
     }
     return name;
   }
 
-  /** Writes a table of steps, or one of reals that is linear, straight from its sources. */
+  /** The numbers are right but where the table has NaN. */
+  private void write(NodeProto node, TracedTable table) {
+    CellReads reads = table.reads();
+    if (table.isConstant()) {
+      draft.confidential(node.getOutput(0), table.values(), table.type());
+    } else if (reads.valued().isEmpty()
+        || (table.isReal()
+            && table.isLinear()
+            && !(reads.steps().isEmpty() && reads.gaps().isEmpty()))) {
+      draft.define(node.getOutput(0), written(table));
+    } else {
+      boolean outer = followsMissing;
+      // An integer cannot pass a NaN on.
+      followsMissing = table.isReal();
+      writer.accept(node);
+      followsMissing = outer;
+    }
+  }
+
+  /** Where a value is NaN. Its numbers cannot tell that, so tests do if it is traced. */
+  String missing(String name) {
+    TracedTable table = tables.get(name);
+    return followsMissing && table != null
+        ? written(TracedArithmetic.isNaN(table))
+        : draft.node("IsNaN", name);
+  }
+
+  /**
+   * Writes a table of steps, or one of reals that is linear, straight from its sources. NaN counts
+   * as 0.
+   */
   String written(TracedTable table) {
     String matrix;
     if (table.isReal()) {
-      rejections.addMissing(table);
       matrix =
           linear.scores(
               table, (column, weight) -> weight.add(column, 1), new double[table.columns().size()]);

@@ -105,7 +105,7 @@ final class Preprocessors {
         : PlainTensor.ofLongs(node.integers("imputed_value_int64s"));
   }
 
-  private static TracedTable imputed(MlAttributes node, TracedTable x) {
+  private static @Nullable TracedTable imputed(MlAttributes node, TracedTable x) {
     PlainTensor given = fills(node);
     if (given.dtype() != x.type().dtype || given.shape().numel() == 0) {
       throw new IllegalArgumentException("it has no values of its input's type");
@@ -124,14 +124,18 @@ final class Preprocessors {
           .reading(new CellReads(Set.of(), Set.of(), Set.of(x.presence())));
     }
     long key = x.isReal() ? TracedColumn.word(replaced) : node.integer("replaced_value_int64", 0);
-    return x.mapped(
-        x.type(),
-        (i, column) -> {
-          TracedColumn isKey =
-              column.stepped(x.isReal(), new long[] {key}, word -> word == key ? 1 : 0);
-          return Objects.requireNonNull(
-              TracedColumn.constant(fill.applyAsLong(i)).where(isKey, column));
-        });
+    List<TracedColumn> filled = new ArrayList<>();
+    for (TracedColumn column : x.columns()) {
+      TracedColumn isKey =
+          column.stepped(x.isReal(), new long[] {key}, word -> word == key ? 1 : 0);
+      TracedColumn chosen =
+          TracedColumn.constant(fill.applyAsLong(filled.size())).where(isKey, column);
+      if (chosen == null) {
+        return null;
+      }
+      filled.add(chosen);
+    }
+    return x.mapped(x.type(), (i, column) -> filled.get(i));
   }
 
   private static long[] widths(MlAttributes node) {
@@ -198,7 +202,7 @@ final class Preprocessors {
     } else {
       missing =
           Double.isNaN(replaced)
-              ? draft.node("IsNaN", x)
+              ? values.missing(x)
               : draft.node("Equal", x, secret(PlainTensor.of(replaced)));
     }
     return draft.node("Where", missing, draft.node("CastLike", secret(fills), x), x);

@@ -1,12 +1,12 @@
 package io.crypten4j.nn.onnx.internal.ml.lowering;
 
 import io.crypten4j.nn.onnx.internal.graph.ElementType;
+import io.crypten4j.nn.onnx.internal.ml.cells.PaddedSizes;
 import io.crypten4j.nn.onnx.internal.ml.ops.MlOperators;
 import io.crypten4j.nn.onnx.internal.ml.ops.PostTransform;
 import io.crypten4j.nn.onnx.internal.ml.ops.SvmKernel;
 import io.crypten4j.nn.onnx.internal.ml.write.GraphDraft;
 import io.crypten4j.nn.onnx.internal.ml.write.MlAttributes;
-import io.crypten4j.nn.onnx.internal.ml.write.PaddedSizes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -148,12 +148,13 @@ final class SupportVectors {
     int count = PaddedSizes.of(vectors.length);
     int features = vectors[0].length;
     boolean radial = kernel == SvmKernel.RBF;
-    long size = radial ? features : kernel == SvmKernel.POLY ? (long) parameters[2] : 0;
+    int squares = radial ? PaddedSizes.of(features) : 0;
+    long size = radial ? squares : kernel == SvmKernel.POLY ? (long) parameters[2] : 0;
     if (kernel == SvmKernel.POLY && (size != parameters[2] || size < 0)) {
       throw new IllegalArgumentException("its kernel's degree is not a whole number");
     }
-    draft.reserve((double) (count + features) * features);
-    double[][] inner = new double[count + (radial ? features : 0)][features];
+    draft.reserve((double) (count + squares) * features);
+    double[][] inner = new double[count + squares][features];
     double[] shifts = new double[inner.length];
     // Distances are taken from the vectors' centre, so that the terms of their squares stay small.
     double[] centre =
@@ -170,7 +171,7 @@ final class SupportVectors {
         shifts[v] -= radial ? gamma * offset * (offset + 2 * centre[f]) : 0;
       }
     }
-    for (int f = 0; count + f < inner.length; f++) {
+    for (int f = 0; radial && f < features; f++) {
       inner[count + f][f] = Math.sqrt(gamma);
       shifts[count + f] = -Math.sqrt(gamma) * centre[f];
     }

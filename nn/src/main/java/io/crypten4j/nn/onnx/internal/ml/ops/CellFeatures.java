@@ -96,6 +96,14 @@ record CellFeatures(Tensor rows, int bits) {
             CellWords.FINE_BITS));
   }
 
+  /** For each cell of such a source, 1 if it is missing. A real that is secret already never is. */
+  static Tensor missing(Tensor source) {
+    if (source.isSecret() && source.dtype() == DType.REAL) {
+      return Tensor.ofLongs(0).reshape(Shape.of()).expand(source.shape());
+    }
+    return Tensor.of(Branches.odd(Value.of(words(source, CellDomain.DOUBLE)))).to(DType.INT);
+  }
+
   /** Keeps the first dimension, and joins the others. A vector is one row, or else one column. */
   static Tensor matrix(Tensor x, boolean vectorIsRow) {
     if (x.dim() < 2) {

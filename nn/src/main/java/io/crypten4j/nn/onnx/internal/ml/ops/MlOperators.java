@@ -20,6 +20,7 @@ public final class MlOperators {
 
   public static final String TESTS = PREFIX + "Tests";
   public static final String VALUES = PREFIX + "Values";
+  public static final String MISSING = PREFIX + "Missing";
   public static final String FULL_TREES = PREFIX + "FullTrees";
   public static final String TREE_PATHS = PREFIX + "TreePaths";
   public static final String EXTREME = PREFIX + "Extreme";
@@ -41,6 +42,7 @@ public final class MlOperators {
   public static void addTo(OperatorTable table) {
     table.add(TESTS, Forests::tests, 1);
     table.add(VALUES, call -> CellFeatures.values(call.input(0)));
+    table.add(MISSING, call -> CellFeatures.missing(call.input(0)));
     table.add(FULL_TREES, Forests::full, 1);
     table.add(TREE_PATHS, Forests::byPaths, 1);
     table.add(EXTREME, Forests::extreme, 1);
@@ -100,7 +102,10 @@ public final class MlOperators {
         .narrow(1, start, count);
   }
 
-  /** For each row, whether any input has a one in it. An input with other rows counts for all. */
+  /**
+   * For each row, whether any input counts something in it. An input with other rows counts for
+   * all.
+   */
   private static Tensor rejected(Call call) {
     List<Tensor> parts =
         call.inputs().stream().map(x -> CellFeatures.matrix(x, false).sum(1)).toList();

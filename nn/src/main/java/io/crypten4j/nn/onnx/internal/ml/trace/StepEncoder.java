@@ -16,6 +16,9 @@ import java.util.function.LongUnaryOperator;
  */
 public record StepEncoder(
     boolean realKeys, ElementType type, List<Rule> rules, boolean addsAxis, int keys) {
+  /** Every rule is tried at every cut of its column. */
+  private static final long MAX_TRIALS = 1 << 27;
+
   /** A function of words that is constant between its keys. */
   public record Rule(long[] keys, LongUnaryOperator function) {
     /** A table's value, or the default. */
@@ -38,6 +41,11 @@ public record StepEncoder(
     if ((long) x.columns().size() * Math.max(keys, rules.size()) > TracedTable.MAX_WIDTH) {
       throw new IllegalArgumentException(
           "its columns have more than " + TracedTable.MAX_WIDTH + " keys in all");
+    }
+    if (x.columns().stream().mapToLong(column -> column.cuts().size()).sum() * rules.size()
+        > MAX_TRIALS) {
+      throw new IllegalArgumentException(
+          "its keys and those of the encoders before it make more than " + MAX_TRIALS + " pairs");
     }
     List<TracedColumn> steps =
         x.columns().stream()

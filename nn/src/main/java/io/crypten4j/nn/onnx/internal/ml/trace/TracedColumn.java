@@ -1,5 +1,8 @@
 package io.crypten4j.nn.onnx.internal.ml.trace;
 
+import io.crypten4j.core.spi.tensor.Place;
+
+
 import io.crypten4j.nn.onnx.internal.ml.cells.CellDomain;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,6 +31,9 @@ public record TracedColumn(
     List<CellCut> cuts,
     @Nullable Line line,
     boolean stepped) {
+  /** Each choice may double a column's pieces. One with more is computed, and no longer traced. */
+  private static final int MAX_PIECES = 256;
+
   /** {@code slope * x + intercept}. */
   public record Line(double slope, double intercept) {
     public static final Line SAME = new Line(1, 0);
@@ -98,7 +104,7 @@ public record TracedColumn(
 
   /**
    * This where a stepped column is not 0, and the other elsewhere. Null if they read different
-   * cells.
+   * cells, or have too many pieces.
    */
   public @Nullable TracedColumn where(TracedColumn condition, TracedColumn other) {
     List<TracedColumn> all = List.of(condition, this, other);
@@ -107,11 +113,15 @@ public record TracedColumn(
     if (places.size() > 1 || !condition.stepped) {
       return null;
     }
+    List<CellCut> joined = sorted(all.stream().flatMap(column -> column.cuts.stream()).toList());
+    if (joined.size() >= MAX_PIECES && !(stepped && other.stepped)) {
+      return null;
+    }
     boolean sameForNumbers = condition.cuts.stream().allMatch(CellCut::isPresence);
     return new TracedColumn(
         places.isEmpty() ? null : places.get(0),
-        position -> (condition.at(position) != 0 ? this : other).at(position),
-        sorted(all.stream().flatMap(column -> column.cuts.stream()).toList()),
+        new LastResult(position -> (condition.at(position) != 0 ? this : other).at(position)),
+        joined,
         sameForNumbers ? (condition.at(0) != 0 ? line : other.line) : null,
         stepped && other.stepped);
   }
@@ -158,5 +168,31 @@ public record TracedColumn(
     Map<Long, CellCut> byPosition = new TreeMap<>();
     cuts.forEach(cut -> byPosition.putIfAbsent(cut.position(), cut));
     return List.copyOf(byPosition.values());
+  }
+
+  /**
+   * A choice and its condition often read one column, so a chain of choices would take exponential
+   * time without this.
+   */
+  private static final class LastResult implements LongUnaryOperator {
+    private final LongUnaryOperator function;
+
+    /** At first it is below every domain. */
+    private long position = Long.MIN_VALUE;
+
+    private long result;
+
+    LastResult(LongUnaryOperator function) {
+      this.function = function;
+    }
+
+    @Override
+    public long applyAsLong(long at) {
+      if (at != position) {
+        result = function.applyAsLong(at);
+        position = at;
+      }
+      return result;
+    }
   }
 }

@@ -6,6 +6,7 @@ import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.spi.tensor.Plain;
 import io.crypten4j.nn.onnx.internal.graph.ElementType;
+import io.crypten4j.nn.onnx.internal.ml.cells.PaddedSizes;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -107,11 +108,14 @@ public record TracedTable(
   public TracedTable stepped(ElementType result, Shape shape, List<TracedColumn> steps, long keys) {
     Set<CellReads.Group> groups = reads.steps();
     if (!reads.valued().isEmpty()) {
-      List<CellCut> cuts = steps.stream().flatMap(column -> column.cuts().stream()).toList();
+      Set<CellCut> cuts = new LinkedHashSet<>();
+      steps.forEach(column -> cuts.addAll(column.cuts()));
+      // Counting an earlier encoder's cuts again would show their exact number.
+      groups.forEach(group -> group.cuts.forEach(cuts::remove));
+      long each = keys == 0 ? 1 : 2L * PaddedSizes.of(keys) + 1;
       groups =
           CellReads.union(
-              groups,
-              Set.of(new CellReads.Group(reads.valued(), cuts, columns.size() * (2 * keys + 1))));
+              groups, Set.of(new CellReads.Group(reads.valued(), cuts, testedColumns() * each)));
     }
     return of(result, shape, steps, new CellReads(Set.of(), groups, Set.of()));
   }
@@ -126,7 +130,20 @@ public record TracedTable(
             .toList();
     Set<CellSource> sources = new LinkedHashSet<>(reads.valued());
     sources.removeIf(source -> !source.domain().isReal());
-    return new CellReads.Group(sources, cuts, sources.isEmpty() ? 0 : columns.size());
+    return new CellReads.Group(sources, cuts, sources.isEmpty() ? 0 : testedColumns());
+  }
+
+  /**
+   * At least as many as the columns that are no step functions yet. After an encoder, the table's
+   * own width would tell the number of categories.
+   */
+  private long testedColumns() {
+    if (reads.steps().isEmpty()) {
+      return columns.size();
+    }
+    long cells = reads.valued().stream().mapToLong(CellSource::width).sum();
+    long count = columns.stream().filter(column -> !column.stepped()).count();
+    return count <= cells ? cells : PaddedSizes.of(count);
   }
 
   public TracedTable reading(CellReads more) {

@@ -1,5 +1,6 @@
 package io.crypten4j.nn.onnx.internal.ml.trees;
 
+import java.util.Arrays;
 import java.util.stream.Stream;
 
 /** A tree as its owner holds it. No node occurs twice. */
@@ -44,15 +45,17 @@ public sealed interface DecisionTree {
     }
   }
 
-  /** A test of one feature, which holds if it does for any of the keys. */
+  /**
+   * A test of one feature, which holds if it does for any of the keys. Only equalities have
+   * several, in ascending order and without -0.
+   */
   record Condition(int feature, Mode mode, double[] keys, boolean holdsIfMissing) {
     boolean holds(double x) {
-      for (double key : keys) {
-        if (mode.holds(x, key)) {
-          return true;
-        }
-      }
-      return holdsIfMissing && Double.isNaN(x);
+      boolean found =
+          keys.length == 1
+              ? mode.holds(x, keys[0])
+              : !Double.isNaN(x) && Arrays.binarySearch(keys, x + 0.0) >= 0;
+      return found || (holdsIfMissing && Double.isNaN(x));
     }
   }
 

@@ -1,5 +1,6 @@
 package io.crypten4j.nn.onnx.internal.ml.trees;
 
+import io.crypten4j.nn.onnx.internal.ml.cells.PaddedSizes;
 import io.crypten4j.nn.onnx.internal.ml.ops.Forests;
 import io.crypten4j.nn.onnx.internal.ml.ops.MlOperators;
 import io.crypten4j.nn.onnx.internal.ml.trace.CellCut;
@@ -9,10 +10,10 @@ import io.crypten4j.nn.onnx.internal.ml.trace.TracedTable;
 import io.crypten4j.nn.onnx.internal.ml.trees.DecisionTree.Condition;
 import io.crypten4j.nn.onnx.internal.ml.write.CutTests;
 import io.crypten4j.nn.onnx.internal.ml.write.GraphDraft;
-import io.crypten4j.nn.onnx.internal.ml.write.PaddedSizes;
 import io.crypten4j.nn.onnx.internal.ml.write.TestMatrix;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -121,6 +122,12 @@ public final class ForestWriter {
 
   /** A test of an encoder's result, or of more than one threshold, is made from earlier ones. */
   private TestMatrix tests(TreeLayout layout) {
+    // Each test has a word for every test of the encoders, and takes as long to work out.
+    draft.requireRoom(
+        (double) layout.testCount()
+            * x.reads().steps().stream().mapToLong(group -> group.capacity).sum());
+    // Blocks repeat the tests near a root.
+    IdentityHashMap<Condition, TracedColumn> known = new IdentityHashMap<>();
     Map<Integer, TracedColumn> direct = new HashMap<>();
     Map<Integer, TracedColumn> later = new HashMap<>();
     Set<CellCut> cuts = new LinkedHashSet<>();
@@ -129,12 +136,13 @@ public final class ForestWriter {
         .forEach(
             (place, condition) -> {
               TracedColumn feature = x.columns().get(condition.feature());
-              TracedColumn holds = holds(condition, feature);
+              boolean isNew = !known.containsKey(condition);
+              TracedColumn holds = known.computeIfAbsent(condition, key -> holds(key, feature));
               if (!feature.stepped() && TestMatrix.isThreshold(holds)) {
                 direct.put(place, holds);
               } else {
                 later.put(place, holds);
-                cuts.addAll(holds.cuts());
+                cuts.addAll(isNew ? holds.cuts() : List.of());
               }
             });
     Set<CellReads.Group> groups = new LinkedHashSet<>(x.reads().steps());

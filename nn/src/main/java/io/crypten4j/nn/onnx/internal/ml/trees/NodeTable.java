@@ -20,6 +20,7 @@ final class NodeTable {
   private final int[] no;
   private final double[][] weights;
   private long budget;
+  private long keyBudget;
 
   NodeTable(int count) {
     conditions = new Condition[count];
@@ -27,9 +28,11 @@ final class NodeTable {
     no = new int[count];
     weights = new double[count][];
     budget = (long) MAX_COPIES * count + (1 << 12);
+    keyBudget = budget;
   }
 
   void setSplit(int node, Condition condition, int ifYes, int ifNo) {
+    keyBudget += (long) MAX_COPIES / 2 * condition.keys().length;
     conditions[node] = condition;
     yes[node] = ifYes;
     no[node] = ifNo;
@@ -59,7 +62,7 @@ final class NodeTable {
   }
 
   private DecisionTree unfold(int node, int depth) {
-    spend();
+    spend(0);
     if (weights[node] != null) {
       return new Leaf(weights[node]);
     }
@@ -72,7 +75,7 @@ final class NodeTable {
     boolean holdsIfMissing = false;
     int next = node;
     do {
-      spend();
+      spend(conditions[next].keys().length);
       DoubleStream.of(conditions[next].keys()).forEach(keys);
       holdsIfMissing |= conditions[next].holdsIfMissing();
       next = no[next];
@@ -81,7 +84,11 @@ final class NodeTable {
         && conditions[next].feature() == first.feature()
         && yes[next] == yes[node]);
     return new Split(
-        new Condition(first.feature(), first.mode(), keys.build().toArray(), holdsIfMissing),
+        new Condition(
+            first.feature(),
+            first.mode(),
+            keys.build().map(key -> key + 0.0).sorted().toArray(),
+            holdsIfMissing),
         unfold(yes[node], depth + 1),
         unfold(next, depth + 1));
   }
@@ -90,8 +97,10 @@ final class NodeTable {
     return weights[node] == null && conditions[node].mode() == Mode.BRANCH_EQ;
   }
 
-  private void spend() {
-    if (--budget < 0) {
+  /** Counts a visit to a node, and the keys that it copies. */
+  private void spend(int keys) {
+    keyBudget -= keys;
+    if (--budget < 0 || keyBudget < 0) {
       throw new IllegalArgumentException(
           "its trees have a cycle, or share their nodes more than "
               + MAX_COPIES / 2

@@ -1,11 +1,11 @@
 package io.crypten4j.nn.onnx.internal.ml.trees;
 
+import io.crypten4j.nn.onnx.internal.ml.cells.PaddedSizes;
 import io.crypten4j.nn.onnx.internal.ml.ops.MlOperators;
 import io.crypten4j.nn.onnx.internal.ml.trees.DecisionTree.Condition;
 import io.crypten4j.nn.onnx.internal.ml.trees.DecisionTree.Leaf;
 import io.crypten4j.nn.onnx.internal.ml.trees.DecisionTree.Split;
 import io.crypten4j.nn.onnx.internal.ml.write.GraphDraft;
-import io.crypten4j.nn.onnx.internal.ml.write.PaddedSizes;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;

@@ -1,5 +1,6 @@
 package io.crypten4j.nn.onnx.internal.ml.write;
 
+import io.crypten4j.nn.onnx.internal.ml.cells.PaddedSizes;
 import io.crypten4j.nn.onnx.internal.ml.ops.MlOperators;
 import io.crypten4j.nn.onnx.internal.ml.trace.CellCut;
 import io.crypten4j.nn.onnx.internal.ml.trace.CellReads;

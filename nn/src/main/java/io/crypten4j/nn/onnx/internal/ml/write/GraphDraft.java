@@ -119,15 +119,21 @@ public final class GraphDraft {
 
   /** Counts words that are about to be taken from the heap. */
   public void reserve(double more) {
+    requireRoom(more);
     words += more;
-    if (words > MAX_WORDS) {
+  }
+
+  /** Refuses a model that has no room for so many more words. */
+  public void requireRoom(double more) {
+    double all = words + more;
+    if (all > MAX_WORDS) {
       throw new IllegalArgumentException(
           "once padded, the model has more than " + MAX_WORDS + " numbers");
     }
-    if (words * HEAP_BYTES_PER_WORD > Runtime.getRuntime().maxMemory()) {
+    if (all * HEAP_BYTES_PER_WORD > Runtime.getRuntime().maxMemory()) {
       throw new IllegalArgumentException(
           "once padded, the model needs a heap of over %d MB; raise -Xmx"
-              .formatted(Math.round(words * HEAP_BYTES_PER_WORD / 1e6)));
+              .formatted(Math.round(all * HEAP_BYTES_PER_WORD / 1e6)));
     }
   }
 

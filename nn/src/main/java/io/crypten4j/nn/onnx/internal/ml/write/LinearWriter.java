@@ -105,11 +105,19 @@ public final class LinearWriter {
 
   /** A table of step functions whose values are integers, as a matrix. */
   public String integers(TracedTable x) {
+    return sums(x, x.columns().size());
+  }
+
+  /** The sum of such a table's columns, which does not show their number. */
+  public String total(TracedTable x) {
+    return sums(x, 1);
+  }
+
+  private String sums(TracedTable x, int width) {
     CutTests tests = CutTests.write(draft, x.reads().steps());
-    int width = x.columns().size();
     long[] words = draft.allocate(tests.count() + 1, width);
-    for (int i = 0; i < width; i++) {
-      int column = i;
+    for (int i = 0; i < x.columns().size(); i++) {
+      int column = i % width;
       tests.forTerms(
           x.columns().get(i),
           (test, before, after) -> words[test * width + column] += before - after,

@@ -1,4 +1,4 @@
-package io.crypten4j.nn.onnx.internal.ml.write;
+package io.crypten4j.nn.onnx.internal.ml.cells;
 
 /** The sizes that other parties learn in place of a model's own. */
 public final class PaddedSizes {
