@@ -97,7 +97,7 @@ class ClassicalMissingTest {
   }
 
   @Test
-  void aRejectedRowGetsZeros() {
+  void aRejectedRowTurnsAllOutputsToZeros() {
     ClassicalGraph graph =
         strict()
             .then("LinearClassifier")
@@ -105,11 +105,10 @@ class ClassicalMissingTest {
             .with("intercepts", new double[] {1e-7, 0.3})
             .with("classlabels_ints", new long[] {11, 12});
     List<PlainTensor> outputs = revealed(graph, new double[][] {{1, NaN}, {2, 1}, {77, 1}});
-    assertThat(outputs.get(0).toLongs()).containsExactly(0, 12, 0);
-    assertThat(outputs.get(1).toDoubles())
-        .startsWith(0, 0)
-        .endsWith(0, 0)
-        .containsExactly(new double[] {0, 0, 5, 11.3, 0, 0}, within(1e-4));
+    assertThat(outputs.get(0).toLongs()).containsExactly(0, 0, 0);
+    assertThat(outputs.get(1).toDoubles()).hasSize(6).containsOnly(0);
+    assertThat(revealed(graph, new double[][] {{2, 1}}).get(1).toDoubles())
+        .containsExactly(new double[] {5, 11.3}, within(1e-4));
     assertThat(outputs.get(2).toBooleans()).containsExactly(true, false, true);
   }
 

@@ -107,18 +107,12 @@ final class Codings implements CodedModel {
     return all;
   }
 
-  /** A client that cheats would read the model where its owner allows no query. */
+  /**
+   * A client that cheats would read the model where its owner allows no query. A graph may mix its
+   * rows, so all are withheld.
+   */
   private static Tensor withheld(Tensor output, Tensor rejected) {
-    int[] sizes = new int[output.dim()];
-    Arrays.fill(sizes, 1);
-    Tensor mask;
-    if (output.dim() > 0 && output.size(0) == rejected.numel()) {
-      sizes[0] = rejected.numel();
-      mask = rejected;
-    } else {
-      mask = rejected.to(DType.INT).sum().gt(0);
-    }
-    return Tensor.where(mask.reshape(sizes), Tensor.full(Shape.of(), 0).to(output.dtype()), output);
+    return Tensor.where(rejected.any(), Tensor.full(Shape.of(), 0).to(output.dtype()), output);
   }
 
   @Override

@@ -14,8 +14,8 @@ public enum OutputCoding {
    */
   TEXTS,
   /**
-   * A boolean for each row, which is true if its other outputs are withheld, as zeros. The file has
-   * no such output.
+   * A boolean for each row, which is true if the model rejects it. All other outputs are then
+   * zeros. The file has no such output.
    */
   REJECTIONS;
 
