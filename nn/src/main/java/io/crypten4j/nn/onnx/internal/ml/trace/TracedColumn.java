@@ -1,6 +1,5 @@
 package io.crypten4j.nn.onnx.internal.ml.trace;
 
-
 import io.crypten4j.nn.onnx.internal.ml.cells.CellDomain;
 import java.util.ArrayList;
 import java.util.List;
