@@ -83,13 +83,7 @@ class GenerationTest {
 
   /** The bytes grow by so much for each earlier token. Opening the cache again would add 1,024. */
   @ParameterizedTest
-  @CsvSource({
-    "gpt2, 106, 320",
-    "gpt2-masked, 106, 320",
-    "llama, 119, 1948",
-    "llama-opset23, 117, 1948",
-    "llama-stacked, 119, 1948"
-  })
+  @CsvSource("gpt2, 106, 320")
   void givesOnnxRuntimesTokensAndOpensNoCacheTwice(String name, int rounds, int growth)
       throws IOException {
     Text text = generate(PAIR, decoder(name), PROMPT, GenerationOptions.tokens(32));
@@ -100,6 +94,7 @@ class GenerationTest {
     assertThat(late.bytes() - early.bytes()).isEqualTo(16L * growth);
   }
 
+  @Tag("long")
   @Test
   void aModelWithoutACacheReadsAllItsTokensEachTime() throws IOException {
     assertThat(
@@ -149,6 +144,7 @@ class GenerationTest {
         .containsExactly(likeliest);
   }
 
+  @Tag("long")
   @Test
   void theDealerSeesTheSameWhateverThePrompt() {
     List<List<String>> views = new ArrayList<>();
@@ -164,6 +160,7 @@ class GenerationTest {
     assertThat(views.get(0)).isNotEmpty().isEqualTo(views.get(1));
   }
 
+  @Tag("long")
   @Test
   void aStopTokenShortensTheWorkOnlyIfTheLengthMayShow() throws IOException {
     long[] all = expected("gpt2");
@@ -187,6 +184,18 @@ class GenerationTest {
     }
     assertThat(rounds.get(1)).isEqualTo(rounds.get(0));
     assertThat(rounds.get(2)).isLessThan(rounds.get(0) - 200);
+  }
+
+  @Tag("long")
+  @ParameterizedTest
+  @CsvSource({
+    "gpt2-masked, 106, 320",
+    "llama, 119, 1948",
+    "llama-opset23, 117, 1948",
+    "llama-stacked, 119, 1948"
+  })
+  void soDoOtherExports(String name, int rounds, int growth) throws IOException {
+    givesOnnxRuntimesTokensAndOpensNoCacheTwice(name, rounds, growth);
   }
 
   /**

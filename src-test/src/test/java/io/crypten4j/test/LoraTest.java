@@ -6,16 +6,20 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Session;
+import io.crypten4j.nn.Adam;
 import io.crypten4j.nn.Optimizer;
 import io.crypten4j.nn.Sgd;
+import io.crypten4j.nn.onnx.GenerationOptions;
 import io.crypten4j.nn.onnx.Lora;
 import io.crypten4j.nn.onnx.OnnxExport;
 import io.crypten4j.nn.onnx.OnnxModel;
+import io.crypten4j.nn.onnx.PrivateGeneration;
 import io.crypten4j.nn.onnx.internal.graph.ElementType;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
@@ -143,6 +147,40 @@ class LoraTest {
                       .reveal()
                       .toDoubles())
               .containsExactly(expected, within(5e-3));
+        });
+  }
+
+  @Tag("long")
+  @Test
+  void aTunedDecoderGeneratesWhatItWasTaught() {
+    Tensor text = Tensor.ofLongs(5, 17, 42).unsqueeze(0);
+    Session.local(
+        List.of("owner", "client"),
+        mpc -> {
+          OnnxModel model =
+              OnnxModel.secretFrom(
+                  mpc.party(0), () -> OnnxModel.read(DECODERS.resolve("llama.onnx")));
+          OnnxModel tuned =
+              Lora.adapt(model, 4, 8, product -> product.node().matches(".*(v_proj|lm_head).*"));
+          Map<String, Tensor> inputs = new HashMap<>();
+          tuned.inputs().forEach(input -> inputs.put(input.name(), Tensor.zeros(1, 2, 0, 8)));
+          inputs.put("input_ids", Tensor.secret(mpc.party(1), text::plain));
+          Optimizer adam = Adam.of(tuned.parameters(), 0.03);
+          for (int step = 0; step < 10; step++) {
+            adam.zeroGrad();
+            tuned
+                .run(inputs)
+                .get("logits")
+                .reshape(1, -1)
+                .crossEntropy(Tensor.ofLongs(77))
+                .backward();
+            adam.step();
+          }
+          for (OnnxModel each : List.of(model, tuned)) {
+            PrivateGeneration.runAndReveal(
+                    each, mpc.party(1), text.plain()::toLongs, GenerationOptions.tokens(1))
+                .ifPresent(tokens -> assertThat(tokens[0] == 77).isEqualTo(each.equals(tuned)));
+          }
         });
   }
 }
