@@ -1,5 +1,6 @@
 package io.crypten4j.nn.onnx;
 
+import io.crypten4j.comm.spi.Sha256;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.spi.tensor.Plain;
 import io.crypten4j.nn.onnx.internal.graph.Tensors;
@@ -7,7 +8,6 @@ import io.crypten4j.nn.onnx.internal.model.Outline;
 import io.crypten4j.nn.onnx.internal.wire.TensorProto;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.function.Function;
 
 /** Tells apart any two models that would be shared differently. */
@@ -16,12 +16,7 @@ final class ModelDigest {
 
   /** The function gives a secret constant by its owner's name. The outline fixes their shapes. */
   static byte[] of(Outline outline, Function<String, PlainTensor> constants) {
-    MessageDigest digest;
-    try {
-      digest = MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every JVM has SHA-256", e);
-    }
+    MessageDigest digest = Sha256.start();
     byte[] graph = outline.model().toByteArray();
     ByteBuffer word = ByteBuffer.allocate(Long.BYTES);
     digest.update(word.putLong(0, graph.length).array());

@@ -2,7 +2,6 @@ package io.crypten4j.nn.onnx.internal.disclosure;
 
 import io.crypten4j.core.DType;
 import io.crypten4j.nn.onnx.internal.disclosure.Flow.Use;
-import io.crypten4j.nn.onnx.internal.graph.ElementType;
 import io.crypten4j.nn.onnx.internal.graph.Graphs;
 import io.crypten4j.nn.onnx.internal.wire.NodeProto;
 import java.util.ArrayList;
@@ -100,19 +99,12 @@ public final class FunctionRoles {
             read(
                 use ->
                     Set.of("Cast", "Ceil", "Floor", "Round").contains(use.operator())
-                        && !givesReals(use.node())),
+                        && !Graphs.isCastToReals(use.node())),
             use -> isStep(use.node(), QUOTIENT_STEPS));
   }
 
   private Stream<String> read(Predicate<Use> by) {
     return flow.nodes().stream().flatMap(flow::operands).filter(by).map(Use::name);
-  }
-
-  private static boolean givesReals(NodeProto node) {
-    return Graphs.attribute(node, "to")
-        .flatMap(to -> ElementType.find(to.getI()))
-        .filter(to -> to.dtype == DType.REAL)
-        .isPresent();
   }
 
   /** Whether a whole function carries on through the node. */

@@ -6,7 +6,7 @@ import io.crypten4j.core.spi.tensor.Value;
 import io.crypten4j.core.spi.tensor.ops.OneHot;
 import io.crypten4j.core.spi.words.layout.Shapes;
 import io.crypten4j.nn.onnx.internal.call.Call;
-import io.crypten4j.nn.onnx.internal.graph.ElementType;
+import io.crypten4j.nn.onnx.internal.graph.Graphs;
 import io.crypten4j.nn.onnx.internal.ops.AttentionOperator;
 import io.crypten4j.nn.onnx.internal.run.Interceptor;
 import io.crypten4j.nn.onnx.internal.wire.NodeProto;
@@ -113,16 +113,11 @@ final class DecodingRun implements Interceptor {
   }
 
   private Optional<List<Tensor>> move(NodeRun run) {
-    boolean keepsReals =
-        run.operator().equals("Cast")
-            && ElementType.find(run.integer("to", 0))
-                .filter(to -> to.dtype == DType.REAL)
-                .isPresent();
     boolean moves =
         MOVES.contains(run.operator())
             && IntStream.range(1, run.node().getInputCount())
                 .noneMatch(i -> run.has(i) && run.raw(i).isSecret());
-    if (!(keepsReals || moves) || !run.isFinite(0)) {
+    if (!(Graphs.isCastToReals(run.node()) || moves) || !run.isFinite(0)) {
       return Optional.empty();
     }
     return passedOn(run, 0, 1, cache.moved(run));

@@ -27,7 +27,7 @@ record NodeRun(
   }
 
   String name(int input) {
-    return input < node.getInputCount() ? node.getInput(input) : "";
+    return Graphs.input(node, input);
   }
 
   boolean has(int input) {

@@ -1,5 +1,6 @@
 package io.crypten4j.nn.onnx.internal.graph;
 
+import io.crypten4j.core.DType;
 import io.crypten4j.nn.onnx.internal.wire.AttributeProto;
 import io.crypten4j.nn.onnx.internal.wire.GraphProto;
 import io.crypten4j.nn.onnx.internal.wire.ModelProto;
@@ -176,6 +177,14 @@ public final class Graphs {
     return node.getAttributeList().stream()
         .filter(attribute -> attribute.getName().equals(name))
         .findFirst();
+  }
+
+  public static boolean isCastToReals(NodeProto node) {
+    return node.getOpType().equals("Cast")
+        && attribute(node, "to")
+            .flatMap(to -> ElementType.find(to.getI()))
+            .filter(to -> to.dtype == DType.REAL)
+            .isPresent();
   }
 
   public static String describe(NodeProto node) {

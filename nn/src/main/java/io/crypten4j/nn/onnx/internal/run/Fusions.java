@@ -1,7 +1,5 @@
 package io.crypten4j.nn.onnx.internal.run;
 
-import static io.crypten4j.nn.onnx.internal.run.NodeSearch.name;
-
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.spi.tensor.Value;
 import io.crypten4j.core.spi.tensor.ops.Infinities;
@@ -63,7 +61,7 @@ final class Fusions {
     return difference != null
             && again != null
             && again.getInputList().equals(difference.getInputList())
-        ? NodeSearch.unary(product.toBuilder(), name(product, 0), Tensor::square)
+        ? NodeSearch.unary(product.toBuilder(), Graphs.input(product, 0), Tensor::square)
         : Optional.empty();
   }
 
@@ -76,7 +74,10 @@ final class Fusions {
     }
     return Optional.of(
         new Instruction(
-            sum.toBuilder().setInput(0, name(exp, 0)).setOutput(0, log.getOutput(0)).build(),
+            sum.toBuilder()
+                .setInput(0, Graphs.input(exp, 0))
+                .setOutput(0, log.getOutput(0))
+                .build(),
             Operators.find("ReduceLogSumExp").orElseThrow().apply()));
   }
 
@@ -96,7 +97,7 @@ final class Fusions {
     Function<Call, List<Tensor>> ordinary = Operators.find("IsNaN").orElseThrow().apply();
     return Optional.of(
         new Instruction(
-            test.toBuilder().addInput(name(softmax, 0)).build(),
+            test.toBuilder().addInput(Graphs.input(softmax, 0)).build(),
             call -> {
               if (!Infinities.mayBeInfinite(Value.of(call.input(1)))) {
                 return ordinary.apply(call);
@@ -118,7 +119,7 @@ final class Fusions {
   private Optional<Instruction> pickProbabilities(NodeProto gather) {
     NodeProto source = gather;
     for (int step = 0; step < LONGEST_FUNCTION && source != null; step++) {
-      source = graph.producer(name(source, 0));
+      source = graph.producer(Graphs.input(source, 0));
       if (source != null
           && (FunctionRoles.POSITIVES.contains(source.getOpType()) || graph.isSquare(source))) {
         return Optional.of(new Instruction(gather, call -> List.of(Picking.bySelection(call))));
@@ -139,7 +140,7 @@ final class Fusions {
     Function<Call, List<Tensor>> apply = Operators.find("MaxPool").orElseThrow().apply();
     return Optional.of(
         new Instruction(
-            pool.toBuilder().setInput(0, name(relu, 0)).build(),
+            pool.toBuilder().setInput(0, Graphs.input(relu, 0)).build(),
             call -> List.of(apply.apply(call).get(0).relu())));
   }
 }

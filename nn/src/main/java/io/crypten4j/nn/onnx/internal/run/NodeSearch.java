@@ -33,17 +33,13 @@ final class NodeSearch {
     graph.getInitializerList().forEach(tensor -> constants.put(tensor.getName(), tensor));
   }
 
-  static String name(NodeProto node, int position) {
-    return position < node.getInputCount() ? node.getInput(position) : "";
-  }
-
   @Nullable NodeProto producer(String name) {
     return name.isEmpty() ? null : producers.get(name);
   }
 
   /** The node that gives an input, if it is one of these operators. */
   @Nullable NodeProto input(@Nullable NodeProto node, int position, String... operators) {
-    NodeProto producer = node == null ? null : producer(name(node, position));
+    NodeProto producer = node == null ? null : producer(Graphs.input(node, position));
     return producer != null
             && producer.getInputCount() > 0
             && Arrays.asList(operators).contains(producer.getOpType())
@@ -60,12 +56,12 @@ final class NodeSearch {
     NodeProto alias = producer(name);
     TensorProto tensor =
         constants.get(
-            alias != null && alias.getOpType().equals("Identity") ? name(alias, 0) : name);
+            alias != null && alias.getOpType().equals("Identity") ? Graphs.input(alias, 0) : name);
     return tensor != null && Tensors.shape(tensor).numel() > 1;
   }
 
   double scalar(NodeProto node, int position) {
-    return scalar(name(node, position));
+    return scalar(Graphs.input(node, position));
   }
 
   /** The value of a public constant that broadcasts to any vector, and NaN for anything else. */
@@ -79,7 +75,7 @@ final class NodeSearch {
   boolean isSquare(NodeProto node) {
     return node.getOpType().equals("Pow")
         ? scalar(node, 1) == 2
-        : node.getOpType().equals("Mul") && name(node, 0).equals(name(node, 1));
+        : node.getOpType().equals("Mul") && Graphs.input(node, 0).equals(Graphs.input(node, 1));
   }
 
   /** The axes of a mean that keeps them, and none if they are unknown. */
@@ -87,7 +83,7 @@ final class NodeSearch {
     if (Graphs.attribute(mean, "keepdims").map(AttributeProto::getI).orElse(1L) == 0) {
       return new int[0];
     }
-    TensorProto given = publicConstant(name(mean, 1));
+    TensorProto given = publicConstant(Graphs.input(mean, 1));
     if (given != null && Tensors.shape(given).numel() > Tensors.MAX_RANK) {
       return new int[0];
     }

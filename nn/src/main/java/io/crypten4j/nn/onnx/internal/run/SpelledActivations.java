@@ -1,9 +1,8 @@
 package io.crypten4j.nn.onnx.internal.run;
 
-import static io.crypten4j.nn.onnx.internal.run.NodeSearch.name;
-
 import com.google.protobuf.ByteString;
 import io.crypten4j.autograd.Tensor;
+import io.crypten4j.nn.onnx.internal.graph.Graphs;
 import io.crypten4j.nn.onnx.internal.run.Program.Instruction;
 import io.crypten4j.nn.onnx.internal.wire.NodeProto;
 import java.util.Arrays;
@@ -25,14 +24,15 @@ record SpelledActivations(NodeSearch graph) {
   Optional<Instruction> endingAt(NodeProto product) {
     for (int side = 0; side < 2; side++) {
       NodeProto sigmoid = graph.input(product, side, "Sigmoid");
-      if (sigmoid != null && name(sigmoid, 0).equals(name(product, 1 - side))) {
-        return NodeSearch.unary(named(product, "Swish"), name(sigmoid, 0), Tensor::silu);
+      if (sigmoid != null && Graphs.input(sigmoid, 0).equals(Graphs.input(product, 1 - side))) {
+        return NodeSearch.unary(named(product, "Swish"), Graphs.input(sigmoid, 0), Tensor::silu);
       }
       NodeProto inner = graph.input(product, side, "Mul");
       List<String> factors =
           inner == null
               ? List.of()
-              : List.of(name(inner, 0), name(inner, 1), name(product, 1 - side));
+              : List.of(
+                  Graphs.input(inner, 0), Graphs.input(inner, 1), Graphs.input(product, 1 - side));
       if (factors.stream().noneMatch(name -> graph.scalar(name) == 0.5)) {
         continue;
       }
@@ -60,7 +60,7 @@ record SpelledActivations(NodeSearch graph) {
     for (int side = 0; side < 2 && sum != null && sum.getOpType().equals("Add"); side++) {
       NodeProto applied = graph.input(sum, side, function);
       if (applied != null && graph.scalar(sum, 1 - side) == 1) {
-        double[] found = coefficients(name(applied, 0), x, DEEPEST_TERM);
+        double[] found = coefficients(Graphs.input(applied, 0), x, DEEPEST_TERM);
         return IntStream.rangeClosed(0, DEGREE)
             .allMatch(i -> Math.abs(found[i] - polynomial[i]) <= 2e-6 * polynomial[i]);
       }
@@ -74,8 +74,8 @@ record SpelledActivations(NodeSearch graph) {
     if (name.equals(x) || node == null || depth == 0) {
       return name.equals(x) ? new double[] {0, 1, 0, 0} : constant(graph.scalar(name));
     }
-    double[] a = coefficients(name(node, 0), x, depth - 1);
-    double[] b = coefficients(name(node, 1), x, depth - 1);
+    double[] a = coefficients(Graphs.input(node, 0), x, depth - 1);
+    double[] b = coefficients(Graphs.input(node, 1), x, depth - 1);
     double number = graph.scalar(node, 1);
     return switch (node.getOpType()) {
       case "Add" -> IntStream.rangeClosed(0, DEGREE).mapToDouble(i -> a[i] + b[i]).toArray();

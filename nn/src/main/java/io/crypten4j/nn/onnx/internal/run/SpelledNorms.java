@@ -1,9 +1,5 @@
 package io.crypten4j.nn.onnx.internal.run;
 
-import static io.crypten4j.nn.onnx.internal.run.NodeSearch.name;
-
-import io.crypten4j.core.DType;
-import io.crypten4j.nn.onnx.internal.graph.ElementType;
 import io.crypten4j.nn.onnx.internal.graph.Graphs;
 import io.crypten4j.nn.onnx.internal.ops.Operators;
 import io.crypten4j.nn.onnx.internal.run.Program.Instruction;
@@ -30,8 +26,8 @@ record SpelledNorms(NodeSearch graph) {
   /** A norm along the last axis times its gain, as the standard's operator for the two. */
   Optional<Instruction> withGain(NodeProto product) {
     for (int side = 0; side < 2; side++) {
-      String gain = name(product, 1 - side);
-      NodeProto last = beforeCast(name(product, side));
+      String gain = Graphs.input(product, 1 - side);
+      NodeProto last = beforeCast(Graphs.input(product, side));
       Optional<Norm> found =
           last == null || !graph.isTable(gain)
               ? Optional.empty()
@@ -61,14 +57,9 @@ record SpelledNorms(NodeSearch graph) {
   /** The producer of a value that nothing else reads, before any cast between reals. */
   private @Nullable NodeProto beforeCast(String name) {
     NodeProto node = graph.isReadOnce(name) ? graph.producer(name) : null;
-    boolean keepsReals =
-        node != null
-            && node.getOpType().equals("Cast")
-            && Graphs.attribute(node, "to")
-                .flatMap(to -> ElementType.find(to.getI()))
-                .filter(to -> to.dtype == DType.REAL)
-                .isPresent();
-    return node != null && keepsReals ? graph.producer(name(node, 0)) : node;
+    return node != null && Graphs.isCastToReals(node)
+        ? graph.producer(Graphs.input(node, 0))
+        : node;
   }
 
   /** {@code (x - mean(x)) / sqrt(mean((x - mean(x))^2) + epsilon)}. */
@@ -88,12 +79,14 @@ record SpelledNorms(NodeSearch graph) {
               && again.getInputList().equals(centred.getInputList());
         };
     return under(graph.input(divide, 1, "Sqrt"), x, true, isCentred)
-        .filter(norm -> name(mean, 0).equals(x) && Arrays.equals(norm.axes(), graph.axes(mean)));
+        .filter(
+            norm ->
+                Graphs.input(mean, 0).equals(x) && Arrays.equals(norm.axes(), graph.axes(mean)));
   }
 
   /** {@code x / sqrt(mean(x^2) + epsilon)}, or x times one over that root. */
   private Optional<Norm> aboutZero(NodeProto last) {
-    String x = name(last, 0);
+    String x = Graphs.input(last, 0);
     NodeProto inverse = graph.input(last, 1, "Reciprocal", "Div");
     NodeProto root = null;
     if (last.getOpType().equals("Div")) {
@@ -121,10 +114,10 @@ record SpelledNorms(NodeSearch graph) {
     }
     Norm norm = new Norm(x, centred, graph.axes(mean), graph.scalar(shifted, 1));
     boolean squares =
-        isSquared.test(name(square, 0))
+        isSquared.test(Graphs.input(square, 0))
             && (square.getOpType().equals("Pow")
                 ? graph.scalar(square, 1) == 2
-                : isSquared.test(name(square, 1)));
+                : isSquared.test(Graphs.input(square, 1)));
     return squares && norm.epsilon() >= 0 && norm.epsilon() < 1 && norm.axes().length > 0
         ? Optional.of(norm)
         : Optional.empty();

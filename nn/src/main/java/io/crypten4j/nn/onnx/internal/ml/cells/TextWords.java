@@ -2,14 +2,13 @@ package io.crypten4j.nn.onnx.internal.ml.cells;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.crypten4j.comm.spi.Sha256;
 import io.crypten4j.core.DType;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.io.Texts;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -25,12 +24,7 @@ public final class TextWords {
 
   /** The first 61 bits of the SHA-256 of its UTF-8. */
   public static long hash(String text) {
-    try {
-      byte[] digest = MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8));
-      return ByteBuffer.wrap(digest).getLong() >>> 3;
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException(e);
-    }
+    return ByteBuffer.wrap(Sha256.of(text.getBytes(UTF_8))).getLong() >>> 3;
   }
 
   public static PlainTensor hashes(Texts texts) {
