@@ -92,7 +92,10 @@ final class TlsLink implements Link, Connection.Owner {
   void sayGoodbye() {
     outbox.flush();
     outbox.discard();
-    queue.add(Frames.encode(Endpoint.ALLOCATOR, Frames.GOODBYE), 0);
+    // A goodbye could overtake the abort, and the peer would then blame this member.
+    if (!mesh.hasFailed()) {
+      queue.add(Frames.encode(Endpoint.ALLOCATOR, Frames.GOODBYE), 0);
+    }
     boolean running =
         endpoint.execute(
             () -> {
