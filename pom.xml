@@ -5,7 +5,7 @@
 
   <groupId>io.crypten4j</groupId>
   <artifactId>crypten-parent</artifactId>
-  <version>0.2.0-SNAPSHOT</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <name>CrypTen4J</name>
@@ -38,7 +38,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <!-- The release whose API every build must keep. See docs/releasing.md. -->
     <api.baseline>0.1.0</api.baseline>
     <api.baseline.commit>009e3b6ba89260b1b5bbba9cb269d932c5bedfb9</api.baseline.commit>

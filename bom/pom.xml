@@ -6,7 +6,7 @@
   <!-- No parent, whose versions of other libraries would reach every project that imports this. -->
   <groupId>io.crypten4j</groupId>
   <artifactId>crypten-bom</artifactId>
-  <version>0.2.0-SNAPSHOT</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <description>One version for all of CrypTen4J's modules.</description>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>io.crypten4j</groupId>
     <artifactId>crypten-parent</artifactId>
-    <version>0.2.0-SNAPSHOT</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>crypten-core</artifactId>

@@ -1,15 +1,14 @@
 package io.crypten4j.federated.internal;
 
+import io.crypten4j.comm.spi.EventLoops;
 import io.grpc.netty.NettyServerBuilder;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.EventLoopGroup;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.ServerChannel;
 import io.netty.channel.group.ChannelGroup;
 import io.netty.channel.group.DefaultChannelGroup;
-import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
@@ -31,10 +30,9 @@ final class ClientSockets implements AutoCloseable {
 
   ClientSockets(String server) {
     loops =
-        new MultiThreadIoEventLoopGroup(
+        EventLoops.of(
             Runtime.getRuntime().availableProcessors(),
-            new DefaultThreadFactory("crypten-clients-" + server, true),
-            NioIoHandler.newFactory());
+            new DefaultThreadFactory("crypten-clients-" + server, true));
   }
 
   NettyServerBuilder serverAt(InetSocketAddress address) {

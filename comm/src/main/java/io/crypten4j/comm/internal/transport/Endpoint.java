@@ -5,6 +5,7 @@ import io.crypten4j.comm.Member;
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.NetworkOptions;
 import io.crypten4j.comm.spi.Addresses;
+import io.crypten4j.comm.spi.EventLoops;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.buffer.ByteBufAllocator;
@@ -16,9 +17,7 @@ import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
-import io.netty.channel.SingleThreadIoEventLoop;
 import io.netty.channel.WriteBufferWaterMark;
-import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.handler.ssl.SslProvider;
@@ -62,10 +61,7 @@ public final class Endpoint {
     }
     this.tls = new ClusterTls(cluster, key, provider);
     this.loop =
-        new SingleThreadIoEventLoop(
-            null,
-            new DefaultThreadFactory("crypten-net-" + key.name(), true),
-            NioIoHandler.newFactory());
+        EventLoops.of(1, new DefaultThreadFactory("crypten-net-" + key.name(), true)).next();
   }
 
   public Cluster cluster() {
@@ -143,7 +139,7 @@ public final class Endpoint {
   @SuppressWarnings("FutureReturnValueIgnored")
   public void release() {
     if (users.decrementAndGet() == 0) {
-      loop.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
+      loop.parent().shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
       tls.close();
     }
   }
