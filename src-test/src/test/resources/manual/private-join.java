@@ -5,7 +5,6 @@ class Fixture {
   void joins() throws Exception {
     Files.writeString(Path.of("join-clinic.csv"), "id,v\nc,1\na,2\nb,3\n");
     Files.writeString(Path.of("join-lab.csv"), "id,w\nb,4\nd,5\nc,6\n");
-    Path out = Files.createDirectories(Path.of("overlap"));
     jointly(
         mpc -> {
           Table table = Table.read(Path.of("join-" + mpc.self().name() + ".csv"), "id");
@@ -16,8 +15,6 @@ class Fixture {
           // block 2
           assertThat(total.reveal().item()).isEqualTo(10);
           assertThat(join.matched().reveal().toBooleans()).containsExactly(true, false, true);
-          // block 3
         });
-    assertThat(out.resolve("groups.csv")).hasContent("group,count,sum,mean");
   }
 }

@@ -1,22 +1,12 @@
 class Fixture {
   @Test
-  void boundsAnInput() {
-    jointly(
-        mpc -> {
-          PlainTensor ownBids = PlainTensor.of(-5, 20, 1e6);
-          // block 1
-          assertThat(bids.reveal().toDoubles()).containsExactly(0, 20, 1000);
-        });
-  }
-
-  @Test
   void addsNoise() {
     jointly(
         mpc -> {
           Tensor salaries =
               Tensor.secret(mpc.party(0), () -> Tensor.of(50_000, 900_000).repeat(10_000));
           Tensor labels = Tensor.secret(mpc.party(1), () -> Tensor.ofLongs(4).repeat(2_000));
-          // block 2
+          // block 1
           // The noise ends at 28 scales, under 0.5% of the total. Unclamped, that would be 9.5e9.
           assertThat(total.item()).isCloseTo(2.5e9, within(28 * 400_000.0)).isNotEqualTo(2.5e9);
           assertThat(Arrays.stream(answers.toLongs()).distinct().sorted())

@@ -27,15 +27,15 @@ class Fixture {
   }
 
   void owner(MemberKey key, Path file) {
-    // block 1
-  }
-
-  void client(MemberKey key) {
     // block 2
   }
 
-  void add(InferenceServer server, ClientCard card) {
+  void client(MemberKey key) {
     // block 3
+  }
+
+  void add(InferenceServer server, ClientCard card) {
+    // block 1
   }
 
   void show(PlainTensor logits) {

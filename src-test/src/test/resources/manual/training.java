@@ -1,3 +1,5 @@
+import io.crypten4j.core.io.*;
+
 class Fixture {
   @Test
   void trains() {
@@ -19,7 +21,6 @@ class Fixture {
     assertThat(new Residual().forward(Tensor.ones(3, 16)).shape()).isEqualTo(Shape.of(3, 16));
   }
 
-
   @Test
   void ownOptimizer() {
     // block 3
@@ -28,4 +29,34 @@ class Fixture {
     new Adagrad(List.of(weight), 0.5).step();
     assertThat(weight.get().item()).isCloseTo(0.5, within(1e-3));
   }
+
+  @Test
+  void savesAndLoads() {
+    jointly(
+        mpc -> {
+          Path myFile = Path.of(mpc.self().name() + ".shares");
+          Tensor weights = Tensor.secret(mpc.party(0), () -> noise(3));
+          // block 5
+        });
+    jointly(
+        mpc -> {
+          Path myFile = Path.of(mpc.self().name() + ".shares");
+          // block 6
+          assertClose(weights.reveal(), Tensor.of(noise(3)));
+        });
+  }
+
+  @Test
+  void keepsCheckpoints() {
+    jointly(
+        mpc -> {
+          Path myFolder = Path.of("checkpoints", mpc.self().name());
+          Layer model = new Linear(2, 1).secret(mpc.party(0));
+          Optimizer sgd = Sgd.of(model.parameters(), 0.1);
+          // block 4
+          assertThat(Checkpoints.open(mpc, myFolder).restore(model, sgd)).isEqualTo(10);
+        });
+  }
+
+  void train(long epoch) {}
 }
