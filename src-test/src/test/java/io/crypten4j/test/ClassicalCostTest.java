@@ -61,9 +61,9 @@ class ClassicalCostTest {
 
   @ParameterizedTest
   @CsvSource({
-    "false,true,14,263477472,227609000",
-    "true,true,18,263724832,228118056",
-    "true,false,18,275214832,363892056"
+    "false,true,14,263545888,227609000",
+    "true,true,18,263793248,228118056",
+    "true,false,20,282712720,366735952"
   })
   void aBatchTakesAtMost20RoundsAnd700MB(
       boolean classifies, boolean coded, long rounds, long bytes, long dealerBytes)

@@ -22,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
@@ -133,6 +134,45 @@ class ClassicalOperatorsTest {
     PlainTensor x = rows(60, () -> random.nextInt(4) == 0 ? Math.nextUp(0.1f) : key.getAsDouble());
     ClassicalRuns.assertClose(
         ClassicalRuns.alreadySecret(ClassicalRuns.DEFAULT, graph.read(folder), Map.of("x", x)),
+        graph.inOnnxRuntime(x),
+        EXACT);
+  }
+
+  /** The rows far beyond the fine grid would wrap around to its thresholds. */
+  @ParameterizedTest
+  @MethodSource("io.crypten4j.test.ShallowFormsTest#setups")
+  @Tag("long")
+  void aRowThatIsSecretAlreadyTakesTheSameBranchOneFloatAway(Setup setup) throws Exception {
+    float[] keys = {
+      0x1.000002p-17f,
+      -1.3e-5f,
+      1e-4f,
+      0.003f,
+      -0x1p-8f,
+      0.1f,
+      65_535.996f,
+      -65_536,
+      262_144,
+      -250_000,
+      0x1p24f,
+      -0x1p29f
+    };
+    DoubleSupplier key = () -> keys[random.nextInt(keys.length)];
+    ClassicalGraph graph =
+        new ClassicalGraph(3)
+            .regressor(
+                new Trees(60, 2, 1, ClassicalGraph.MODES, key, random::nextGaussian), 1, random);
+    double[] cells =
+        IntStream.range(0, 9 * keys.length)
+            .mapToDouble(
+                i -> {
+                  float on = keys[i / 9];
+                  return i / 3 % 3 == 0 ? Math.nextDown(on) : i / 3 % 3 == 1 ? on : Math.nextUp(on);
+                })
+            .toArray();
+    PlainTensor x = PlainTensor.of(cells, Shape.of(3 * keys.length, 3));
+    ClassicalRuns.assertClose(
+        ClassicalRuns.alreadySecret(setup, graph.read(folder), Map.of("x", x)),
         graph.inOnnxRuntime(x),
         EXACT);
   }

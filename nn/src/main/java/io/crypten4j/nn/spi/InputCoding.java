@@ -6,6 +6,7 @@ import io.crypten4j.core.Shape;
 import io.crypten4j.core.io.Texts;
 import io.crypten4j.core.spi.tensor.Value;
 import io.crypten4j.core.spi.tensor.ops.Branches;
+import io.crypten4j.core.spi.words.layout.Shapes;
 import io.crypten4j.nn.onnx.internal.ml.cells.CellDomain;
 import io.crypten4j.nn.onnx.internal.ml.cells.CellWords;
 import io.crypten4j.nn.onnx.internal.ml.cells.TextWords;
@@ -55,7 +56,7 @@ public enum InputCoding {
 
   /** The shape of what is shared for an input of this shape. */
   public Shape shape(Shape input) {
-    return domain == null ? input : CellWords.widened(input, CellWords.perCell(withValues));
+    return domain == null ? input : Shapes.appended(input, CellWords.perCell(withValues));
   }
 
   /**

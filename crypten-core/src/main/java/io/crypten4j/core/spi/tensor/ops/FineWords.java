@@ -5,16 +5,20 @@ import io.crypten4j.core.Shape;
 import io.crypten4j.core.internal.fixed.Digits;
 import io.crypten4j.core.internal.fixed.Fixed;
 import io.crypten4j.core.internal.fixed.Limbs;
+import io.crypten4j.core.internal.mpc.Backend;
+import io.crypten4j.core.internal.mpc.BitShare;
 import io.crypten4j.core.internal.mpc.LinearMap;
+import io.crypten4j.core.internal.mpc.Pieces;
 import io.crypten4j.core.spi.tensor.Plain;
 import io.crypten4j.core.spi.tensor.Secret;
 import io.crypten4j.core.spi.tensor.Shadow;
 import io.crypten4j.core.spi.tensor.Value;
+import io.crypten4j.core.spi.words.layout.Shapes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
+import java.util.stream.DoubleStream;
 
 /**
  * Between reals with all their digits and integers. Unlike a real input, an integer discloses
@@ -22,25 +26,31 @@ import java.util.stream.IntStream;
  * class.
  */
 public final class FineWords {
+  /** Reals below 2 to this power in size have their fine steps. */
+  public static final int FINE_RANGE_BITS = 17;
+
   /** Two integers below 2 to this power can be compared. */
   private static final int COMPARABLE_BITS = 61;
 
+  private static final long FAR = 1L << COMPARABLE_BITS;
+
+  /** A comparison of so many bits, the sign among them, takes one round less than a wider one. */
+  private static final int NARROW_WIDTH = 17;
+
   private FineWords() {}
 
-  /** Reals in steps of 2^-bits, rounded up or down, and held to 2^61 steps in size. */
-  public static Value steps(Value reals, int bits) {
-    double most = Math.scalb(1.0, COMPARABLE_BITS);
+  /**
+   * Each real as two integers along a new last dimension, both rounded up or down. The first counts
+   * steps of 2^-bits, and is held to 2^61 in size. The second counts steps of 2^-fineBits, of which
+   * there may be 42. Beyond {@link #FINE_RANGE_BITS} it may be 2^61 instead, with the real's sign.
+   */
+  public static Value steps(Value reals, int bits, int fineBits) {
+    Shape shape = Shapes.appended(reals.shape(), 2);
     return afresh(
         Operation.of("steps", reals)
-            .elementwise()
-            .withArguments(() -> (long) bits)
+            .withArguments(() -> (long) Long.SIZE * bits + fineBits)
             .run(
-                in ->
-                    in[0]
-                        .mapReals(
-                            real ->
-                                Math.max(-most, Math.min(most, Math.rint(Math.scalb(real, bits)))))
-                        .as(DType.INT),
+                in -> Plain.wrap(DType.INT, shape, steps(in[0].toDoubles(), bits, fineBits)),
                 call -> {
                   Limbs x = whole(call);
                   long limit =
@@ -49,8 +59,47 @@ public final class FineWords {
                   if (!x.high().bound().isKnown() || x.high().bound().certain() > limit) {
                     x = x.withHigh(x.high().clamped(-limit, limit));
                   }
-                  return call.result(x.rounded(bits).relabelled(0), DType.INT);
+                  return sideBySide(
+                      call,
+                      shape,
+                      List.of(x.rounded(bits).relabelled(0), fineSteps(x, limit, fineBits)));
                 }));
+  }
+
+  private static long[] steps(double[] reals, int bits, int fineBits) {
+    return DoubleStream.of(reals)
+        .flatMap(
+            real ->
+                DoubleStream.of(
+                    Math.scalb(real, bits),
+                    Math.abs(real) < 2 << FINE_RANGE_BITS
+                        ? Math.scalb(real, fineBits)
+                        : Math.signum(real) * FAR))
+        .mapToLong(steps -> Math.max(-FAR, Math.min(FAR, (long) Math.rint(steps))))
+        .toArray();
+  }
+
+  /**
+   * The edge may lie anywhere between the fine range and the ring's end, so the top bits decide.
+   */
+  private static Fixed fineSteps(Limbs x, long limit, int fineBits) {
+    Backend backend = x.planner().backend();
+    long edge = Fixed.power(Math.min(COMPARABLE_BITS, FINE_RANGE_BITS + 1 + x.high().scale()));
+    int width = 1 + Fixed.ceilLog2(limit + 2 * edge);
+    List<BitShare> below =
+        backend.roughlyLessThan(x.high().flat(), width - NARROW_WIDTH, width, -edge, edge);
+    BitShare inside = backend.xor(below.get(0), below.get(1));
+    Pieces pieces = new Pieces(new long[] {0, 1}, new long[] {-2 * FAR, -FAR});
+    Fixed fine = x.rounded(fineBits);
+    return fine.with(
+            backend.piecewise(List.of(below.get(0), inside), fine.flat(), List.of(pieces)).get(0),
+            0)
+        .affine(1, FAR);
+  }
+
+  private static Secret sideBySide(Operation call, Shape shape, List<Fixed> words) {
+    LinearMap interleaved = new LinearMap.Concat(words.get(0).shape().numel(), shape.numel());
+    return call.result(Fixed.map(shape, interleaved, words), DType.INT);
   }
 
   /**
@@ -59,10 +108,7 @@ public final class FineWords {
    * before.
    */
   public static Value digits(Value reals, int... bits) {
-    Shape shape =
-        Shape.of(
-            IntStream.concat(IntStream.of(reals.shape().toArray()), IntStream.of(bits.length))
-                .toArray());
+    Shape shape = Shapes.appended(reals.shape(), bits.length);
     return afresh(
         Operation.of("digits", reals)
             .withArguments(() -> (long) Arrays.hashCode(bits))
@@ -77,9 +123,7 @@ public final class FineWords {
                     digits.add((above == null ? rounded : rounded.minus(above)).relabelled(0));
                     above = rounded;
                   }
-                  LinearMap interleaved =
-                      new LinearMap.Concat(reals.shape().numel(), shape.numel());
-                  return call.result(Fixed.map(shape, interleaved, digits), DType.INT);
+                  return sideBySide(call, shape, digits);
                 }));
   }
 

@@ -107,4 +107,11 @@ public final class Shapes {
     int count = Math.max(0, -Math.floorDiv(first - stop, step));
     return Layout.dense(shape).slice(axis, count == 0 ? 0 : first, count, step);
   }
+
+  /** The shape with one more dimension at its end. */
+  public static Shape appended(Shape shape, int size) {
+    int[] sizes = Arrays.copyOf(shape.toArray(), shape.rank() + 1);
+    sizes[shape.rank()] = size;
+    return Shape.of(sizes);
+  }
 }

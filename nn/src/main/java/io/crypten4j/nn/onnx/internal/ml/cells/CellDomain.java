@@ -1,5 +1,7 @@
 package io.crypten4j.nn.onnx.internal.ml.cells;
 
+import io.crypten4j.core.spi.tensor.ops.FineWords;
+
 /**
  * The values that a cell can hold, numbered in their order. Zero of either sign is at position 0,
  * and NaN comes after infinity.
@@ -13,6 +15,11 @@ public enum CellDomain {
 
   /** A real that is secret already has no position, and is compared in steps of 2^-31. */
   public static final int GRID_BITS = 31;
+
+  /**
+   * With a threshold that {@link #hasFineStep}, it is compared in all the steps that an input has.
+   */
+  public static final int FINE_GRID_BITS = 40;
 
   private static final long SMALLEST_DOUBLE = Double.doubleToLongBits(0x1p-127);
 
@@ -82,15 +89,21 @@ public enum CellDomain {
     return Long.signum(position) * Double.longBitsToDouble(place - 1 + SMALLEST_DOUBLE);
   }
 
+  /** Whether a position is far inside the range of the fine grid. */
+  public boolean hasFineStep(long position) {
+    return Math.abs(real(position)) < 1 << (FineWords.FINE_RANGE_BITS - 1);
+  }
+
   /**
-   * The first step of the grid that is not below a position.
+   * The first step of its grid that is not below a position.
    *
    * @param keepsLow where the grid cannot tell the position from the one before it, whether that
    *     one must fall on its right side
    */
   public long gridStep(long position, boolean keepsLow) {
-    double low = Math.scalb(real(position - 1), GRID_BITS);
-    double high = Math.scalb(real(position), GRID_BITS);
+    int bits = hasFineStep(position) ? FINE_GRID_BITS : GRID_BITS;
+    double low = Math.scalb(real(position - 1), bits);
+    double high = Math.scalb(real(position), bits);
     if (!(Math.abs(high) <= 0x1p61)) {
       // A low limb may take a step a little past its bound.
       return Long.signum(position) * ((1L << 61) + (1L << GRID_BITS));

@@ -6,8 +6,8 @@ import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.spi.tensor.Encoding;
 import io.crypten4j.core.spi.tensor.Plain;
+import io.crypten4j.core.spi.words.layout.Shapes;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * A coded input of reals. Its last dimension is new, and holds each cell's word in its {@link
@@ -30,15 +30,10 @@ public final class CellWords {
     return withValues ? 3 : 1;
   }
 
-  /** The shape with one more dimension. */
-  public static Shape widened(Shape shape, int size) {
-    return Shape.of(IntStream.concat(IntStream.of(shape.toArray()), IntStream.of(size)).toArray());
-  }
-
   public static PlainTensor encode(PlainTensor reals, CellDomain domain, boolean withValues) {
     double[] values = reals.toDoubles();
     int count = perCell(withValues);
-    Shape shape = widened(reals.shape(), count);
+    Shape shape = Shapes.appended(reals.shape(), count);
     long[] words = new long[shape.numel()];
     for (int i = 0; i < values.length; i++) {
       double value = rounded(values[i], domain);

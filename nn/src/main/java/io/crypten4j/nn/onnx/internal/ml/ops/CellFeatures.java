@@ -21,11 +21,16 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A source of integers gives its cells. One of reals gives its cells' words, then 1 for each
  * that is missing, and then two columns, of which the first is 1 if the words are positions and the
- * second if they are steps of the grid: these pick the thresholds. A column of ones ends the row.
+ * second if they are steps of the grid: these pick the thresholds. Then comes a column of zeros,
+ * over which a test says whether its threshold is on the fine grid. A column of ones ends the row.
  *
+ * <p>No real that is secret already is missing. Those columns then hold its fine steps less its
+ * coarse ones, which such a test adds to its word.
+ *
+ * @param tests a row of weights for each test
  * @param bits how wide the tests' margins may be
  */
-record CellFeatures(Tensor rows, int bits) {
+record CellFeatures(Tensor tests, Tensor rows, int bits) {
   /**
    * Reads the node's last inputs. Its input 1 has three numbers for each: the domain, the width,
    * and whether it may be narrower.
@@ -33,32 +38,51 @@ record CellFeatures(Tensor rows, int bits) {
   static CellFeatures of(Call call) {
     long[] layout = call.setting(1).toLongs();
     int count = layout.length / 3;
+    Tensor tests = call.input(0).to(DType.INT);
     List<Tensor> parts = new ArrayList<>();
     int bits = 2;
     for (int i = 0; i < count; i++) {
       Tensor source = call.input(call.inputCount() - count + i);
       CellDomain domain = List.of(CellDomain.values()).get(Math.toIntExact(layout[3 * i]));
       int width = NodeArguments.shape(layout[3 * i + 1]).numel();
+      boolean mayBeNarrower = layout[3 * i + 2] != 0;
       boolean onGrid = source.isSecret() && source.dtype() == DType.REAL;
-      Tensor words =
-          matrix(domain.isReal() ? words(source, domain) : source.to(DType.INT), width > 1);
-      if (words.size(1) < width && layout[3 * i + 2] == 0) {
-        throw new IllegalArgumentException(
-            "its input has " + words.size(1) + " columns; expected " + width);
-      }
-      words = fitted(words, width);
-      parts.add(words);
-      if (domain.isReal()) {
-        parts.add(
-            onGrid
-                ? filled(words, width, 0)
-                : Tensor.of(Branches.odd(Value.of(words))).to(DType.INT));
-        parts.add(filled(words, 1, onGrid ? 0 : 1));
-        parts.add(filled(words, 1, onGrid ? 1 : 0));
+      if (!domain.isReal()) {
+        parts.add(table(source.to(DType.INT), width, mayBeNarrower));
+      } else if (onGrid) {
+        tests = withFineSteps(tests, parts.stream().mapToInt(part -> part.size(1)).sum(), width);
+        Tensor steps =
+            Tensor.of(
+                FineWords.steps(Value.of(source), CellDomain.GRID_BITS, CellDomain.FINE_GRID_BITS));
+        Tensor coarse = table(steps.select(-1, 0), width, mayBeNarrower);
+        Tensor fine = table(steps.select(-1, 1), width, mayBeNarrower);
+        parts.addAll(List.of(coarse, fine.sub(coarse), repeated(coarse, 0, 1, 0)));
+      } else {
+        Tensor words = table(words(source, domain), width, mayBeNarrower);
+        parts.addAll(List.of(words, isMissing(words), repeated(words, 1, 0, 0)));
       }
       bits = Math.max(bits, onGrid ? Long.SIZE : domain.comparedBits());
     }
-    return new CellFeatures(joined(parts, call.optionalInput(2)), bits);
+    return new CellFeatures(tests, joined(parts, call.optionalInput(2)), bits);
+  }
+
+  private static Tensor table(Tensor words, int width, boolean mayBeNarrower) {
+    Tensor table = matrix(words, width > 1);
+    if (table.size(1) < width && !mayBeNarrower) {
+      throw new IllegalArgumentException(
+          "its input has " + table.size(1) + " columns; expected " + width);
+    }
+    return fitted(table, width);
+  }
+
+  /** Puts the weights of one source's fine steps in place of those of its missing cells. */
+  private static Tensor withFineSteps(Tensor tests, int start, int width) {
+    int end = start + 2 * width;
+    return Tensor.cat(
+        1,
+        tests.narrow(1, 0, start + width),
+        tests.narrow(1, start, width).mul(tests.narrow(1, end + 2, 1)),
+        tests.narrow(1, end, tests.size(1) - end));
   }
 
   /** The parts side by side, then the results of earlier tests if there are any, and then ones. */
@@ -71,17 +95,19 @@ record CellFeatures(Tensor rows, int bits) {
     return Tensor.cat(1, all);
   }
 
-  /** A source of reals is either as the graph declares it, or coded by its owner. */
+  /** The order words of reals that are plain, or coded by their owner. */
   private static Tensor words(Tensor source, CellDomain domain) {
-    if (source.dtype() != DType.REAL) {
-      return source.select(-1, 0);
-    }
-    return source.isSecret()
-        ? Tensor.of(FineWords.steps(Value.of(source), CellDomain.GRID_BITS))
-        : Tensor.of(CellWords.encode(source.plain(), domain, false)).select(-1, 0);
+    return (source.dtype() == DType.REAL
+            ? Tensor.of(CellWords.encode(source.plain(), domain, false))
+            : source)
+        .select(-1, 0);
   }
 
-  /** The reals of such a source, with 0 for a missing one. */
+  private static Tensor isMissing(Tensor words) {
+    return Tensor.of(Branches.odd(Value.of(words))).to(DType.INT);
+  }
+
+  /** The reals of a source, as the graph declares it or coded, with 0 for a missing one. */
   static Tensor values(Tensor source) {
     if (source.dtype() == DType.REAL) {
       return source.isSecret()
@@ -101,7 +127,7 @@ record CellFeatures(Tensor rows, int bits) {
     if (source.isSecret() && source.dtype() == DType.REAL) {
       return Tensor.ofLongs(0).reshape(Shape.of()).expand(source.shape());
     }
-    return Tensor.of(Branches.odd(Value.of(words(source, CellDomain.DOUBLE)))).to(DType.INT);
+    return isMissing(words(source, CellDomain.DOUBLE));
   }
 
   /** Keeps the first dimension, and joins the others. A vector is one row, or else one column. */
@@ -116,12 +142,13 @@ record CellFeatures(Tensor rows, int bits) {
   static Tensor fitted(Tensor matrix, int width) {
     int spare = width - matrix.size(1);
     if (spare > 0) {
-      return Tensor.cat(1, matrix, filled(matrix, spare, 0).to(matrix.dtype()));
+      return Tensor.cat(1, matrix, repeated(matrix, new long[spare]).to(matrix.dtype()));
     }
     return spare == 0 ? matrix : matrix.narrow(1, 0, width);
   }
 
-  private static Tensor filled(Tensor like, int width, long value) {
-    return Tensor.ofLongs(value).expand(Shape.of(like.size(0), width));
+  /** One row, as often as a matrix has rows. */
+  private static Tensor repeated(Tensor like, long... row) {
+    return Tensor.ofLongs(row).expand(Shape.of(like.size(0), row.length));
   }
 }

@@ -76,8 +76,8 @@ public final class Forests {
   /** The function takes the margins and their bits, and like them has a column for each row. */
   private static Tensor inBatches(
       Call call, int width, BiFunction<Tensor, Integer, Tensor> results) {
-    Tensor tests = call.input(0).to(DType.INT);
     CellFeatures features = CellFeatures.of(call);
+    Tensor tests = features.tests();
     int rows = features.rows().size(0);
     if (rows == 0) {
       return Tensor.zeros(0, width).to(DType.INT);

@@ -1,7 +1,7 @@
 package io.crypten4j.nn.onnx.internal.ml.trace;
 
+import io.crypten4j.core.spi.words.layout.Shapes;
 import io.crypten4j.nn.onnx.internal.graph.ElementType;
-import io.crypten4j.nn.onnx.internal.ml.cells.CellWords;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongUnaryOperator;
@@ -55,6 +55,6 @@ public record StepEncoder(
                         .map(rule -> column.stepped(realKeys, rule.keys(), rule.function())))
             .toList();
     return x.stepped(
-        type, addsAxis ? CellWords.widened(x.shape(), rules.size()) : x.shape(), steps, keys);
+        type, addsAxis ? Shapes.appended(x.shape(), rules.size()) : x.shape(), steps, keys);
   }
 }

@@ -31,7 +31,7 @@ public final class TestMatrix {
     long next = 0;
     for (CellSource source : sources) {
       starts.put(source, (int) next);
-      next += source.domain().isReal() ? 2L * source.width() + 2 : source.width();
+      next += source.domain().isReal() ? 2L * source.width() + 3 : source.width();
     }
     words = draft.allocate(tests, next + earlier.count() + 1);
     width = (int) next + earlier.count() + 1;
@@ -78,6 +78,7 @@ public final class TestMatrix {
         holdsIfMissing ? -domain.span() : domain.span();
     words[start + 2 * source.width()] = -sign * 2 * cut.position();
     words[start + 2 * source.width() + 1] = -sign * domain.gridStep(cut.position(), cut.keepsLow());
+    words[start + 2 * source.width() + 2] = domain.hasFineStep(cut.position()) ? 1 : 0;
   }
 
   /** Writes the node that makes the tests, and takes some more inputs. */
