@@ -11,6 +11,7 @@ import io.crypten4j.core.Shape;
 import io.crypten4j.nn.onnx.OnnxModel;
 import io.crypten4j.nn.spi.CodedModel;
 import io.crypten4j.nn.spi.InputCoding;
+import io.crypten4j.nn.spi.OnnxAccess;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -86,7 +87,7 @@ class ClassicalMissingTest {
     return ClassicalRuns.DEFAULT
         .run(
             mpc -> {
-              CodedModel model = ClassicalRuns.shared(mpc, own).coded();
+              CodedModel model = OnnxAccess.coded(ClassicalRuns.shared(mpc, own));
               InputCoding coding = Objects.requireNonNull(model.inputs().get("x"));
               Tensor words = Tensor.secret(mpc.party(1), () -> coding.encode(PlainTensor.of(rows)));
               return Tensor.noGrad(() -> model.run(Map.of("x", words))).values().stream()

@@ -8,6 +8,7 @@ import io.crypten4j.core.TrafficLimitException;
 import io.crypten4j.federated.internal.wire.ServingAnswer;
 import io.crypten4j.federated.internal.wire.ServingInput;
 import io.crypten4j.nn.onnx.OnnxModel;
+import io.crypten4j.nn.spi.OnnxAccess;
 import io.grpc.Status;
 import java.util.Collection;
 import java.util.Iterator;
@@ -64,7 +65,7 @@ record BatchRunner(
           new InputWords(input)
               .adopt(mpc, query.shares.get(i), ServingMessages.shape(query.header.getShapes(i))));
     }
-    Collection<Tensor> outputs = Tensor.noGrad(() -> model.coded().run(inputs)).values();
+    Collection<Tensor> outputs = Tensor.noGrad(() -> OnnxAccess.coded(model).run(inputs)).values();
     if (outputs.stream().mapToLong(Tensor::numel).sum() > ServingMessages.MAX_WORDS) {
       throw new IllegalArgumentException(
           "the answer has over " + ServingMessages.MAX_WORDS + " values");

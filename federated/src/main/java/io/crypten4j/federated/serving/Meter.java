@@ -1,6 +1,7 @@
 package io.crypten4j.federated.serving;
 
 import io.crypten4j.comm.spi.Sha256;
+import io.crypten4j.core.Shape;
 import io.crypten4j.federated.internal.quota.QuotaBook;
 import io.crypten4j.federated.internal.quota.QuotaStore;
 import io.crypten4j.federated.internal.wire.ServingAnswer;
@@ -9,13 +10,14 @@ import io.grpc.Status;
 import java.io.UncheckedIOException;
 import java.security.cert.X509Certificate;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Charges answers to their clients' quotas, at the owner. No other server has a say in that. */
-record Meter(Terms terms, QuotaStore store) {
+record Meter(Terms terms, Pairings pairings, QuotaStore store) {
   private static final Logger LOG = LoggerFactory.getLogger(InferenceServer.class);
 
   /** Of the key and not the certificate, since its holder can make any number of those. */
@@ -33,7 +35,7 @@ record Meter(Terms terms, QuotaStore store) {
 
   /** Refuses early what would be computed in vain. */
   void requireRoom(ServingHeader query) {
-    long rows = Rows.atLeast(terms, query.getShapesList());
+    long rows = QueryRows.atLeast(terms, query.getShapesList());
     Quota quota = quota(query);
     if (rows > quota.left()) {
       throw exceeded(query, rows, quota).asRuntimeException();
@@ -42,13 +44,15 @@ record Meter(Terms terms, QuotaStore store) {
 
   /** Puts the charges on the disk, and gives the queries that must not get their answers. */
   Map<Query, Status> charge(Map<Query, ServingAnswer> answers) {
+    Map<Query, Long> charges = new LinkedHashMap<>();
+    answers.forEach((query, answer) -> charges.put(query, rows(query.header, answer)));
     Map<Query, Status> unpaid = new LinkedHashMap<>();
     try {
       store.update(
           book ->
-              answers.forEach(
-                  (query, answer) ->
-                      charge(book, query.header, answer)
+              charges.forEach(
+                  (query, rows) ->
+                      charge(book, query.header, rows)
                           .ifPresent(reason -> unpaid.put(query, reason))));
     } catch (IllegalArgumentException | UncheckedIOException e) {
       Status reason = outOfOrder(e);
@@ -57,12 +61,17 @@ record Meter(Terms terms, QuotaStore store) {
     return unpaid;
   }
 
-  private Optional<Status> charge(QuotaBook book, ServingHeader query, ServingAnswer answer) {
-    long values =
+  private long rows(ServingHeader query, ServingAnswer answer) {
+    List<Shape> outputs =
         answer.getOutputsList().stream()
-            .mapToLong(output -> ServingMessages.shape(output.getShape()).numel())
-            .sum();
-    long rows = Rows.of(terms, query.getShapesList(), values);
+            .map(output -> ServingMessages.shape(output.getShape()))
+            .toList();
+    return Math.max(
+        QueryRows.of(terms, query.getShapesList(), outputs.stream().mapToLong(Shape::numel).sum()),
+        pairings.count(query.getShapesList(), outputs));
+  }
+
+  private Optional<Status> charge(QuotaBook book, ServingHeader query, long rows) {
     Quota quota = quota(book, query);
     if (rows > quota.left()) {
       return Optional.of(exceeded(query, rows, quota));

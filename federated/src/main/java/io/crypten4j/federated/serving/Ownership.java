@@ -8,6 +8,7 @@ import io.crypten4j.comm.spi.Credential;
 import io.crypten4j.federated.internal.quota.QuotaStore;
 import io.crypten4j.federated.internal.wire.ServingOffer;
 import io.crypten4j.nn.onnx.OnnxModel;
+import io.crypten4j.nn.spi.OnnxAccess;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import javax.crypto.Mac;
@@ -27,7 +28,7 @@ record Ownership(OnnxModel model, ServingOffer offer, Meter meter) {
         ServingOffer.newBuilder().setTerms(terms.bytes()).setModelTag(tag(model, key)).build();
     QuotaStore store =
         quotaFile == null ? QuotaStore.inMemory() : QuotaStore.openOrCreate(quotaFile);
-    return new Ownership(model, offer, new Meter(terms, store));
+    return new Ownership(model, offer, new Meter(terms, new Pairings(terms, model), store));
   }
 
   /** The same for every start with this key, whatever the working folder and the model's path. */
@@ -49,7 +50,7 @@ record Ownership(OnnxModel model, ServingOffer offer, Meter meter) {
       Mac mac = Mac.getInstance(MAC);
       mac.init(new SecretKeySpec(Credential.of(key).privateKey().getEncoded(), MAC));
       mac.update("crypten4j model tag 1\n".getBytes(UTF_8));
-      return ByteString.copyFrom(mac.doFinal(model.coded().digest()));
+      return ByteString.copyFrom(mac.doFinal(OnnxAccess.coded(model).digest()));
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException("every JVM has " + MAC, e);
     }

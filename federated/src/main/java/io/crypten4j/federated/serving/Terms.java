@@ -12,6 +12,7 @@ import io.crypten4j.federated.internal.wire.ServingShape;
 import io.crypten4j.federated.internal.wire.ServingTerms;
 import io.crypten4j.nn.onnx.OnnxModel;
 import io.crypten4j.nn.spi.InputCoding;
+import io.crypten4j.nn.spi.OnnxAccess;
 import io.crypten4j.nn.spi.OnnxOutline;
 import java.util.HexFormat;
 import java.util.List;
@@ -50,7 +51,7 @@ record Terms(ByteString bytes, ServingTerms message) {
                 in ->
                     declare(
                         in,
-                        Objects.requireNonNull(model.coded().inputs().get(in.name())),
+                        Objects.requireNonNull(OnnxAccess.coded(model).inputs().get(in.name())),
                         served,
                         bits))
             .toList();
@@ -65,9 +66,11 @@ record Terms(ByteString bytes, ServingTerms message) {
             .setArchitecture(ByteString.copyFrom(Sha256.of(graph)))
             .setFractionalBits(bits)
             .addAllInputs(inputs)
-            .addAllOutputs(model.coded().outputs().keySet())
+            .addAllOutputs(OnnxAccess.coded(model).outputs().keySet())
             .addAllReadings(
-                model.coded().outputs().values().stream().map(ServingMessages::reading).toList())
+                OnnxAccess.coded(model).outputs().values().stream()
+                    .map(ServingMessages::reading)
+                    .toList())
             .setMaxValues(served.maxValues())
             .setMaxSize(served.maxSize())
             .setQuotaRows(served.quota())

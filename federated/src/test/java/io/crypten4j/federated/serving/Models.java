@@ -20,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 
 /** Small ONNX files. */
 final class Models {
@@ -63,6 +64,31 @@ final class Models {
   }
 
   /**
+   * From the reals a and b to y. No sizes mean any shape. A node is its output, its operator and
+   * its inputs.
+   */
+  static Path ofTwo(Path folder, List<Integer> a, List<Integer> b, String... nodes) {
+    GraphProto.Builder graph =
+        GraphProto.newBuilder().addInput(input("a", FLOAT, a)).addInput(input("b", FLOAT, b));
+    graph.getInputBuilderList().stream()
+        .map(input -> input.getTypeBuilder().getTensorTypeBuilder())
+        .filter(type -> type.getShape().getDimCount() == 0)
+        .forEach(type -> type.clearShape());
+    Stream.of(nodes).forEach(line -> addNode(graph, line));
+    return write(folder, graph.addOutput(ValueInfoProto.newBuilder().setName("y")));
+  }
+
+  private static String addNode(GraphProto.Builder graph, String line) {
+    List<String> words = List.of(line.split(" "));
+    graph
+        .addNodeBuilder()
+        .addOutput(words.get(0))
+        .setOpType(words.get(1))
+        .addAllInput(words.subList(2, words.size()));
+    return words.get(0);
+  }
+
+  /**
    * From the reals x, the integers n and the bits b: squares, x or minus infinity, -n and not b.
    */
   static Path everyKindOfOutput(Path folder) {
@@ -78,13 +104,7 @@ final class Models {
         .addFloatData(Float.NEGATIVE_INFINITY);
     for (String line :
         List.of("squares Mul x x", "masked Where b x mask", "negated Neg n", "flipped Not b")) {
-      List<String> words = List.of(line.split(" "));
-      graph
-          .addNodeBuilder()
-          .addOutput(words.get(0))
-          .setOpType(words.get(1))
-          .addAllInput(words.subList(2, words.size()));
-      graph.addOutputBuilder().setName(words.get(0));
+      graph.addOutputBuilder().setName(addNode(graph, line));
     }
     return write(folder, graph);
   }

@@ -142,7 +142,7 @@ class QuotaTest {
     sizes(declared).forEach(sizes -> terms.addInputs(ServingInput.newBuilder().addAllSizes(sizes)));
     List<ServingShape> shapes =
         sizes(given).map(sizes -> ServingShape.newBuilder().addAllSizes(sizes).build()).toList();
-    assertThat(Rows.of(new Terms(ByteString.EMPTY, terms.build()), shapes, answerValues))
+    assertThat(QueryRows.of(new Terms(ByteString.EMPTY, terms.build()), shapes, answerValues))
         .isEqualTo(rows);
   }
 

@@ -22,6 +22,7 @@ import io.crypten4j.nn.onnx.internal.wire.TensorProto;
 import io.crypten4j.nn.onnx.internal.wire.ValueInfoProto;
 import io.crypten4j.nn.spi.CodedModel;
 import io.crypten4j.nn.spi.InputCoding;
+import io.crypten4j.nn.spi.OnnxAccess;
 import io.crypten4j.nn.spi.OutputCoding;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -86,6 +87,10 @@ public final class OnnxModel implements Layer {
     public String toString() {
       return name + ": " + dtype + " " + sizes;
     }
+  }
+
+  static {
+    OnnxAccess.install(model -> ((OnnxModel) model).coded());
   }
 
   private final ModelFile file;
@@ -229,11 +234,7 @@ public final class OnnxModel implements Layer {
     return codings.outputs(OutputCoding.TEXTS);
   }
 
-  /**
-   * The model for the library's services, whose clients code their inputs. Its type may change in
-   * any release.
-   */
-  public CodedModel coded() {
+  CodedModel coded() {
     return codings;
   }
 
