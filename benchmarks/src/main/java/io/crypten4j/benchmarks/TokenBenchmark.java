@@ -6,6 +6,7 @@ import io.crypten4j.core.Session;
 import io.crypten4j.nn.onnx.GenerationOptions;
 import io.crypten4j.nn.onnx.OnnxModel;
 import io.crypten4j.nn.onnx.PrivateGeneration;
+import io.crypten4j.nn.spi.TokenCosts;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -40,25 +41,20 @@ final class TokenBenchmark {
   /** The first party is the client, and the second owns the model. */
   static Optional<Result> measure(Session mpc) {
     long[] prompt = new Random(2).longs(PROMPT, 0, Gpt2Graph.VOCABULARY).toArray();
-    List<Cost> readings = new ArrayList<>();
-    return generate(mpc, prompt, readings)
-        .map(
-            tokens ->
-                new Result(
-                    readings.get(1).since(readings.get(0)),
-                    readings.get(TOKENS).since(readings.get(TOKENS - 1)),
-                    maxError(prompt, tokens)));
+    List<Cost> costs = new ArrayList<>();
+    return generate(mpc, prompt, costs)
+        .map(tokens -> new Result(costs.get(0), costs.get(TOKENS - 1), maxError(prompt, tokens)));
   }
 
-  private static Optional<long[]> generate(Session mpc, long[] prompt, List<Cost> readings) {
+  /** The secret model is garbage once this returns, which leaves the heap to the plain one. */
+  private static Optional<long[]> generate(Session mpc, long[] prompt, List<Cost> costs) {
     OnnxModel model = OnnxModel.secretFrom(mpc.party(1), TokenBenchmark::model);
-    readings.add(mpc.cost());
-    return PrivateGeneration.runAndReveal(
-        model,
-        mpc.party(0),
-        () -> prompt,
-        GenerationOptions.tokens(TOKENS),
-        token -> readings.add(mpc.cost()));
+    TokenCosts listener = new TokenCosts(mpc);
+    Optional<long[]> tokens =
+        PrivateGeneration.runAndReveal(
+            model, mpc.party(0), () -> prompt, GenerationOptions.tokens(TOKENS), listener);
+    costs.addAll(listener.ofEach());
+    return tokens;
   }
 
   private static double maxError(long[] prompt, long[] tokens) {

@@ -9,6 +9,7 @@ import io.crypten4j.core.io.Npy;
 import io.crypten4j.nn.onnx.GenerationOptions;
 import io.crypten4j.nn.onnx.OnnxModel;
 import io.crypten4j.nn.onnx.PrivateGeneration;
+import io.crypten4j.nn.spi.TokenCosts;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -132,7 +133,7 @@ final class GenerateCommand implements Callable<Integer>, ModelJob.Task {
 
   @Override
   public Optional<Map<String, PlainTensor>> run(OnnxModel model, Party client, Runnable ready) {
-    List<Cost> readings = new ArrayList<>();
+    TokenCosts tokenCosts = new TokenCosts(client.session());
     Optional<long[]> text =
         PrivateGeneration.runAndReveal(
             model,
@@ -142,9 +143,10 @@ final class GenerateCommand implements Callable<Integer>, ModelJob.Task {
               return readPrompt();
             },
             options(),
-            token -> readings.add(client.session().cost()));
+            tokenCosts);
+    List<Cost> readings = tokenCosts.ofEach();
     if (readings.size() > 1) {
-      Cost last = readings.get(readings.size() - 1).since(readings.get(readings.size() - 2));
+      Cost last = readings.get(readings.size() - 1);
       System.out.printf(
           Locale.ROOT,
           "%d tokens; the last took %d rounds, %.1f MB between the parties and %.1f s%n",

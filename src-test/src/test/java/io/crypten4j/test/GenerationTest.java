@@ -14,6 +14,7 @@ import io.crypten4j.nn.onnx.GenerationOptions;
 import io.crypten4j.nn.onnx.OnnxModel;
 import io.crypten4j.nn.onnx.PrivateGeneration;
 import io.crypten4j.nn.onnx.internal.graph.ElementType;
+import io.crypten4j.nn.spi.TokenCosts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,7 +27,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -66,24 +66,18 @@ class GenerationTest {
   private static Optional<Text> generate(
       Session mpc, Path file, long[] prompt, GenerationOptions options) {
     OnnxModel model = OnnxModel.secretFrom(mpc.party(1), () -> OnnxModel.read(file));
-    List<Cost> readings = new ArrayList<>();
+    TokenCosts listener = new TokenCosts(mpc);
     Optional<long[]> tokens =
-        PrivateGeneration.runAndReveal(
-            model, mpc.party(0), () -> prompt, options, token -> readings.add(mpc.cost()));
+        PrivateGeneration.runAndReveal(model, mpc.party(0), () -> prompt, options, listener);
+    List<Cost> costs = listener.ofEach();
     assertThat(tokens.isPresent()).isEqualTo(mpc.party(0).isSelf());
-    assertThat(readings).hasSize(tokens.map(ids -> ids.length).orElse(0));
-    return tokens.map(
-        ids ->
-            new Text(
-                ids,
-                IntStream.range(1, ids.length)
-                    .mapToObj(i -> readings.get(i).since(readings.get(i - 1)))
-                    .toList()));
+    assertThat(costs).hasSize(tokens.map(ids -> ids.length).orElse(0));
+    return tokens.map(ids -> new Text(ids, costs.subList(1, ids.length)));
   }
 
   /** The bytes grow by so much for each earlier token. Opening the cache again would add 1,024. */
   @ParameterizedTest
-  @CsvSource("gpt2, 106, 320")
+  @CsvSource("gpt2, 106, 384")
   void givesOnnxRuntimesTokensAndOpensNoCacheTwice(String name, int rounds, int growth)
       throws IOException {
     Text text = generate(PAIR, decoder(name), PROMPT, GenerationOptions.tokens(32));
@@ -189,10 +183,10 @@ class GenerationTest {
   @Tag("long")
   @ParameterizedTest
   @CsvSource({
-    "gpt2-masked, 106, 320",
-    "llama, 119, 1948",
-    "llama-opset23, 117, 1948",
-    "llama-stacked, 119, 1948"
+    "gpt2-masked, 106, 384",
+    "llama, 119, 2080",
+    "llama-opset23, 117, 2080",
+    "llama-stacked, 119, 2080"
   })
   void soDoOtherExports(String name, int rounds, int growth) throws IOException {
     givesOnnxRuntimesTokensAndOpensNoCacheTwice(name, rounds, growth);
@@ -207,7 +201,7 @@ class GenerationTest {
   }
 
   /** The nodes give {@code logits} from {@code rows}. */
-  private static OnnxGraph cached(Tensor rows, String... nodes) {
+  static OnnxGraph cached(Tensor rows, String... nodes) {
     Stream<String> first = Stream.of("rows Gather table ids", "present Concat past rows axis=1");
     OnnxGraph graph =
         new OnnxGraph(Stream.concat(first, Stream.of(nodes)).toArray(String[]::new))

@@ -13,6 +13,8 @@ import io.crypten4j.core.spi.tensor.ops.Shallow;
 import io.crypten4j.nn.onnx.internal.generation.Decoder;
 import io.crypten4j.nn.onnx.internal.generation.DecoderSignature;
 import io.crypten4j.nn.onnx.internal.generation.TokenChoice;
+import io.crypten4j.nn.onnx.internal.generation.TokenRelay;
+import io.crypten4j.nn.spi.TokenCosts;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongConsumer;
@@ -68,8 +70,11 @@ public final class PrivateGeneration {
   }
 
   /**
-   * The same, and hands each token to a listener at the client as soon as it is there. The others
-   * wait for the listener, so a slow one shows them where the text ended.
+   * The same, and hands each token to a listener at the client as soon as it is there.
+   *
+   * <p>The listener is called in order on a thread of its own, and must not use the session. No
+   * step waits for it, so it cannot show the other parties where the text ended. This returns once
+   * it has had every token, or then throws what it threw.
    */
   public static Optional<long[]> runAndReveal(
       OnnxModel model,
@@ -86,11 +91,14 @@ public final class PrivateGeneration {
       throw new PeerException(client.name(), client.name() + " gave a prompt that is not tokens");
     }
     requireRoom(tokens.numel(), signature, options);
-    return Tensor.noGrad(
-        () -> {
-          Decoder fresh = Decoder.of(model.file().architecture(), signature, model.values());
-          return new PrivateGeneration(client, choice, fresh, tokens).run(options, listener);
-        });
+    try (TokenRelay relay = new TokenRelay(listener)) {
+      return Tensor.noGrad(
+          () -> {
+            Decoder fresh = Decoder.of(model.file().architecture(), signature, model.values());
+            return new PrivateGeneration(client, choice, fresh, tokens)
+                .run(options, listener instanceof TokenCosts ? listener : relay);
+          });
+    }
   }
 
   private static void requireAgreed(Session session, GenerationOptions options) {

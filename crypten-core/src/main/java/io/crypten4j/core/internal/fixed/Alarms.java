@@ -40,7 +40,7 @@ public final class Alarms {
   private final Backend backend;
   private final boolean simulated;
   private final Fingerprints fingerprints;
-  private final Residues residues = new Residues();
+  private final Residues residues;
   private final List<Alarm> raised = new ArrayList<>();
   private final List<Gate> gates = new ArrayList<>();
 
@@ -58,6 +58,7 @@ public final class Alarms {
     this.backend = backend;
     this.simulated = simulated;
     this.fingerprints = new Fingerprints(backend, coins);
+    this.residues = new Residues(coins);
   }
 
   /** Makes the current operation fail where a bit is set, for this cause. */
@@ -87,6 +88,15 @@ public final class Alarms {
         .computeIfAbsent(
             product.exact().scale() - product.result().scale(), bits -> new ArrayList<>())
         .add(new Postponed(alarm, product));
+  }
+
+  /** Tests a product of two secrets as surely, a row at a time, which costs about one rounding. */
+  public void testRows(TestedProduct product, String cause) {
+    if (product.result().shape().rank() == 0) {
+      testResidues(product, cause);
+    } else if (product.result().shape().numel() > 0) {
+      raise(residues.wrongRows(product), cause);
+    }
   }
 
   /** In a simulation, the cause of the first alarm that has gone off since the last call. */

@@ -10,16 +10,28 @@ import java.util.stream.LongStream;
 /**
  * A product of reals, rounded once and tested for overflow. Each active low limb adds a product
  * with the other operand's high limb. That of two low limbs is below the result's last digit.
- *
- * @param gradient whether it is one of a backward pass, whose large products all have a low limb
- *     and are spared what would make them much dearer
  */
-public record LimbProduct(Multiplication multiplication, boolean gradient) {
+public record LimbProduct(Multiplication multiplication, Purpose purpose) {
+  /** Decides how a product is tested. */
+  public enum Purpose {
+    ORDINARY,
+    /**
+     * In a backward pass, large products all have a low limb, and are spared what would make them
+     * much dearer.
+     */
+    GRADIENT,
+    /**
+     * In decoding, one wrapped element gives a wrong token, and the right operand is large and open
+     * already.
+     */
+    DECODING
+  }
+
   private static final int LARGE_OPERAND = 1 << 16;
   private static final int USUAL_BITS = 16;
   private static final double LARGEST_WHOLE = 0x1p36;
   private static final long LARGEST_ROOT = 1L << 31;
-  private static final String CAUSE = "a product is out of range";
+  public static final String CAUSE = "a product is out of range";
 
   public Limbs of(Limbs left, Limbs right, int scale, Digits digits) {
     Limbs a = used(left, right).carried();
@@ -80,7 +92,7 @@ public record LimbProduct(Multiplication multiplication, boolean gradient) {
   /** Whether a low limb may multiply the other operand as it is. */
   private boolean isSpared(Fixed low) {
     int bits = low.planner().fractionalBits();
-    return gradient && bits <= USUAL_BITS && low.scale() <= 2 * bits;
+    return isGradient() && bits <= USUAL_BITS && low.scale() <= 2 * bits;
   }
 
   /**
@@ -94,7 +106,7 @@ public record LimbProduct(Multiplication multiplication, boolean gradient) {
             ? summed.product() instanceof Bilinear.MatrixProduct
             : !x.shape().equals(other.shape());
     return weighs
-            && !gradient
+            && !isGradient()
             && x.digits() == Digits.IDLE
             && other.hasLow()
             && x.high().storedLength() <= Planner.FEW_ELEMENTS
@@ -192,14 +204,20 @@ public record LimbProduct(Multiplication multiplication, boolean gradient) {
     Planner planner = truncated.planner();
     Fixed a = product.left();
     Fixed b = product.right();
-    if (isFew(truncated)
-        && (!gradient || Math.max(a.shape().numel(), b.shape().numel()) <= LARGE_OPERAND)) {
+    if (purpose == Purpose.DECODING) {
+      planner.alarms().testRows(product, CAUSE);
+    } else if (isFew(truncated)
+        && (!isGradient() || Math.max(a.shape().numel(), b.shape().numel()) <= LARGE_OPERAND)) {
       planner.alarms().testResidues(product, CAUSE);
     } else if (isSquare(a, b)) {
       planner.alarms().raise(a.outside(LARGEST_ROOT), "a square is out of range");
     } else {
       planner.alarms().raise(planner.backend().outOfRange(truncated.flat()), CAUSE);
     }
+  }
+
+  private boolean isGradient() {
+    return purpose == Purpose.GRADIENT;
   }
 
   private static boolean isFew(Fixed result) {

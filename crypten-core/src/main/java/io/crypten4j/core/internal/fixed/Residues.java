@@ -4,8 +4,12 @@ import io.crypten4j.core.Shape;
 import io.crypten4j.core.internal.mpc.BitShare;
 import io.crypten4j.core.internal.mpc.LinearMap;
 import io.crypten4j.core.internal.mpc.Share;
+import io.crypten4j.core.spi.words.layout.Bilinear;
+import io.crypten4j.core.spi.words.layout.Layout;
+import io.crypten4j.core.spi.words.layout.WordSource;
 import java.math.BigInteger;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
@@ -26,20 +30,90 @@ final class Residues {
   /** An operand that is used again, such as a weight, keeps its residues and their opening. */
   private final Map<Share, Share> known = new WeakHashMap<>();
 
+  /** The same for the weighted sums of a matrix's rows, by the fingerprint of its layout. */
+  private final Map<Share, Map<Long, Fixed>> knownSums = new WeakHashMap<>();
+
+  private final WordSource coins;
+  private long[] weights = new long[0];
+
+  /** All parties that hold shares must have the same coins. */
+  Residues(WordSource coins) {
+    this.coins = coins;
+  }
+
   /** Where a product's result is wrong. */
   BitShare wrong(TestedProduct product) {
-    Fixed exact = product.exact().relabelled(0);
-    Fixed result = product.result().relabelled(0);
-    int bits = product.exact().scale() - product.result().scale();
-    Fixed remainder = exact.minus(result.affine(1L << bits, 0));
-    Fixed gap =
+    return isNoMultiple(
         product
             .multiplication()
             .exact(of(product.left()), of(product.right()))
-            .minus(of(result).affine((1L << bits) % PRIME, 0))
-            .minus(remainder);
+            .minus(ofResult(product)));
+  }
+
+  /**
+   * Which rows of the result of two secrets are wrong. As in Freivalds' test, each row is added up
+   * with random weights, so that neither operand is opened again, and the right one is reduced to a
+   * column. A row of either that is longer than about 2^28 counts as wrong.
+   */
+  BitShare wrongRows(TestedProduct product) {
+    Fixed left = product.left().relabelled(0);
+    Fixed right = product.right().relabelled(0);
+    Fixed expected =
+        product.multiplication().equals(Multiplication.ELEMENTWISE)
+            ? left.times(of(weighted(right.expand(product.result().shape()))))
+                .sum(product.result().shape().rank() - 1)
+            : product.multiplication().exact(left, ofRowSums(right));
+    return isNoMultiple(expected.minus(rowSums(ofResult(product))));
+  }
+
+  /** Small integers that are congruent to the product before its rounding. */
+  private Fixed ofResult(TestedProduct product) {
+    Fixed result = product.result().relabelled(0);
+    int bits = product.exact().scale() - product.result().scale();
+    Fixed remainder = product.exact().relabelled(0).minus(result.affine(1L << bits, 0));
+    return of(result).affine((1L << bits) % PRIME, 0).plus(remainder);
+  }
+
+  private static BitShare isNoMultiple(Fixed gap) {
     // Modulo 2^64, the inverse takes the prime's small multiples to small numbers, and no others.
     return gap.affine(INVERSE, 0).outside(LARGEST_QUOTIENT);
+  }
+
+  private Fixed ofRowSums(Fixed matrix) {
+    return knownSums
+        .computeIfAbsent(matrix.operand().base(), base -> new HashMap<>())
+        .computeIfAbsent(matrix.layout().fingerprint(), layout -> of(rowSums(matrix)));
+  }
+
+  private Fixed rowSums(Fixed x) {
+    int length = x.shape().size(-1);
+    if (x.shape().rank() == 1) {
+      return weighted(x).sum(0);
+    }
+    Layout columns =
+        Layout.dense(Shape.of(length, 1)).expand(x.shape().with(-2, length).with(-1, 1));
+    return new Multiplication.Summed(new Bilinear.MatrixProduct())
+        .exact(x, Fixed.known(x.planner(), weights(length), columns, 0));
+  }
+
+  private Fixed weighted(Fixed x) {
+    int length = x.shape().size(-1);
+    return x.timesKnown(
+        Fixed.known(x.planner(), weights(length), Layout.dense(Shape.of(length)), 0));
+  }
+
+  /** The start of the session's one sequence, in which every residue but zero is as likely. */
+  private long[] weights(int length) {
+    if (length > weights.length) {
+      int old = weights.length;
+      long[] fresh = coins.take(length - old);
+      weights = Arrays.copyOf(weights, length);
+      for (int i = old; i < length; i++) {
+        long residue = 1 + Long.remainderUnsigned(fresh[i - old], PRIME - 1);
+        weights[i] = residue > PRIME / 2 ? residue - PRIME : residue;
+      }
+    }
+    return Arrays.copyOf(weights, length);
   }
 
   /** Elementwise products that drop equally many bits, as one. */

@@ -110,7 +110,8 @@ public final class Arithmetic {
     if (type == DType.INT) {
       return Limbs.of(x.fixed().times(y.fixed()));
     }
-    LimbProduct product = new LimbProduct(Multiplication.ELEMENTWISE, Backpropagation.isRunning());
+    LimbProduct product =
+        new LimbProduct(Multiplication.ELEMENTWISE, Backpropagation.purposeOfProducts());
     if (x.dtype() != y.dtype()) {
       boolean realsFirst = x.dtype() == DType.REAL;
       return product.ofWhole(

@@ -1,5 +1,7 @@
 package io.crypten4j.core.spi.tensor.ops;
 
+import io.crypten4j.core.internal.fixed.LimbProduct;
+
 /**
  * Whether this thread is finding gradients. They are small by nature, and those of a loss start as
  * public numbers, whose size would otherwise have no say in the plan.
@@ -21,5 +23,9 @@ public final class Backpropagation {
 
   static boolean isRunning() {
     return RUNNING.get();
+  }
+
+  static LimbProduct.Purpose purposeOfProducts() {
+    return isRunning() ? LimbProduct.Purpose.GRADIENT : LimbProduct.Purpose.ORDINARY;
   }
 }

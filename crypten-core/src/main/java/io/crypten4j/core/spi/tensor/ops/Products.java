@@ -30,7 +30,27 @@ public final class Products {
     List<Value> both = asMatrices(a, b);
     Value x = both.get(0);
     Value y = both.get(1);
-    return apply(Operation.of("matmul", x, y), new Bilinear.MatrixProduct(), x, y);
+    return apply(
+        Operation.of("matmul", x, y),
+        new Bilinear.MatrixProduct(),
+        x,
+        y,
+        Backpropagation.purposeOfProducts());
+  }
+
+  /**
+   * The same for two secret reals. Its alarm is sure at any size, and opens neither of them again.
+   */
+  public static Value decodingMatmul(Secret a, Secret b) {
+    List<Value> both = asMatrices(a, b);
+    Value x = both.get(0);
+    Value y = both.get(1);
+    return apply(
+        Operation.of("decoding matmul", x, y),
+        new Bilinear.MatrixProduct(),
+        x,
+        y,
+        LimbProduct.Purpose.DECODING);
   }
 
   /** The operands of a matrix product, with the same leading dimensions. */
@@ -68,10 +88,11 @@ public final class Products {
                                   g.input(), g.output(), g.stride(), g.padding(), g.dilation()
                                 }))
                         .value());
-    return apply(operation, convolution, a, b);
+    return apply(operation, convolution, a, b, Backpropagation.purposeOfProducts());
   }
 
-  private static Value apply(Operation operation, Bilinear product, Value a, Value b) {
+  private static Value apply(
+      Operation operation, Bilinear product, Value a, Value b, LimbProduct.Purpose purpose) {
     Shape shape = product.resultShape(a.shape(), b.shape());
     DType type = Types.widest(DType.INT, a.dtype(), b.dtype());
     if (a.dtype() == DType.REAL && b.dtype() == DType.REAL) {
@@ -89,17 +110,20 @@ public final class Products {
               in[1].layout());
           return Plain.wrap(type, shape, out);
         },
-        call -> call.result(secret(call, new Multiplication.Summed(product), a, b, type), type));
+        call ->
+            call.result(
+                secret(
+                    call, new LimbProduct(new Multiplication.Summed(product), purpose), a, b, type),
+                type));
   }
 
-  private static Limbs secret(
-      Operation call, Multiplication multiplication, Value a, Value b, DType type) {
+  private static Limbs secret(Operation call, LimbProduct product, Value a, Value b, DType type) {
     Limbs x = operand(call, a);
     Limbs y = operand(call, b);
     if (type == DType.INT) {
-      return Limbs.of(multiplication.exact(x.high(), y.high()));
+      return Limbs.of(product.multiplication().exact(x.high(), y.high()));
     }
-    LimbProduct product = new LimbProduct(multiplication, Backpropagation.isRunning());
+
     if (a.dtype() == b.dtype()) {
       Digits digits = ResultDigits.ofSummedProducts(a, b);
       boolean small = x.digits() == Digits.SMALL || y.digits() == Digits.SMALL;

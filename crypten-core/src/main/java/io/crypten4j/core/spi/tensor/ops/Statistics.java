@@ -131,7 +131,7 @@ public final class Statistics {
               Limbs gradient = call.reals();
               Limbs factor = inverse.value(call.planner().fractionalBits(), Digits.ACTIVE);
               return call.real(
-                  new LimbProduct(Multiplication.ELEMENTWISE, true)
+                  new LimbProduct(Multiplication.ELEMENTWISE, LimbProduct.Purpose.GRADIENT)
                       .of(gradient, factor, gradient.high().scale(), Digits.SMALL));
             },
             in -> plainForm.apply(in[0]));

@@ -3,8 +3,10 @@ package io.crypten4j.core.spi.tensor.ops;
 import io.crypten4j.core.DType;
 import io.crypten4j.core.internal.fixed.Digits;
 import io.crypten4j.core.internal.fixed.Fixed;
+import io.crypten4j.core.internal.fixed.LimbProduct;
 import io.crypten4j.core.internal.fixed.Limbs;
 import io.crypten4j.core.internal.fixed.Multiplication;
+import io.crypten4j.core.internal.fixed.TestedProduct;
 import io.crypten4j.core.internal.fixed.shallow.Limits;
 import io.crypten4j.core.spi.tensor.Plain;
 import io.crypten4j.core.spi.tensor.Secret;
@@ -15,8 +17,9 @@ import java.util.function.BinaryOperator;
 
 /**
  * Products that keep twice the session's fractional bits. They can be moved and added as they are,
- * and their rounding then shares a round with whatever reads them. Whoever reads one must test its
- * range, as {@link #round} and all of {@link Shallow} do.
+ * and their rounding then shares a round with whatever reads them. One that has wrapped around
+ * raises the alarm. Whoever reads one must test its range, as {@link #round} and all of {@link
+ * Shallow} do.
  */
 public final class Unrounded {
   private static final int SPARE_BITS = 8;
@@ -61,17 +64,26 @@ public final class Unrounded {
   private static Value product(
       String name, Multiplication multiplication, BinaryOperator<Value> plain, Value a, Value b) {
     return Operation.of(name, a, b)
+        .mixing()
         .run(
             in -> (Plain) plain.apply(in[0], in[1]),
             call -> {
               int scale = call.planner().fractionalBits();
-              return call.real(multiplication.exact(call.fixed(a, scale), call.fixed(b, scale)));
+              Fixed left = call.fixed(a, scale);
+              Fixed right = call.fixed(b, scale);
+              Fixed exact = multiplication.exact(left, right);
+              call.planner()
+                  .alarms()
+                  .testRows(
+                      new TestedProduct(multiplication, left, right, exact, exact),
+                      LimbProduct.CAUSE);
+              return call.real(exact);
             });
   }
 
   /**
-   * The limit leaves the top of the range empty, so that a product that wrapped around seldom
-   * passes.
+   * The limit leaves the top of the range empty, so that no sum of a few products can wrap around
+   * into it.
    */
   static void test(Fixed x) {
     int range = x.planner().rangeBits();

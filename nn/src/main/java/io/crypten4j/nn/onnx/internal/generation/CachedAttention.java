@@ -17,7 +17,7 @@ record CachedAttention(boolean shallow, Pending pending) implements AttentionOpe
 
   @Override
   public Tensor matmul(Tensor a, Tensor b) {
-    return ShallowNodes.matmul(a, b);
+    return new DecodingProducts(shallow).matmul(a, b);
   }
 
   @Override

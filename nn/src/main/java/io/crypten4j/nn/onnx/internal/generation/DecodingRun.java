@@ -38,6 +38,7 @@ final class DecodingRun implements Interceptor {
           "Unsqueeze");
 
   private final boolean shallow;
+  private final DecodingProducts products;
   private final String embedding;
   private final @Nullable Tensor hot;
   private final Pending pending = new Pending();
@@ -51,6 +52,7 @@ final class DecodingRun implements Interceptor {
    */
   DecodingRun(boolean shallow, String embedding, @Nullable Tensor hot) {
     this.shallow = shallow;
+    this.products = new DecodingProducts(shallow);
     this.embedding = embedding;
     this.hot = hot;
   }
@@ -83,6 +85,7 @@ final class DecodingRun implements Interceptor {
         .or(() -> putOff(run))
         .or(() -> putOffSecretScale(run))
         .or(() -> matmul(run))
+        .or(() -> products.gemm(run))
         .or(() -> attention(run))
         .or(() -> shallow ? ShallowNodes.run(run) : Optional.empty())
         .orElseGet(run::asUsual);
@@ -203,23 +206,20 @@ final class DecodingRun implements Interceptor {
     return !x.isSecret() && DoubleStream.of(x.plain().toDoubles()).allMatch(each -> each == value);
   }
 
-  /**
-   * The ordinary test of a small product would open its operands' residues, and so the cache again.
-   */
   private Optional<List<Tensor>> matmul(NodeRun run) {
     if (!run.operator().equals("MatMul") || run.raw(0).dim() < 2 || run.raw(1).dim() < 2) {
       return Optional.empty();
     }
     double factor = run.factor(0) * run.factor(1);
     if (!Pending.canWait(factor) || !(shallow || cache.holds(run.name(1)))) {
-      return Optional.empty();
+      return run.giving(products.matmul(run.settled(0), run.settled(1)));
     }
     pending.setFactor(run.node().getOutput(0), factor);
     Tensor left = run.rounded(0);
     for (int side = 0; side < 2; side++) {
       left = pending.secretFactor(run.name(side)).map(left::mul).orElse(left);
     }
-    return run.giving(ShallowNodes.matmul(left, run.rounded(1)));
+    return run.giving(products.matmul(left, run.rounded(1)));
   }
 
   private Optional<List<Tensor>> attention(NodeRun run) {

@@ -20,7 +20,7 @@ final class ShallowNodes {
   static Optional<List<Tensor>> run(NodeRun run) {
     return switch (run.operator()) {
       case "Add" -> sum(run);
-      case "Gemm" -> gemm(run);
+
       case "Mul" -> run.has(1) ? product(run) : Optional.empty();
       case "LayerNormalization" -> norm(run, true);
       case "RMSNormalization" -> norm(run, false);
@@ -31,40 +31,18 @@ final class ShallowNodes {
     };
   }
 
-  /** Unrounded, if both are secret and need no low limb. */
-  static Tensor matmul(Tensor a, Tensor b) {
-    return areFactors(a, b) ? Tensor.of(Unrounded.matmul(Value.of(a), Value.of(b))) : a.matmul(b);
-  }
-
-  private static boolean areFactors(Tensor a, Tensor b) {
-    return Unrounded.isFactor(Value.of(a)) && Unrounded.isFactor(Value.of(b));
-  }
-
   private static Optional<List<Tensor>> sum(NodeRun run) {
     return run.isFinite(0) && run.isFinite(1)
         ? run.giving(run.scaled(0).add(run.scaled(1)))
         : Optional.empty();
   }
 
-  private static Optional<List<Tensor>> gemm(NodeRun run) {
-    if (run.real("alpha", 1) != 1
-        || run.real("beta", 1) != 1
-        || run.integer("transA", 0) != 0
-        || !run.isFinite(0)
-        || run.raw(0).dim() != 2
-        || run.raw(1).dim() != 2
-        || (run.has(2) && !run.isFinite(2))) {
-      return Optional.empty();
-    }
-    Tensor weight = run.settled(1);
-    Tensor product = matmul(run.settled(0), run.integer("transB", 0) == 0 ? weight : weight.t());
-    return run.giving(run.has(2) ? product.add(run.scaled(2)) : product);
-  }
-
   /** A square may begin a whole function, such as a norm that was not recognised. */
   private static Optional<List<Tensor>> product(NodeRun run) {
     boolean fresh = Unrounded.is(run.value(0)) || Unrounded.is(run.value(1));
-    if (!fresh || run.name(0).equals(run.name(1)) || !areFactors(run.settled(0), run.settled(1))) {
+    if (!fresh
+        || run.name(0).equals(run.name(1))
+        || !DecodingProducts.areFactors(run.settled(0), run.settled(1))) {
       return Optional.empty();
     }
     return run.giving(Unrounded.mul(run.value(0), run.value(1)));
