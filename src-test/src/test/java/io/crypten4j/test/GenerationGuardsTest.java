@@ -82,12 +82,15 @@ class GenerationGuardsTest {
     assertThat(firstToken(setup, scoring(0x1p16))).isEmpty();
   }
 
-  /** The ordinary test of so many results never sees a multiple of 2^32. */
+  /**
+   * The ordinary test of so many results never sees a multiple of 2^32. Their number squared would
+   * pass the limit on sizes.
+   */
   @ParameterizedTest
   @ValueSource(strings = {"logits MatMul flat weights", "logits Gemm flat weights"})
   void soIsOneAmongManyWithWeights(String product) {
-    Tensor table = Tensor.full(Shape.of(1100, 1), 0x1p16);
-    Tensor weights = Tensor.arange(1100).eq(7).mul(65_536.0).unsqueeze(0);
+    Tensor table = Tensor.full(Shape.of(17_000, 1), 0x1p16);
+    Tensor weights = Tensor.arange(17_000).eq(7).mul(65_536.0).unsqueeze(0);
     OnnxGraph graph =
         GenerationTest.cached(table, "flat Flatten rows", product).reals("weights", weights);
     assertThat(firstToken(PAIR, graph)).isEmpty();

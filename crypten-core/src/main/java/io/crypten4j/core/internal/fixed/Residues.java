@@ -91,7 +91,7 @@ final class Residues {
       return weighted(x).sum(0);
     }
     Layout columns =
-        Layout.dense(Shape.of(length, 1)).expand(x.shape().with(-2, length).with(-1, 1));
+        Layout.dense(Shape.of(length, 1)).expand(x.shape().with(-1, 1).with(-2, length));
     return new Multiplication.Summed(new Bilinear.MatrixProduct())
         .exact(x, Fixed.known(x.planner(), weights(length), columns, 0));
   }
