@@ -257,7 +257,7 @@ class OnnxNewerOperatorsTest {
         "y TensorScatter x x axis=0 | cannot be the batch's",
         "y LinearAttention x x x | update_rule is 'gated_delta'",
         "y QuantizeLinear x x | expected one number or [2]",
-        "y DequantizeLinear x x block_size=1 | expected quantised integers",
+        "y DequantizeLinear x x block_size=1 | expected integers",
         "y SplitToSequence x | the output 'y' is a sequence",
         "s SplitToSequence x;y Relu s | 's' is a sequence; expected a tensor",
         "y SequenceLength x | 'x' is a tensor; expected a sequence",

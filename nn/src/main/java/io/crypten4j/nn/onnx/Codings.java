@@ -101,8 +101,8 @@ final class Codings implements CodedModel {
         (name, values) -> of(name).isOrdered() ? Objects.requireNonNull(coded.get(name)) : values);
     Map<String, Tensor> all = named(checked);
     for (String name : outputs(OutputCoding.REJECTIONS)) {
-      Tensor rejected = Objects.requireNonNull(all.get(name));
-      all.replaceAll((key, output) -> key.equals(name) ? output : withheld(output, rejected));
+      Tensor anyRejected = Objects.requireNonNull(all.get(name)).any();
+      all.replaceAll((key, output) -> key.equals(name) ? output : withheld(output, anyRejected));
     }
     return all;
   }
@@ -111,8 +111,8 @@ final class Codings implements CodedModel {
    * A client that cheats would read the model where its owner allows no query. A graph may mix its
    * rows, so all are withheld.
    */
-  private static Tensor withheld(Tensor output, Tensor rejected) {
-    return Tensor.where(rejected.any(), Tensor.full(Shape.of(), 0).to(output.dtype()), output);
+  private static Tensor withheld(Tensor output, Tensor anyRejected) {
+    return Tensor.where(anyRejected, Tensor.full(Shape.of(), 0).to(output.dtype()), output);
   }
 
   @Override

@@ -12,8 +12,8 @@ public interface CodedModel {
   Map<String, OutputCoding> outputs();
 
   /**
-   * Takes inputs as {@link InputCoding#encode} gives them. A rejected row raises no alarm, and its
-   * outputs are zeros. So is all of an output that has no row for each of the inputs'.
+   * Takes inputs as {@link InputCoding#encode} gives them. A rejected row raises no alarm, and all
+   * the other outputs are then zeros.
    */
   Map<String, Tensor> run(Map<String, Tensor> inputs);
 

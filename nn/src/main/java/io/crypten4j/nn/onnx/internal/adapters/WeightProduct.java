@@ -1,13 +1,14 @@
 package io.crypten4j.nn.onnx.internal.adapters;
 
 import io.crypten4j.core.DType;
+import io.crypten4j.nn.onnx.internal.graph.Attributes;
 import io.crypten4j.nn.onnx.internal.graph.ElementType;
-import io.crypten4j.nn.onnx.internal.graph.Graphs;
 import io.crypten4j.nn.onnx.internal.graph.ValueTypes;
 import io.crypten4j.nn.onnx.internal.wire.GraphProto;
 import io.crypten4j.nn.onnx.internal.wire.NodeProto;
 import io.crypten4j.nn.onnx.internal.wire.TensorProto;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -57,12 +58,10 @@ public record WeightProduct(NodeProto node, String weight, int inputs, int outpu
 
   private static boolean swapsAxes(NodeProto node) {
     return node.getOpType().equals("Transpose")
-        && Graphs.attribute(node, "perm")
-            .filter(perm -> perm.getIntsList().equals(List.of(0L, 1L)))
-            .isEmpty();
+        && !Arrays.equals(Attributes.integers(node, "perm"), new long[] {0, 1});
   }
 
   private static boolean isSet(NodeProto node, String flag) {
-    return Graphs.attribute(node, flag).filter(found -> found.getI() != 0).isPresent();
+    return Attributes.integer(node, flag, 0) != 0;
   }
 }

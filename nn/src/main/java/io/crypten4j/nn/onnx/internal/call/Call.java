@@ -2,6 +2,7 @@ package io.crypten4j.nn.onnx.internal.call;
 
 import com.google.protobuf.ByteString;
 import io.crypten4j.autograd.Tensor;
+import io.crypten4j.core.DType;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.spi.resources.SizeLimit;
 import io.crypten4j.nn.onnx.internal.graph.Attributes;
@@ -9,7 +10,6 @@ import io.crypten4j.nn.onnx.internal.graph.ElementType;
 import io.crypten4j.nn.onnx.internal.graph.Graphs;
 import io.crypten4j.nn.onnx.internal.graph.Narrowing;
 import io.crypten4j.nn.onnx.internal.graph.ValueTypes;
-import io.crypten4j.nn.onnx.internal.wire.AttributeProto;
 import io.crypten4j.nn.onnx.internal.wire.NodeProto;
 import java.util.HashMap;
 import java.util.List;
@@ -50,15 +50,7 @@ public final class Call {
 
   /** Runs code under the limit on sizes, and gives its errors the node's name. */
   public static List<Tensor> asNode(NodeProto node, Supplier<List<Tensor>> code) {
-    try {
-      return SizeLimit.enforced(code);
-    } catch (IllegalArgumentException
-        | IndexOutOfBoundsException
-        | NegativeArraySizeException
-        | ArithmeticException e) {
-      // The last three come from attributes of the wrong length or size.
-      throw new IllegalArgumentException(Graphs.describe(node) + ": " + e.getMessage(), e);
-    }
+    return Graphs.callAs(node, () -> SizeLimit.enforced(code));
   }
 
   public int opset() {
@@ -117,6 +109,15 @@ public final class Call {
     return input;
   }
 
+  public Tensor integerInput(int position) {
+    Tensor x = input(position);
+    if (x.dtype() != DType.INT) {
+      throw new IllegalArgumentException(
+          "its input " + position + " is " + x.dtype() + "; expected integers");
+    }
+    return x;
+  }
+
   public @Nullable Tensor optionalInput(int position) {
     return hasInput(position) ? input(position) : null;
   }
@@ -157,40 +158,39 @@ public final class Call {
   }
 
   public boolean has(String attribute) {
-    return find(attribute).isPresent();
+    return Graphs.attribute(node, listed(attribute)).isPresent();
   }
 
   public long integer(String attribute, long otherwise) {
-    return find(attribute).map(AttributeProto::getI).orElse(otherwise);
+    return Attributes.integer(node, listed(attribute), otherwise);
   }
 
   /** An attribute that must be there. */
   public long integer(String attribute) {
-    return required(attribute).getI();
+    if (!has(attribute)) {
+      throw new IllegalArgumentException("the attribute '" + attribute + "' is missing");
+    }
+    return integer(attribute, 0);
   }
 
   public double real(String attribute, double otherwise) {
-    return find(attribute).map(found -> (double) found.getF()).orElse(otherwise);
+    return Attributes.real(node, listed(attribute), otherwise);
   }
 
   public String text(String attribute, String otherwise) {
-    return find(attribute).map(found -> found.getS().toStringUtf8()).orElse(otherwise);
+    return Attributes.text(node, listed(attribute), otherwise);
   }
 
   public long[] integers(String attribute, long... otherwise) {
-    return find(attribute)
-        .map(found -> found.getIntsList().stream().mapToLong(Long::longValue).toArray())
-        .orElse(otherwise);
+    return Attributes.integers(node, listed(attribute), otherwise);
   }
 
   public double[] reals(String attribute, double... otherwise) {
-    return find(attribute)
-        .map(found -> found.getFloatsList().stream().mapToDouble(Float::doubleValue).toArray())
-        .orElse(otherwise);
+    return Attributes.reals(node, listed(attribute), otherwise);
   }
 
   public List<String> texts(String attribute) {
-    return find(attribute)
+    return Graphs.attribute(node, listed(attribute))
         .map(found -> found.getStringsList().stream().map(ByteString::toStringUtf8).toList())
         .orElse(List.of());
   }
@@ -205,17 +205,11 @@ public final class Call {
   }
 
   /** An attribute that is not listed would be missing, without a word, from a secret model. */
-  private Optional<AttributeProto> find(String attribute) {
+  private String listed(String attribute) {
     if (!Attributes.isRead(node, attribute)) {
       throw new IllegalStateException(
           node.getOpType() + " reads the unlisted attribute " + attribute);
     }
-    return Graphs.attribute(node, attribute);
-  }
-
-  private AttributeProto required(String attribute) {
-    return find(attribute)
-        .orElseThrow(
-            () -> new IllegalArgumentException("the attribute '" + attribute + "' is missing"));
+    return attribute;
   }
 }

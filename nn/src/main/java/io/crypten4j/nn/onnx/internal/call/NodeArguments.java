@@ -81,7 +81,7 @@ public final class NodeArguments {
     return value;
   }
 
-  public static void requireLength(String what, int length, int expected) {
+  public static void requireLength(String what, int length, long expected) {
     if (length != expected) {
       throw new IllegalArgumentException(
           "its " + what + " has " + length + " values; expected " + expected);

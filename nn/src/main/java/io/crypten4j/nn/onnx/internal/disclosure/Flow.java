@@ -1,5 +1,6 @@
 package io.crypten4j.nn.onnx.internal.disclosure;
 
+import io.crypten4j.nn.onnx.internal.graph.Attributes;
 import io.crypten4j.nn.onnx.internal.graph.Graphs;
 import io.crypten4j.nn.onnx.internal.ops.Operators;
 import io.crypten4j.nn.onnx.internal.wire.AttributeProto;
@@ -189,9 +190,8 @@ public final class Flow {
       case "Resize" ->
           use.position() != 1
               || opset < 11
-              || Graphs.attribute(use.node(), "coordinate_transformation_mode")
-                  .filter(mode -> mode.getS().toStringUtf8().equals("tf_crop_and_resize"))
-                  .isPresent();
+              || Attributes.text(use.node(), "coordinate_transformation_mode", "")
+                  .equals("tf_crop_and_resize");
       default -> true;
     };
   }

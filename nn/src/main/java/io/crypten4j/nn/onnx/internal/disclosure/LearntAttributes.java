@@ -2,6 +2,7 @@ package io.crypten4j.nn.onnx.internal.disclosure;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.DType;
+import io.crypten4j.nn.onnx.internal.graph.Attributes;
 import io.crypten4j.nn.onnx.internal.graph.Constants;
 import io.crypten4j.nn.onnx.internal.graph.ElementType;
 import io.crypten4j.nn.onnx.internal.graph.Graphs;
@@ -62,7 +63,8 @@ public final class LearntAttributes {
           case "QGemm", "QLinearLeakyRelu" ->
               node.getInputCount() >= 4 ? Stream.of("alpha") : Stream.of();
           case "Attention", "LinearAttention" ->
-              node.getInputCount() >= 3 && !Conventions.isRootOfHeadSize(1 / real(node, "scale", 1))
+              node.getInputCount() >= 3
+                      && !Conventions.isRootOfHeadSize(1 / Attributes.real(node, "scale", 1))
                   ? Stream.of("scale")
                   : Stream.of();
           case "Gemm" -> node.getInputCount() >= 2 ? Stream.of("alpha", "beta") : Stream.of();
@@ -70,12 +72,8 @@ public final class LearntAttributes {
         };
     return node.getOutputCount() > 0
         && names
-            .map(name -> real(node, name, 0))
+            .map(name -> Attributes.real(node, name, 0))
             .anyMatch(value -> value != 0 && !Conventions.isRound(value, ElementType.FLOAT));
-  }
-
-  private static double real(NodeProto node, String name, double otherwise) {
-    return Graphs.attribute(node, name).map(found -> (double) found.getF()).orElse(otherwise);
   }
 
   /** The nodes that take one node's place, in operators that its opset has. */
@@ -108,7 +106,7 @@ public final class LearntAttributes {
     }
 
     private String bound(String operator, String attribute, String x) {
-      return Math.abs(real(node, attribute, Conventions.ENDLESS)) >= Conventions.ENDLESS
+      return Math.abs(Attributes.real(node, attribute, Conventions.ENDLESS)) >= Conventions.ENDLESS
           ? x
           : add(operator, x, number(attribute, 0));
     }
@@ -150,7 +148,7 @@ public final class LearntAttributes {
     private String number(String attribute, double otherwise) {
       return constants.addLiteral(
           Graphs.name(node) + "." + attribute,
-          Tensor.scalar(type.rounded(real(node, attribute, otherwise))),
+          Tensor.scalar(type.rounded(Attributes.real(node, attribute, otherwise))),
           type.code);
     }
 

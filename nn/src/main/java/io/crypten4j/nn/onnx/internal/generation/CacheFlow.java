@@ -75,7 +75,9 @@ final class CacheFlow {
 
   private Optional<List<Tensor>> layers(NodeRun run) {
     CachedTensor stack = stacks.get(run.name(0));
-    if (stack == null || run.integer("axis", 0) != 0) {
+    if (stack == null
+        || !Set.of("Gather", "Split").contains(run.operator())
+        || run.call().integer("axis", 0) != 0) {
       return Optional.empty();
     }
     List<Tensor> parts = stack.parts();
@@ -95,7 +97,7 @@ final class CacheFlow {
   private Optional<List<Tensor>> joined(NodeRun run) {
     List<Tensor> parts =
         IntStream.range(0, run.node().getInputCount()).mapToObj(run::settled).toList();
-    int axis = NodeArguments.axis(run.integer("axis", 0), parts.get(0).dim());
+    int axis = NodeArguments.axis(run.call().integer("axis", 0), parts.get(0).dim());
     Shape layer = parts.get(0).shape().with(0, 1);
     boolean stacked =
         axis == 0

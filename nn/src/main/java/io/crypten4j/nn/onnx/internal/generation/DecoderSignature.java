@@ -3,10 +3,10 @@ package io.crypten4j.nn.onnx.internal.generation;
 import io.crypten4j.core.DType;
 import io.crypten4j.core.Shape;
 import io.crypten4j.nn.onnx.internal.disclosure.Flow;
+import io.crypten4j.nn.onnx.internal.graph.Attributes;
 import io.crypten4j.nn.onnx.internal.graph.Graphs;
 import io.crypten4j.nn.onnx.internal.graph.Signatures;
 import io.crypten4j.nn.onnx.internal.model.ModelFile;
-import io.crypten4j.nn.onnx.internal.wire.AttributeProto;
 import io.crypten4j.nn.onnx.internal.wire.GraphProto;
 import io.crypten4j.nn.onnx.internal.wire.NodeProto;
 import io.crypten4j.nn.onnx.internal.wire.TensorProto;
@@ -202,7 +202,7 @@ public final class DecoderSignature {
   private Stream<NodeProto> lookups(Set<String> indices) {
     return graph.getNodeList().stream()
         .filter(node -> node.getOpType().equals("Gather") && node.getInputCount() == 2)
-        .filter(node -> Graphs.attribute(node, "axis").map(AttributeProto::getI).orElse(0L) == 0)
+        .filter(node -> Attributes.integer(node, "axis", 0) == 0)
         .filter(node -> indices.contains(node.getInput(1)) && rowsOf(node.getInput(0)) > 0);
   }
 

@@ -97,7 +97,7 @@ final class DecodingRun implements Interceptor {
         || !run.raw(1).isSecret()
         || run.raw(0).dim() != 2
         || run.raw(0).dtype() != DType.REAL
-        || run.integer("axis", 0) != 0) {
+        || run.call().integer("axis", 0) != 0) {
       return Optional.empty();
     }
     Tensor table = run.settled(0);

@@ -7,7 +7,6 @@ import io.crypten4j.core.spi.tensor.Value;
 import io.crypten4j.core.spi.tensor.ops.Infinities;
 import io.crypten4j.nn.onnx.internal.call.Call;
 import io.crypten4j.nn.onnx.internal.graph.Graphs;
-import io.crypten4j.nn.onnx.internal.wire.AttributeProto;
 import io.crypten4j.nn.onnx.internal.wire.NodeProto;
 import java.util.List;
 import java.util.Map;
@@ -69,17 +68,9 @@ record NodeRun(
     return pending.settled(name(input), scope);
   }
 
-  long integer(String attribute, long otherwise) {
-    return Graphs.attribute(node, attribute).map(AttributeProto::getI).orElse(otherwise);
-  }
-
-  double real(String attribute, double otherwise) {
-    return Graphs.attribute(node, attribute).map(found -> (double) found.getF()).orElse(otherwise);
-  }
-
   /** Whether the attribute {@code axis} names the last of the first input. */
   boolean isAlongLast(long otherwise) {
-    long axis = integer("axis", otherwise);
+    long axis = call.integer("axis", otherwise);
     return axis == -1 || axis == raw(0).dim() - 1;
   }
 

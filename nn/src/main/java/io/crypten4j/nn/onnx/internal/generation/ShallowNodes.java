@@ -5,8 +5,6 @@ import io.crypten4j.core.spi.math.Curve;
 import io.crypten4j.core.spi.tensor.Value;
 import io.crypten4j.core.spi.tensor.ops.Shallow;
 import io.crypten4j.core.spi.tensor.ops.Unrounded;
-import io.crypten4j.nn.onnx.internal.graph.Graphs;
-import io.crypten4j.nn.onnx.internal.wire.NodeProto;
 import java.util.List;
 import java.util.Optional;
 
@@ -25,8 +23,11 @@ final class ShallowNodes {
       case "LayerNormalization" -> norm(run, true);
       case "RMSNormalization" -> norm(run, false);
       case "Softmax" -> softmax(run);
-      case "Swish" -> run.real("alpha", 1) == 1 ? curve(run, Curve.SILU) : Optional.empty();
-      case "Gelu" -> curve(run, isTanhForm(run.node()) ? Curve.GELU_TANH : Curve.GELU);
+      case "Swish" -> run.call().real("alpha", 1) == 1 ? curve(run, Curve.SILU) : Optional.empty();
+      case "Gelu" ->
+          curve(
+              run,
+              run.call().text("approximate", "none").equals("tanh") ? Curve.GELU_TANH : Curve.GELU);
       default -> Optional.empty();
     };
   }
@@ -49,7 +50,7 @@ final class ShallowNodes {
   }
 
   private static Optional<List<Tensor>> norm(NodeRun run, boolean centred) {
-    double epsilon = run.real("epsilon", 1e-5);
+    double epsilon = run.call().real("epsilon", 1e-5);
     if (run.node().getOutputList().stream().skip(1).anyMatch(output -> !output.isEmpty())
         || !run.isFinite(0)
         || !run.isAlongLast(-1)
@@ -66,12 +67,6 @@ final class ShallowNodes {
     return Unrounded.is(run.value(0)) && run.raw(0).numel() > 0 && run.isAlongLast(Long.MIN_VALUE)
         ? run.giving(Shallow.softmax(run.value(0), run.factor(0)))
         : Optional.empty();
-  }
-
-  private static boolean isTanhForm(NodeProto gelu) {
-    return Graphs.attribute(gelu, "approximate")
-        .filter(form -> form.getS().toStringUtf8().equals("tanh"))
-        .isPresent();
   }
 
   private static Optional<List<Tensor>> curve(NodeRun run, Curve curve) {

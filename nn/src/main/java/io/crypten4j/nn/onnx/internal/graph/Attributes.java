@@ -7,7 +7,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** The attributes that each operator reads. A secret model's others stay with its owner. */
+/**
+ * Reads attributes, and lists those that each operator reads. A secret model's others stay with its
+ * owner.
+ */
 public final class Attributes {
   private static final String SLIDING = "auto_pad dilations kernel_shape pads strides ";
   private static final Map<String, Set<String>> READ = new HashMap<>();
@@ -110,6 +113,30 @@ public final class Attributes {
 
   private static void add(String operators, String attributes) {
     words(operators).forEach(operator -> READ.put(operator, words(attributes)));
+  }
+
+  public static long integer(NodeProto node, String name, long otherwise) {
+    return Graphs.attribute(node, name).map(AttributeProto::getI).orElse(otherwise);
+  }
+
+  public static double real(NodeProto node, String name, double otherwise) {
+    return Graphs.attribute(node, name).map(found -> (double) found.getF()).orElse(otherwise);
+  }
+
+  public static String text(NodeProto node, String name, String otherwise) {
+    return Graphs.attribute(node, name).map(found -> found.getS().toStringUtf8()).orElse(otherwise);
+  }
+
+  public static long[] integers(NodeProto node, String name, long... otherwise) {
+    return Graphs.attribute(node, name)
+        .map(found -> found.getIntsList().stream().mapToLong(Long::longValue).toArray())
+        .orElse(otherwise);
+  }
+
+  public static double[] reals(NodeProto node, String name, double... otherwise) {
+    return Graphs.attribute(node, name)
+        .map(found -> found.getFloatsList().stream().mapToDouble(Float::doubleValue).toArray())
+        .orElse(otherwise);
   }
 
   public static boolean isRead(NodeProto node, String attribute) {

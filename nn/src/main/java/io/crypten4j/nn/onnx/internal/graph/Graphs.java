@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -185,6 +186,28 @@ public final class Graphs {
             .flatMap(to -> ElementType.find(to.getI()))
             .filter(to -> to.dtype == DType.REAL)
             .isPresent();
+  }
+
+  /** Runs code, and gives its errors the node's name. */
+  public static <T> T callAs(NodeProto node, Supplier<T> code) {
+    try {
+      return code.get();
+    } catch (IllegalArgumentException
+        | IndexOutOfBoundsException
+        | NegativeArraySizeException
+        | ArithmeticException e) {
+      // The last three come from attributes of the wrong length or size.
+      throw new IllegalArgumentException(describe(node) + ": " + e.getMessage(), e);
+    }
+  }
+
+  public static void runAs(NodeProto node, Runnable code) {
+    callAs(
+        node,
+        () -> {
+          code.run();
+          return node;
+        });
   }
 
   public static String describe(NodeProto node) {

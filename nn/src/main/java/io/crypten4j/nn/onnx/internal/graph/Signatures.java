@@ -2,7 +2,6 @@ package io.crypten4j.nn.onnx.internal.graph;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.DType;
-import io.crypten4j.nn.onnx.internal.wire.AttributeProto;
 import io.crypten4j.nn.onnx.internal.wire.GraphProto;
 import io.crypten4j.nn.onnx.internal.wire.NodeProto;
 import io.crypten4j.nn.onnx.internal.wire.TensorProto;
@@ -125,7 +124,7 @@ public final class Signatures {
           node.getOpType().equals("Gather") && node.getInputCount() == 2
               ? indices.get(node.getInput(1))
               : null;
-      long axis = Graphs.attribute(node, "axis").map(AttributeProto::getI).orElse(0L);
+      long axis = Attributes.integer(node, "axis", 0);
       for (TensorProto table :
           index == null ? List.<TensorProto>of() : graph.getInitializerList()) {
         if (table.getName().equals(node.getInput(0)) && axis >= 0 && axis < table.getDimsCount()) {

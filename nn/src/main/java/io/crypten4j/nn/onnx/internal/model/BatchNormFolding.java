@@ -2,10 +2,10 @@ package io.crypten4j.nn.onnx.internal.model;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Shape;
+import io.crypten4j.nn.onnx.internal.graph.Attributes;
 import io.crypten4j.nn.onnx.internal.graph.Constants;
 import io.crypten4j.nn.onnx.internal.graph.Constants.Constant;
 import io.crypten4j.nn.onnx.internal.graph.Graphs;
-import io.crypten4j.nn.onnx.internal.wire.AttributeProto;
 import io.crypten4j.nn.onnx.internal.wire.GraphProto;
 import io.crypten4j.nn.onnx.internal.wire.NodeProto;
 import java.util.HashMap;
@@ -42,7 +42,7 @@ final class BatchNormFolding {
         folded.addNode(node);
         continue;
       }
-      double epsilon = Graphs.attribute(node, "epsilon").map(AttributeProto::getF).orElse(1e-5f);
+      double epsilon = Attributes.real(node, "epsilon", 1e-5f);
       Tensor gain = tensor(given.get(0)).mul(tensor(given.get(3)).add(epsilon).rsqrt());
       Tensor shift = tensor(given.get(1)).sub(tensor(given.get(2)).mul(gain));
       Integer before = producers.get(node.getInput(0));
@@ -70,7 +70,7 @@ final class BatchNormFolding {
     return node.getOpType().equals("BatchNormalization")
         && node.getInputCount() == 5
         && node.getOutputCount() == 1
-        && Graphs.attribute(node, "training_mode").map(AttributeProto::getI).orElse(0L) == 0
+        && Attributes.integer(node, "training_mode", 0) == 0
         && given.size() == 4
         && given.stream()
             .allMatch(

@@ -5,6 +5,7 @@ import io.crypten4j.core.spi.tensor.Value;
 import io.crypten4j.core.spi.tensor.ops.Infinities;
 import io.crypten4j.nn.onnx.internal.call.Call;
 import io.crypten4j.nn.onnx.internal.disclosure.FunctionRoles;
+import io.crypten4j.nn.onnx.internal.graph.Attributes;
 import io.crypten4j.nn.onnx.internal.graph.Graphs;
 import io.crypten4j.nn.onnx.internal.ops.Operators;
 import io.crypten4j.nn.onnx.internal.ops.Picking;
@@ -26,6 +27,7 @@ final class Fusions {
   private final NodeSearch graph;
   private final SpelledNorms norms;
   private final SpelledActivations activations;
+  private final QuantizedSteps quantized;
   private final int opset;
 
   Fusions(GraphProto nodes, int opset) {
@@ -33,6 +35,7 @@ final class Fusions {
     this.graph = new NodeSearch(nodes, opset);
     this.norms = new SpelledNorms(graph);
     this.activations = new SpelledActivations(graph);
+    this.quantized = new QuantizedSteps(graph);
   }
 
   Optional<Instruction> endingAt(NodeProto node) {
@@ -45,7 +48,9 @@ final class Fusions {
           activations
               .endingAt(node)
               .or(() -> norms.withGain(node))
-              .or(() -> squaredDifference(node));
+              .or(() -> squaredDifference(node))
+              .or(() -> quantized.scaledSums(node));
+      case "DequantizeLinear" -> quantized.roundTrip(node);
       case "Log" -> logSumExp(node);
       case "Gather" -> pickProbabilities(node);
       case "MaxPool" -> poolFirst(node);
@@ -90,10 +95,7 @@ final class Fusions {
     if (softmax == null) {
       return Optional.empty();
     }
-    int axis =
-        Graphs.attribute(softmax, "axis")
-            .map(found -> (int) found.getI())
-            .orElse(opset < 13 ? 1 : -1);
+    int axis = (int) Attributes.integer(softmax, "axis", opset < 13 ? 1 : -1);
     Function<Call, List<Tensor>> ordinary = Operators.find("IsNaN").orElseThrow().apply();
     return Optional.of(
         new Instruction(

@@ -1,10 +1,10 @@
 package io.crypten4j.nn.onnx.internal.run;
 
 import io.crypten4j.autograd.Tensor;
+import io.crypten4j.nn.onnx.internal.graph.Attributes;
 import io.crypten4j.nn.onnx.internal.graph.Graphs;
 import io.crypten4j.nn.onnx.internal.graph.Tensors;
 import io.crypten4j.nn.onnx.internal.run.Program.Instruction;
-import io.crypten4j.nn.onnx.internal.wire.AttributeProto;
 import io.crypten4j.nn.onnx.internal.wire.GraphProto;
 import io.crypten4j.nn.onnx.internal.wire.NodeProto;
 import io.crypten4j.nn.onnx.internal.wire.TensorProto;
@@ -80,7 +80,7 @@ final class NodeSearch {
 
   /** The axes of a mean that keeps them, and none if they are unknown. */
   int[] axes(NodeProto mean) {
-    if (Graphs.attribute(mean, "keepdims").map(AttributeProto::getI).orElse(1L) == 0) {
+    if (Attributes.integer(mean, "keepdims", 1) == 0) {
       return new int[0];
     }
     TensorProto given = publicConstant(Graphs.input(mean, 1));
@@ -90,9 +90,7 @@ final class NodeSearch {
     LongStream axes =
         opset >= 18 && given != null
             ? LongStream.of(Tensors.decode(given).toLongs())
-            : Graphs.attribute(mean, "axes").stream()
-                .flatMap(found -> found.getIntsList().stream())
-                .mapToLong(Long::longValue);
+            : LongStream.of(Attributes.integers(mean, "axes"));
     return axes.mapToInt(axis -> (int) axis).toArray();
   }
 

@@ -47,7 +47,7 @@ public final class Program implements Call.Subgraph {
     outputs = Graphs.outputs(graph);
     outerNames = Graphs.freeNames(graph);
     Fusions fusions = new Fusions(graph, opset);
-    QuantizedSteps quantized = new QuantizedSteps(graph);
+
     Set<String> needed = new HashSet<>(outputs);
     for (int i = graph.getNodeCount() - 1; i >= 0; i--) {
       NodeProto node = graph.getNode(i);
@@ -57,7 +57,6 @@ public final class Program implements Call.Subgraph {
       Instruction instruction =
           fusions
               .endingAt(node)
-              .or(() -> quantized.endingAt(node))
               .or(() -> factors.productAt(node))
               .orElseGet(
                   () ->

@@ -1,43 +1,23 @@
 package io.crypten4j.nn.onnx.internal.run;
 
+import io.crypten4j.nn.onnx.internal.graph.Attributes;
 import io.crypten4j.nn.onnx.internal.graph.ElementType;
 import io.crypten4j.nn.onnx.internal.graph.Graphs;
 import io.crypten4j.nn.onnx.internal.ops.quantized.LinearQuantization;
 import io.crypten4j.nn.onnx.internal.ops.quantized.Scales;
 import io.crypten4j.nn.onnx.internal.run.Program.Instruction;
-import io.crypten4j.nn.onnx.internal.wire.GraphProto;
 import io.crypten4j.nn.onnx.internal.wire.NodeProto;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Recognises the groups of nodes that quantisers write. A match replaces its last node only. */
-final class QuantizedSteps {
+record QuantizedSteps(NodeSearch graph) {
   private static final int REALS = 3;
 
-  private final Map<String, NodeProto> producers = new HashMap<>();
-
-  QuantizedSteps(GraphProto graph) {
-    for (NodeProto node : graph.getNodeList()) {
-      if (node.getOutputCount() == 1 && !node.getOutput(0).isEmpty()) {
-        producers.put(node.getOutput(0), node);
-      }
-    }
-  }
-
-  Optional<Instruction> endingAt(NodeProto node) {
-    return switch (node.getOpType()) {
-      case "DequantizeLinear" -> roundTrip(node);
-      case "Mul" -> scaledSums(node);
-      default -> Optional.empty();
-    };
-  }
-
   /** Integers pass no gradient, so the reals that they came from become one more input. */
-  private Optional<Instruction> roundTrip(NodeProto node) {
-    return producer(node, 0, "QuantizeLinear")
+  Optional<Instruction> roundTrip(NodeProto node) {
+    return Optional.ofNullable(graph.input(node, 0, "QuantizeLinear"))
         .filter(quantize -> !Graphs.input(quantize, 0).isEmpty())
         .map(
             quantize -> {
@@ -51,34 +31,26 @@ final class QuantizedSteps {
   }
 
   /** Integer sums times the product of two scales, which as reals would cost more. */
-  private Optional<Instruction> scaledSums(NodeProto node) {
-    Optional<NodeProto> sums =
-        producer(node, 0, "Cast")
-            .filter(
-                cast ->
-                    Graphs.attribute(cast, "to")
-                        .filter(to -> to.getI() == ElementType.FLOAT.code)
-                        .isPresent())
-            .flatMap(cast -> producer(cast, 0, "ConvInteger", "MatMulInteger"));
-    Optional<NodeProto> scales =
-        producer(node, 1, "Mul").filter(product -> product.getInputCount() == 2);
-    if (sums.isEmpty() || scales.isEmpty()) {
+  Optional<Instruction> scaledSums(NodeProto node) {
+    NodeProto cast = graph.input(node, 0, "Cast");
+    NodeProto sums = graph.input(cast, 0, "ConvInteger", "MatMulInteger");
+    NodeProto scales = graph.input(node, 1, "Mul");
+    if (cast == null
+        || sums == null
+        || scales == null
+        || Attributes.integer(cast, "to", 0) != ElementType.FLOAT.code
+        || scales.getInputCount() != 2) {
       return Optional.empty();
     }
     return Optional.of(
         new Instruction(
             node.toBuilder()
                 .clearInput()
-                .addInput(sums.get().getOutput(0))
-                .addAllInput(scales.get().getInputList())
+                .addInput(sums.getOutput(0))
+                .addAllInput(scales.getInputList())
                 .build(),
             call ->
                 List.of(
                     Scales.times(call.input(0), Scales.product(call.input(1), call.input(2))))));
-  }
-
-  private Optional<NodeProto> producer(NodeProto node, int position, String... operators) {
-    return Optional.ofNullable(producers.get(Graphs.input(node, position)))
-        .filter(found -> List.of(operators).contains(found.getOpType()));
   }
 }

@@ -2,9 +2,8 @@ package io.crypten4j.nn.onnx.internal.run;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.spi.resources.SizeLimit;
-import io.crypten4j.nn.onnx.internal.graph.Graphs;
+import io.crypten4j.nn.onnx.internal.graph.Attributes;
 import io.crypten4j.nn.onnx.internal.graph.Tensors;
-import io.crypten4j.nn.onnx.internal.wire.AttributeProto;
 import io.crypten4j.nn.onnx.internal.wire.NodeProto;
 import java.util.HashMap;
 import java.util.Map;
@@ -129,7 +128,7 @@ final class SizeForecast {
   }
 
   private long @Nullable [] joined(NodeProto node, long[] first) {
-    long axis = Graphs.attribute(node, "axis").map(AttributeProto::getI).orElse(Long.MAX_VALUE);
+    long axis = Attributes.integer(node, "axis", Long.MAX_VALUE);
     if (axis < -first.length || axis >= first.length) {
       return null;
     }

@@ -2,6 +2,7 @@ package io.crypten4j.nn.onnx.internal.ml.lowering;
 
 import io.crypten4j.core.DType;
 import io.crypten4j.core.Shape;
+import io.crypten4j.nn.onnx.internal.call.NodeArguments;
 import io.crypten4j.nn.onnx.internal.graph.ElementType;
 import io.crypten4j.nn.onnx.internal.ml.cells.CellDomain;
 import io.crypten4j.nn.onnx.internal.ml.cells.TextWords;
@@ -190,7 +191,7 @@ final class Encoders {
   }
 
   private Step mapping(MlAttributes node, Entries keys, Entries results) {
-    MlAttributes.requireLength("list of values", results.words().length, keys.words().length);
+    NodeArguments.requireLength("list of values", results.words().length, keys.words().length);
     boolean real = keys.type().dtype == DType.REAL;
     Map<Long, Long> table = new LinkedHashMap<>();
     for (int i = 0; i < keys.words().length; i++) {
@@ -200,7 +201,7 @@ final class Encoders {
       table.remove(TracedColumn.word(Double.NaN));
     }
     Entries otherwise = otherwise(node, results);
-    MlAttributes.requireLength("default", otherwise.words().length, 1);
+    NodeArguments.requireLength("default", otherwise.words().length, 1);
     if (results.texts() != null && otherwise.texts() != null) {
       texts.add(
           node.node().getOutput(0),

@@ -45,7 +45,7 @@ final class GraphLowering {
     taken.addAll(Graphs.freeNames(graph));
     Graphs.allNodes(graph).forEach(node -> taken.addAll(node.getOutputList()));
     draft = new GraphDraft(taken);
-    values = new GraphValues(draft, external, node -> as(node, () -> write(node)));
+    values = new GraphValues(draft, external, node -> Graphs.runAs(node, () -> write(node)));
     encoders = new Encoders(values, texts, version);
     preprocessors = new Preprocessors(values);
     predictors = new Predictors(values, texts);
@@ -56,20 +56,9 @@ final class GraphLowering {
     ModelBorder border = new ModelBorder(graph, values, texts);
     border.readInputs(nodes, external);
     for (NodeProto node : nodes) {
-      as(node, () -> visit(node));
+      Graphs.runAs(node, () -> visit(node));
     }
     return border.finish(encoders);
-  }
-
-  /**
-   * Gives errors the node's name. The last two kinds come from lists of the wrong length or size.
-   */
-  private static void as(NodeProto node, Runnable work) {
-    try {
-      work.run();
-    } catch (IllegalArgumentException | IndexOutOfBoundsException | ArithmeticException e) {
-      throw new IllegalArgumentException(Graphs.describe(node) + ": " + e.getMessage(), e);
-    }
   }
 
   private void addConstant(TensorProto tensor) {

@@ -1,5 +1,6 @@
 package io.crypten4j.nn.onnx.internal.ml.lowering;
 
+import io.crypten4j.nn.onnx.internal.call.NodeArguments;
 import io.crypten4j.nn.onnx.internal.graph.ElementType;
 import io.crypten4j.nn.onnx.internal.ml.ops.Forests;
 import io.crypten4j.nn.onnx.internal.ml.ops.MlOperators;
@@ -125,7 +126,7 @@ final class Predictors {
     if (weights.length == 1) {
       labels = labels.texts() == null ? ClassLabels.of(0, 1) : ClassLabels.of(List.of("0", "1"));
     } else {
-      MlAttributes.requireLength("list of labels", labels.count(), weights.length);
+      NodeArguments.requireLength("list of labels", labels.count(), weights.length);
     }
     String scores = values.scores(x, weights, intercepts);
     return List.of(label(node, labels, scores), transformed(scores, transform));
@@ -161,7 +162,7 @@ final class Predictors {
     Ensemble ensemble = Ensemble.ofLists(node, "class", classes, draft);
     double[] base = node.reals("base_values");
     if (base.length > classes) {
-      MlAttributes.requireLength("base_values", base.length, classes);
+      NodeArguments.requireLength("base_values", base.length, classes);
     }
     if (classes == 2) {
       return twoClasses(node, labels, ensemble, new BinaryScores(node, base));

@@ -5,6 +5,7 @@ import io.crypten4j.core.DType;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.spi.tensor.Plain;
+import io.crypten4j.nn.onnx.internal.call.NodeArguments;
 import io.crypten4j.nn.onnx.internal.graph.ElementType;
 import io.crypten4j.nn.onnx.internal.ml.ops.MlOperators;
 import io.crypten4j.nn.onnx.internal.ml.ops.RowNorm;
@@ -84,15 +85,15 @@ final class Preprocessors {
   private static double[][] offsetsAndScales(MlAttributes node) {
     double[] offsets = node.reals("offset");
     double[] scales = node.reals("scale");
-    MlAttributes.requireLength("offset", offsets.length, Math.max(1, scales.length));
-    MlAttributes.requireLength("scale", scales.length, offsets.length);
+    NodeArguments.requireLength("offset", offsets.length, Math.max(1, scales.length));
+    NodeArguments.requireLength("scale", scales.length, offsets.length);
     return new double[][] {offsets, scales};
   }
 
   private static TracedTable perColumn(ElementType type, PlainTensor numbers, TracedTable x) {
     int count = numbers.shape().numel();
     if (count != 1) {
-      MlAttributes.requireLength("list for the columns", count, x.columns().size());
+      NodeArguments.requireLength("list for the columns", count, x.columns().size());
     }
     return TracedTable.constant(type, numbers)
         .moved(places -> count == 1 ? places : places.reshape(x.shape()));
@@ -140,7 +141,7 @@ final class Preprocessors {
 
   private static long[] widths(MlAttributes node) {
     long[] widths = node.integers("inputdimensions");
-    MlAttributes.requireLength("inputdimensions", widths.length, node.node().getInputCount());
+    NodeArguments.requireLength("inputdimensions", widths.length, node.node().getInputCount());
     if (LongStream.of(widths).anyMatch(width -> width < 1)
         || LongStream.of(widths).asDoubleStream().sum() > TracedTable.MAX_WIDTH) {
       throw new IllegalArgumentException(

@@ -1,5 +1,6 @@
 package io.crypten4j.nn.onnx.internal.ml.lowering;
 
+import io.crypten4j.nn.onnx.internal.call.NodeArguments;
 import io.crypten4j.nn.onnx.internal.graph.ElementType;
 import io.crypten4j.nn.onnx.internal.ml.cells.PaddedSizes;
 import io.crypten4j.nn.onnx.internal.ml.ops.MlOperators;
@@ -37,7 +38,7 @@ final class SupportVectors {
   }
 
   String regressor() {
-    MlAttributes.requireLength("rho", rho.length, 1);
+    NodeArguments.requireLength("rho", rho.length, 1);
     long count = node.integer("n_supports", 0);
     double[][] weights = {coefficients};
     String scores =
@@ -62,8 +63,8 @@ final class SupportVectors {
           "it needs vectors_per_class for two or more classes; export a linear model as a LinearClassifier");
     }
     double[][] vectors = vectors(LongStream.of(counts).sum());
-    MlAttributes.requireLength("rho", rho.length, (long) classes * (classes - 1) / 2);
-    MlAttributes.requireLength(
+    NodeArguments.requireLength("rho", rho.length, (long) classes * (classes - 1) / 2);
+    NodeArguments.requireLength(
         "coefficients", coefficients.length, (classes - 1L) * vectors.length);
     draft.reserve((double) rho.length * vectors.length);
     int pairs = rho.length;
@@ -74,8 +75,8 @@ final class SupportVectors {
     PostTransform transform = Predictors.transform(node, classes);
     boolean calibrated = slopes.length > 0;
     if (calibrated) {
-      MlAttributes.requireLength("prob_a", slopes.length, pairs);
-      MlAttributes.requireLength("prob_b", shifts.length, pairs);
+      NodeArguments.requireLength("prob_a", slopes.length, pairs);
+      NodeArguments.requireLength("prob_b", shifts.length, pairs);
     } else if (classes == 2) {
       slopes = new double[] {1};
       shifts =
@@ -134,7 +135,7 @@ final class SupportVectors {
 
   /** Weighted sums of the kernel of the row with each vector. */
   private String scores(double[][] vectors, double[][] weights, double[] intercepts) {
-    MlAttributes.requireLength("coefficients", weights[0].length, vectors.length);
+    NodeArguments.requireLength("coefficients", weights[0].length, vectors.length);
     String x = node.node().getInput(0);
     SvmKernel kernel = node.choice("kernel_type", SvmKernel.LINEAR);
     if (kernel == SvmKernel.LINEAR) {

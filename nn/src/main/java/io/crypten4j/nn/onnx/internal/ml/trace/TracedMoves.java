@@ -2,8 +2,7 @@ package io.crypten4j.nn.onnx.internal.ml.trace;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.nn.onnx.internal.call.NodeArguments;
-import io.crypten4j.nn.onnx.internal.graph.Graphs;
-import io.crypten4j.nn.onnx.internal.wire.AttributeProto;
+import io.crypten4j.nn.onnx.internal.graph.Attributes;
 import io.crypten4j.nn.onnx.internal.wire.NodeProto;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
@@ -57,15 +56,11 @@ public final class TracedMoves {
   }
 
   private static int axis(NodeProto node, int rank, long otherwise) {
-    return NodeArguments.axis(
-        Graphs.attribute(node, "axis").map(AttributeProto::getI).orElse(otherwise), rank);
+    return NodeArguments.axis(Attributes.integer(node, "axis", otherwise), rank);
   }
 
   private static long[] axes(NodeProto node) {
-    return Graphs.attribute(node, "axes").stream()
-        .flatMap(axes -> axes.getIntsList().stream())
-        .mapToLong(Long::longValue)
-        .toArray();
+    return Attributes.integers(node, "axes");
   }
 
   private static @Nullable TracedTable reshaped(TracedTable x, long[] sizes) {

@@ -1,5 +1,6 @@
 package io.crypten4j.nn.onnx.internal.ml.trees;
 
+import io.crypten4j.nn.onnx.internal.call.NodeArguments;
 import io.crypten4j.nn.onnx.internal.ml.trace.TracedTable;
 import io.crypten4j.nn.onnx.internal.ml.trees.DecisionTree.Condition;
 import io.crypten4j.nn.onnx.internal.ml.trees.DecisionTree.Mode;
@@ -50,7 +51,7 @@ public record Ensemble(List<DecisionTree> trees, int scores, int features, Aggre
     long[] no = nodes.integers("nodes_falsenodeids");
     double[] keys = nodes.reals("nodes_values");
     List<String> modes = given.texts("nodes_modes");
-    MlAttributes.requireLength("nodes_modes", modes.size(), count);
+    NodeArguments.requireLength("nodes_modes", modes.size(), count);
     Map<NodeId, Integer> numbers = new HashMap<>();
     Map<Long, Integer> roots = new LinkedHashMap<>();
     for (int i = 0; i < count; i++) {
@@ -152,13 +153,13 @@ public record Ensemble(List<DecisionTree> trees, int scores, int features, Aggre
   private record Columns(MlAttributes given, int count) {
     long[] integers(String name) {
       long[] values = given.integers(name);
-      MlAttributes.requireLength(name, values.length, count);
+      NodeArguments.requireLength(name, values.length, count);
       return values;
     }
 
     double[] reals(String name) {
       double[] values = given.reals(name);
-      MlAttributes.requireLength(name, values.length, count);
+      NodeArguments.requireLength(name, values.length, count);
       return values;
     }
 

@@ -2,6 +2,7 @@ package io.crypten4j.nn.onnx.internal.ml.write;
 
 import com.google.protobuf.ByteString;
 import io.crypten4j.core.PlainTensor;
+import io.crypten4j.nn.onnx.internal.graph.Attributes;
 import io.crypten4j.nn.onnx.internal.graph.ExternalData;
 import io.crypten4j.nn.onnx.internal.graph.Graphs;
 import io.crypten4j.nn.onnx.internal.graph.Tensors;
@@ -22,30 +23,26 @@ public record MlAttributes(NodeProto node, ExternalData external) {
   }
 
   public long integer(String name, long otherwise) {
-    return has(name) ? get(name).getI() : otherwise;
+    return Attributes.integer(node, name, otherwise);
   }
 
   public double real(String name, double otherwise) {
-    return has(name) ? get(name).getF() : otherwise;
+    return Attributes.real(node, name, otherwise);
   }
 
   public String text(String name, String otherwise) {
-    return has(name) ? get(name).getS().toStringUtf8() : otherwise;
+    return Attributes.text(node, name, otherwise);
   }
 
   /** From a list or a tensor, as are the next two. */
   public long[] integers(String name) {
-    return get(name).hasT()
-        ? tensor(name).toLongs()
-        : get(name).getIntsList().stream().mapToLong(Long::longValue).toArray();
+    return get(name).hasT() ? tensor(name).toLongs() : Attributes.integers(node, name);
   }
 
   /** Also looks for the doubles of {@code name_as_tensor}. */
   public double[] reals(String name) {
     String given = has(name + "_as_tensor") ? name + "_as_tensor" : name;
-    return get(given).hasT()
-        ? tensor(given).toDoubles()
-        : get(given).getFloatsList().stream().mapToDouble(Float::doubleValue).toArray();
+    return get(given).hasT() ? tensor(given).toDoubles() : Attributes.reals(node, given);
   }
 
   public List<String> texts(String name) {
@@ -80,13 +77,5 @@ public record MlAttributes(NodeProto node, ExternalData external) {
                 () ->
                     new IllegalArgumentException(
                         "its " + name + " is none of " + Arrays.toString(all)));
-  }
-
-  /** Refuses a list that has another length. */
-  public static void requireLength(String name, int length, long expected) {
-    if (length != expected) {
-      throw new IllegalArgumentException(
-          "its " + name + " has " + length + " values; expected " + expected);
-    }
   }
 }

@@ -24,7 +24,7 @@ public final class Bitwise {
     table.add("BitwiseAnd", call -> zip(call, (a, b) -> a & b, BinarySharedTensor::and));
     table.add("BitwiseOr", call -> zip(call, (a, b) -> a | b, BinarySharedTensor::or));
     table.add("BitwiseXor", call -> zip(call, (a, b) -> a ^ b, BinarySharedTensor::xor));
-    table.add("BitwiseNot", call -> operand(call, 0).neg().add(ones(call)));
+    table.add("BitwiseNot", call -> call.integerInput(0).neg().add(ones(call)));
     table.add("BitShift", Bitwise::shift);
   }
 
@@ -36,19 +36,10 @@ public final class Bitwise {
         .orElse(-1L);
   }
 
-  private static Tensor operand(Call call, int position) {
-    Tensor x = call.input(position);
-    if (x.dtype() != DType.INT) {
-      throw new IllegalArgumentException(
-          "its input " + position + " is " + x.dtype() + "; expected integers");
-    }
-    return x;
-  }
-
   private static Tensor zip(
       Call call, LongBinaryOperator plain, BinaryOperator<BinarySharedTensor> secret) {
-    Tensor a = operand(call, 0);
-    Tensor b = operand(call, 1);
+    Tensor a = call.integerInput(0);
+    Tensor b = call.integerInput(1);
     Shape shape = Shapes.broadcast("the operands", a.shape(), b.shape());
     if (!a.isSecret() && !b.isSecret()) {
       return Tensor.of(((Plain) a.plain()).zipWords((Plain) b.plain(), shape, DType.INT, plain));

@@ -1,7 +1,6 @@
 package io.crypten4j.nn.onnx.internal.ops.quantized;
 
 import io.crypten4j.autograd.Tensor;
-import io.crypten4j.core.DType;
 import io.crypten4j.core.spi.tensor.Value;
 import io.crypten4j.core.spi.tensor.ops.Precision;
 import io.crypten4j.nn.onnx.internal.call.Call;
@@ -46,16 +45,7 @@ public record Grid(Tensor scale, Tensor zero) {
   }
 
   static Tensor zeroAt(Call call, int position) {
-    return single(call.hasInput(position) ? integers(call, position) : Tensor.ofLongs(0));
-  }
-
-  static Tensor integers(Call call, int position) {
-    Tensor x = call.input(position);
-    if (x.dtype() != DType.INT) {
-      throw new IllegalArgumentException(
-          "its input " + position + " is " + x.dtype() + "; expected quantised integers");
-    }
-    return x;
+    return single(call.hasInput(position) ? call.integerInput(position) : Tensor.ofLongs(0));
   }
 
   private static Tensor single(Tensor x) {

@@ -23,9 +23,9 @@ public final class IntegerProducts {
         "MatMulInteger",
         call ->
             matmul(
-                Grid.integers(call, 0),
+                call.integerInput(0),
                 Grid.zeroAt(call, 2),
-                Grid.integers(call, 1),
+                call.integerInput(1),
                 Grid.zeroAt(call, 3)));
     table.add(
         "ConvInteger",
@@ -33,8 +33,8 @@ public final class IntegerProducts {
             convolve(
                 call,
                 conv,
-                Grid.integers(call, 0).sub(Grid.zeroAt(call, 2)),
-                Grid.integers(call, 1),
+                call.integerInput(0).sub(Grid.zeroAt(call, 2)),
+                call.integerInput(1),
                 Grid.zeroAt(call, 3)));
     table.add("QLinearMatMul", IntegerProducts::linearMatmul);
     table.add(
@@ -48,14 +48,13 @@ public final class IntegerProducts {
                 call,
                 6,
                 toReals(
-                    Grid.integers(call, 0),
+                    call.integerInput(0),
                     new Grid(call.input(2), Grid.zeroAt(call, 4)),
-                    Grid.integers(call, 1),
+                    call.integerInput(1),
                     new Grid(call.input(3), Grid.zeroAt(call, 5)))));
     table.add(
         "DynamicQuantizeMatMul",
-        call ->
-            withBias(call, 4, dynamic(call.input(0), Grid.integers(call, 1), Grid.at(call, 2))));
+        call -> withBias(call, 4, dynamic(call.input(0), call.integerInput(1), Grid.at(call, 2))));
   }
 
   /** The product of reals, quantised on a grid that just covers them, with quantised weights. */
@@ -87,8 +86,7 @@ public final class IntegerProducts {
   private static Tensor linearMatmul(Call call) {
     Grid rows = Grid.at(call, 1);
     Grid columns = Grid.at(call, 4);
-    Tensor sums =
-        matmul(Grid.integers(call, 0), rows.zero(), Grid.integers(call, 3), columns.zero());
+    Tensor sums = matmul(call.integerInput(0), rows.zero(), call.integerInput(3), columns.zero());
     return requantized(
         call,
         sums,
@@ -121,7 +119,7 @@ public final class IntegerProducts {
   }
 
   private static Tensor matrix(Call call, int position, String transposed) {
-    Tensor matrix = Grid.integers(call, position);
+    Tensor matrix = call.integerInput(position);
     NodeArguments.requireRank(matrix, 2, 2);
     return NodeArguments.flag(call, transposed, false) ? matrix.t() : matrix;
   }
@@ -129,9 +127,9 @@ public final class IntegerProducts {
   private static Tensor linearConvolution(Call call, Operator conv, Tensor x) {
     Grid input = Grid.singleAt(call, 1);
     Grid filters = Grid.at(call, 4);
-    Tensor sums = convolve(call, conv, x.sub(input.zero()), Grid.integers(call, 3), filters.zero());
+    Tensor sums = convolve(call, conv, x.sub(input.zero()), call.integerInput(3), filters.zero());
     if (call.hasInput(8)) {
-      sums = sums.add(byChannel(Grid.integers(call, 8), sums));
+      sums = sums.add(byChannel(call.integerInput(8), sums));
     }
     return requantized(
         call, sums, input.scale(), byChannel(filters.scale(), sums), Grid.singleAt(call, 6));

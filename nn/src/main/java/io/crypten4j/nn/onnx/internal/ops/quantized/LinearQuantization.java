@@ -22,7 +22,7 @@ public final class LinearQuantization {
 
   public static void addTo(OperatorTable table) {
     table.add("QuantizeLinear", LinearQuantization::quantize);
-    table.add("DequantizeLinear", call -> grid(call).dequantize(Grid.integers(call, 0)));
+    table.add("DequantizeLinear", call -> grid(call).dequantize(call.integerInput(0)));
     table.addMultiple("DynamicQuantizeLinear", LinearQuantization::dynamic);
   }
 
@@ -51,7 +51,7 @@ public final class LinearQuantization {
    */
   public static Tensor straightThrough(Call call, Tensor reals) {
     Grid grid = grid(call);
-    Tensor y = grid.dequantize(Grid.integers(call, 0));
+    Tensor y = grid.dequantize(call.integerInput(0));
     return reals.requiresGrad()
         ? Narrowing.withSlope(y, reals, reals.detach().sub(y).abs().le(grid.scale().mul(0.501)))
         : y;

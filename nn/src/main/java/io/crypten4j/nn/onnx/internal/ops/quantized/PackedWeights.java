@@ -42,8 +42,7 @@ public final class PackedWeights {
     int columns = shape.size(0);
     int blocks = (int) -Math.floorDiv(-shape.size(1), block);
     Tensor integers =
-        unpacked(Grid.integers(call, 1), (int) bits)
-            .reshape(columns, blocks, Math.toIntExact(block));
+        unpacked(call.integerInput(1), (int) bits).reshape(columns, blocks, Math.toIntExact(block));
     Tensor zeros = Tensor.ofLongs(1L << (bits - 1));
     if (call.hasInput(ZEROS)) {
       Tensor given = call.input(ZEROS);

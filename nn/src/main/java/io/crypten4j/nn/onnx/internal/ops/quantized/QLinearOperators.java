@@ -48,7 +48,7 @@ public final class QLinearOperators {
 
   private static Tensor steps(Call call, int position, Grid result) {
     return Scales.full(
-        Grid.singleAt(call, position + 1).inStepsOf(result, Grid.integers(call, position)));
+        Grid.singleAt(call, position + 1).inStepsOf(result, call.integerInput(position)));
   }
 
   private static Tensor multiply(Call call) {
@@ -56,7 +56,7 @@ public final class QLinearOperators {
     Grid second = Grid.singleAt(call, 4);
     Grid result = Grid.singleAt(call, 6);
     Tensor products =
-        Grid.integers(call, 0).sub(first.zero()).mul(Grid.integers(call, 3).sub(second.zero()));
+        call.integerInput(0).sub(first.zero()).mul(call.integerInput(3).sub(second.zero()));
     return result.fromSteps(
         products.mul(Scales.ratio(first.scale(), second.scale(), result.scale())),
         Grid.resultType(call));
@@ -77,7 +77,7 @@ public final class QLinearOperators {
   }
 
   private static Tensor throughReals(Call call, UnaryOperator<Tensor> function) {
-    Tensor y = function.apply(Grid.singleAt(call, 1).dequantize(Grid.integers(call, 0)));
+    Tensor y = function.apply(Grid.singleAt(call, 1).dequantize(call.integerInput(0)));
     return Grid.singleAt(call, 3).quantize(y, Grid.resultType(call));
   }
 
@@ -100,7 +100,7 @@ public final class QLinearOperators {
 
   /** Applies a function to the first input, with its channels as the second dimension. */
   static Tensor channelsFirst(Call call, UnaryOperator<Tensor> function) {
-    Tensor x = Grid.integers(call, 0);
+    Tensor x = call.integerInput(0);
     return NodeArguments.flag(call, "channels_last", false)
         ? function.apply(x.movedim(-1, 1)).movedim(1, -1)
         : function.apply(x);
