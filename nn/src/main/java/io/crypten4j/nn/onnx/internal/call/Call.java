@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 public final class Call {
   /** A graph attribute, ready to run on its own inputs inside a node's scope. */
   public interface Subgraph {
-    List<Tensor> runInside(Map<String, Tensor> outer, List<Tensor> arguments);
+    List<Tensor> runInside(
+        Map<String, Tensor> outer, SequenceHandles sequences, List<Tensor> arguments);
   }
 
   private final NodeProto node;
@@ -34,18 +35,21 @@ public final class Call {
   private final ValueTypes types;
   private final Map<String, Subgraph> subgraphs;
   private final Map<String, Tensor> scope;
+  private final SequenceHandles sequences;
 
   public Call(
       NodeProto node,
       int opset,
       ValueTypes types,
       Map<String, Subgraph> subgraphs,
-      Map<String, Tensor> scope) {
+      Map<String, Tensor> scope,
+      SequenceHandles sequences) {
     this.node = node;
     this.opset = opset;
     this.types = types;
     this.subgraphs = subgraphs;
     this.scope = scope;
+    this.sequences = sequences;
   }
 
   /** Runs code under the limit on sizes, and gives its errors the node's name. */
@@ -81,7 +85,7 @@ public final class Call {
       other.addInput(name);
       values.put(name, input);
     }
-    return new Call(other.build(), opset, types, subgraphs, values);
+    return new Call(other.build(), opset, types, subgraphs, values, sequences);
   }
 
   public int inputCount() {
@@ -102,7 +106,7 @@ public final class Call {
 
   public Tensor input(int position) {
     Tensor input = tensorOrSequence(position);
-    if (TensorSequence.behind(input).isPresent()) {
+    if (sequences.behind(input).isPresent()) {
       throw new IllegalArgumentException(
           "its input '" + node.getInput(position) + "' is a sequence; expected a tensor");
     }
@@ -122,8 +126,13 @@ public final class Call {
     return hasInput(position) ? input(position) : null;
   }
 
+  public SequenceHandles sequences() {
+    return sequences;
+  }
+
   public TensorSequence sequence(int position) {
-    return TensorSequence.behind(tensorOrSequence(position))
+    return sequences
+        .behind(tensorOrSequence(position))
         .orElseThrow(
             () ->
                 new IllegalArgumentException(
@@ -201,7 +210,7 @@ public final class Call {
     if (subgraph == null) {
       throw new IllegalArgumentException("the graph '" + attribute + "' is missing");
     }
-    return subgraph.runInside(scope, inputs);
+    return subgraph.runInside(scope, sequences, inputs);
   }
 
   /** An attribute that is not listed would be missing, without a word, from a secret model. */

@@ -5,21 +5,11 @@ import io.crypten4j.core.spi.resources.SizeLimit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.WeakHashMap;
 
-/**
- * An ONNX sequence: tensors whose number is public. A scope holds only tensors, so a sequence
- * stands there as a handle, which is known by its identity.
- */
+/** An ONNX sequence: tensors whose number is public. */
 public final class TensorSequence {
   /** Each insertion copies the list, so a loop that never stops inserting must be ended early. */
   public static final int MAX_LENGTH = 1 << 15;
-
-  /** An entry lasts as long as some scope holds its handle. */
-  private static final Map<Tensor, TensorSequence> BY_HANDLE =
-      Collections.synchronizedMap(new WeakHashMap<>());
 
   private final List<Tensor> elements;
   private final long numel;
@@ -31,21 +21,9 @@ public final class TensorSequence {
     this.numel = numel;
   }
 
-  public static TensorSequence of(List<Tensor> elements) {
+  static TensorSequence of(List<Tensor> elements) {
     return new TensorSequence(
-        onlyTensors(elements), elements.stream().mapToLong(Tensor::numel).sum());
-  }
-
-  public static Optional<TensorSequence> behind(Tensor value) {
-    return Optional.ofNullable(BY_HANDLE.get(value));
-  }
-
-  /** A copy of a subgraph's results, none of which may be a sequence. */
-  public static List<Tensor> onlyTensors(List<Tensor> values) {
-    if (values.stream().anyMatch(BY_HANDLE::containsKey)) {
-      throw new IllegalArgumentException("its body gives a sequence; expected a tensor");
-    }
-    return List.copyOf(values);
+        List.copyOf(elements), elements.stream().mapToLong(Tensor::numel).sum());
   }
 
   public static void requireLength(long length) {
@@ -58,12 +36,6 @@ public final class TensorSequence {
   public static IllegalArgumentException refusedAsOutput(String name) {
     return new IllegalArgumentException(
         "the output '" + name + "' is a sequence; a model's outputs must be tensors");
-  }
-
-  public Tensor handle() {
-    Tensor handle = Tensor.zeros(0);
-    BY_HANDLE.put(handle, this);
-    return handle;
   }
 
   public List<Tensor> elements() {

@@ -3,6 +3,7 @@ package io.crypten4j.nn.onnx.internal.model;
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.nn.onnx.internal.call.Call;
 import io.crypten4j.nn.onnx.internal.call.Operator;
+import io.crypten4j.nn.onnx.internal.call.SequenceHandles;
 import io.crypten4j.nn.onnx.internal.graph.Constants;
 import io.crypten4j.nn.onnx.internal.graph.Graphs;
 import io.crypten4j.nn.onnx.internal.graph.ValueTypes;
@@ -106,7 +107,7 @@ final class WeightDequantization {
       }
       constant.ifPresent(found -> given.put(name, Tensor.of(found.values())));
     }
-    return Optional.of(new Call(node, opset, types, Map.of(), given));
+    return Optional.of(new Call(node, opset, types, Map.of(), given, new SequenceHandles()));
   }
 
   private void replace(NodeProto node, Call call, GraphProto.Builder graph) {

@@ -6,6 +6,7 @@ import io.crypten4j.core.spi.resources.SizeLimit;
 import io.crypten4j.nn.onnx.internal.call.Call;
 import io.crypten4j.nn.onnx.internal.call.NodeArguments;
 import io.crypten4j.nn.onnx.internal.call.OperatorTable;
+import io.crypten4j.nn.onnx.internal.call.SequenceHandles;
 import io.crypten4j.nn.onnx.internal.call.TensorSequence;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,26 +34,27 @@ final class ControlFlow {
     }
     List<Tensor> then = call.runSubgraph("then_branch", List.of());
     List<Tensor> otherwise = call.runSubgraph("else_branch", List.of());
-    return chooseEach(condition, then, otherwise);
+    return chooseEach(call.sequences(), condition, then, otherwise);
   }
 
   private static List<Tensor> chooseEach(
-      Tensor condition, List<Tensor> then, List<Tensor> otherwise) {
+      SequenceHandles sequences, Tensor condition, List<Tensor> then, List<Tensor> otherwise) {
     requireAlike(then.size() == otherwise.size());
     return IntStream.range(0, then.size())
-        .mapToObj(i -> chooseOne(condition, then.get(i), otherwise.get(i)))
+        .mapToObj(i -> chooseOne(sequences, condition, then.get(i), otherwise.get(i)))
         .toList();
   }
 
-  private static Tensor chooseOne(Tensor condition, Tensor then, Tensor otherwise) {
-    Optional<TensorSequence> first = TensorSequence.behind(then);
-    Optional<TensorSequence> second = TensorSequence.behind(otherwise);
+  private static Tensor chooseOne(
+      SequenceHandles sequences, Tensor condition, Tensor then, Tensor otherwise) {
+    Optional<TensorSequence> first = sequences.behind(then);
+    Optional<TensorSequence> second = sequences.behind(otherwise);
     requireAlike(first.isPresent() == second.isPresent() && then.shape().equals(otherwise.shape()));
     return first.isEmpty()
         ? Tensor.where(condition, then, otherwise)
-        : TensorSequence.of(
-                chooseEach(condition, first.get().elements(), second.orElseThrow().elements()))
-            .handle();
+        : sequences.of(
+            chooseEach(
+                sequences, condition, first.get().elements(), second.orElseThrow().elements()));
   }
 
   private static void requireAlike(boolean alike) {
@@ -79,7 +81,8 @@ final class ControlFlow {
           call.runSubgraph("body", Stream.concat(counters, carried.stream()).toList());
       condition = results.get(0);
       going = !call.hasInput(1) || isTrue(condition);
-      scanned.add(TensorSequence.onlyTensors(results.subList(1 + carried.size(), results.size())));
+      scanned.add(
+          call.sequences().onlyTensors(results.subList(1 + carried.size(), results.size())));
       // The stack of all iterations must fit, so there is no need to wait for it.
       scanned.get(0).forEach(each -> SizeLimit.check(scanned.size(), each.numel()));
       carried = results.subList(1, 1 + carried.size());

@@ -38,7 +38,7 @@ final class Scanning {
     for (int at = 0; at < slices.get(0).size(); at++) {
       List<Tensor> arguments =
           Stream.concat(carried.stream(), column(slices, at).stream()).toList();
-      List<Tensor> results = TensorSequence.onlyTensors(call.runSubgraph("body", arguments));
+      List<Tensor> results = call.sequences().onlyTensors(call.runSubgraph("body", arguments));
       carried = results.subList(0, states);
       steps.add(List.copyOf(results.subList(states, results.size())));
       steps.get(0).forEach(each -> SizeLimit.check(slices.get(0).size(), each.numel()));

@@ -16,16 +16,19 @@ final class Sequences {
   private Sequences() {}
 
   static void addTo(OperatorTable table) {
-    table.add("SequenceEmpty", call -> TensorSequence.of(List.of()).handle());
-    table.add("SequenceConstruct", call -> TensorSequence.of(call.inputs()).handle());
+    table.add("SequenceEmpty", call -> call.sequences().of(List.of()));
+    table.add("SequenceConstruct", call -> call.sequences().of(call.inputs()));
     table.add("SequenceLength", call -> Tensor.ofLongs(call.sequence(0).length()).reshape());
     table.add("SequenceAt", call -> call.sequence(0).elements().get(position(call, 1, -1)), 1);
-    table.add("SequenceErase", call -> call.sequence(0).without(position(call, 1, -1)).handle(), 1);
+    table.add(
+        "SequenceErase",
+        call -> call.sequences().handle(call.sequence(0).without(position(call, 1, -1))),
+        1);
     table.add(
         "SequenceInsert",
-        call -> call.sequence(0).with(position(call, 2, 0), call.input(1)).handle(),
+        call -> call.sequences().handle(call.sequence(0).with(position(call, 2, 0), call.input(1))),
         2);
-    table.add("SplitToSequence", call -> TensorSequence.of(split(call)).handle(), 1);
+    table.add("SplitToSequence", call -> call.sequences().of(split(call)), 1);
     table.add("ConcatFromSequence", Sequences::join);
     table.addMultiple("SequenceMap", Sequences::map);
   }
@@ -83,7 +86,8 @@ final class Sequences {
     for (int i = 0; i < call.inputCount(); i++) {
       Tensor input = call.tensorOrSequence(i);
       arguments.add(
-          TensorSequence.behind(input)
+          call.sequences()
+              .behind(input)
               .map(TensorSequence::elements)
               .orElseGet(() -> Collections.nCopies(length, input)));
       NodeArguments.requireLength("input " + i, arguments.get(i).size(), length);
@@ -95,7 +99,7 @@ final class Sequences {
       results.get(0).forEach(each -> SizeLimit.check(results.size(), each.numel()));
     }
     return IntStream.range(0, call.outputCount())
-        .mapToObj(output -> TensorSequence.of(Scanning.column(results, output)).handle())
+        .mapToObj(output -> call.sequences().of(Scanning.column(results, output)))
         .toList();
   }
 }

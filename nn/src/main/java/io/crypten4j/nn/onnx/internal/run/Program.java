@@ -3,6 +3,7 @@ package io.crypten4j.nn.onnx.internal.run;
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.spi.tensor.Scopes;
 import io.crypten4j.nn.onnx.internal.call.Call;
+import io.crypten4j.nn.onnx.internal.call.SequenceHandles;
 import io.crypten4j.nn.onnx.internal.call.TensorSequence;
 import io.crypten4j.nn.onnx.internal.graph.Graphs;
 import io.crypten4j.nn.onnx.internal.graph.ValueTypes;
@@ -94,16 +95,18 @@ public final class Program implements Call.Subgraph {
   }
 
   public List<Tensor> run(Map<String, Tensor> scope, Interceptor interceptor) {
-    List<Tensor> results = runSteps(scope, interceptor);
+    SequenceHandles sequences = new SequenceHandles();
+    List<Tensor> results = runSteps(scope, sequences, interceptor);
     for (int i = 0; i < results.size(); i++) {
-      if (TensorSequence.behind(results.get(i)).isPresent()) {
+      if (sequences.behind(results.get(i)).isPresent()) {
         throw TensorSequence.refusedAsOutput(outputs.get(i));
       }
     }
     return results;
   }
 
-  private List<Tensor> runSteps(Map<String, Tensor> scope, Interceptor interceptor) {
+  private List<Tensor> runSteps(
+      Map<String, Tensor> scope, SequenceHandles sequences, Interceptor interceptor) {
     SizeForecast forecast = new SizeForecast(scope);
     for (Step step : steps) {
       NodeProto node = step.instruction().node();
@@ -116,8 +119,10 @@ public final class Program implements Call.Subgraph {
     }
     for (Step step : steps) {
       NodeProto node = step.instruction().node();
+      Call call = new Call(node, opset, types, step.subgraphs(), scope, sequences);
       List<Tensor> results =
-          Scopes.within(new Scopes.Layer(Graphs.name(node)), () -> apply(step, scope, interceptor));
+          Scopes.within(
+              new Scopes.Layer(Graphs.name(node)), () -> apply(step, call, scope, interceptor));
       for (int i = 0; i < node.getOutputCount(); i++) {
         if (i < results.size()) {
           scope.put(node.getOutput(i), results.get(i));
@@ -131,9 +136,10 @@ public final class Program implements Call.Subgraph {
     return outputs.stream().map(name -> Objects.requireNonNull(scope.get(name))).toList();
   }
 
-  private List<Tensor> apply(Step step, Map<String, Tensor> scope, Interceptor interceptor) {
+  private List<Tensor> apply(
+      Step step, Call call, Map<String, Tensor> scope, Interceptor interceptor) {
     NodeProto node = step.instruction().node();
-    Call call = new Call(node, opset, types, step.subgraphs(), scope);
+
     return Call.asNode(
         node,
         () ->
@@ -145,7 +151,8 @@ public final class Program implements Call.Subgraph {
   }
 
   @Override
-  public List<Tensor> runInside(Map<String, Tensor> outer, List<Tensor> arguments) {
+  public List<Tensor> runInside(
+      Map<String, Tensor> outer, SequenceHandles sequences, List<Tensor> arguments) {
     if (arguments.size() != inputs.size()) {
       throw new IllegalArgumentException(
           "its subgraph takes " + inputs.size() + " inputs, not " + arguments.size());
@@ -155,6 +162,6 @@ public final class Program implements Call.Subgraph {
     for (int i = 0; i < inputs.size(); i++) {
       scope.put(inputs.get(i), arguments.get(i));
     }
-    return runSteps(scope, Interceptor.NONE);
+    return runSteps(scope, sequences, Interceptor.NONE);
   }
 }
