@@ -315,14 +315,28 @@ public final class Fixed {
     return planner.backend().not(planner.backend().xor(below.get(0), below.get(1)));
   }
 
+  /**
+   * Where the raw value is from one bound up to, not including, another, whatever the words are.
+   */
+  public BitShare between(long low, long high) {
+    return inside(lessThan(low, high));
+  }
+
+  /** Far outside, either sign may be wrong by wrapping around. Together they are right. */
+  private BitShare inside(List<BitShare> below) {
+    Backend backend = planner.backend();
+    return backend.and(List.of(backend.not(below.get(0)), below.get(1)));
+  }
+
   /** Forced between two raw bounds of at most 2^61 in size, whatever the words are. */
   public Fixed clamped(long low, long high) {
-    Backend backend = planner.backend();
     List<BitShare> below = lessThan(low, high + 1);
-    // Far outside, either sign may be wrong by wrapping around. Together they are right.
-    BitShare inside = backend.and(List.of(backend.not(below.get(0)), below.get(1)));
     Pieces pieces = new Pieces(new long[] {0, 1}, new long[] {low - high, -high});
-    Share rest = backend.piecewise(List.of(below.get(0), inside), flat(), List.of(pieces)).get(0);
+    Share rest =
+        planner
+            .backend()
+            .piecewise(List.of(below.get(0), inside(below)), flat(), List.of(pieces))
+            .get(0);
     return with(rest, scale).affine(1, high);
   }
 

@@ -6,6 +6,9 @@ import io.crypten4j.core.spi.words.layout.Layout;
 import io.crypten4j.core.spi.words.layout.Rows;
 import io.crypten4j.core.spi.words.ring.RingKernel;
 import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /**
  * A map of secret vectors with public coefficients, which each party applies to its own shares. It
@@ -160,6 +163,20 @@ public sealed interface LinearMap {
         }
       }
       return joined;
+    }
+
+    /**
+     * The work of joining views of whole vectors, such as their openings. It holds no operand,
+     * whose shares may be freed meanwhile.
+     */
+    public Supplier<long[]> ofViews(List<Operand> operands, IntFunction<long[]> vectors) {
+      List<Layout> views = operands.stream().map(Operand::layout).toList();
+      return () ->
+          apply(
+              IntStream.range(0, views.size())
+                  .mapToObj(i -> views.get(i).read(vectors.apply(i)))
+                  .toList(),
+              Addition.RING);
     }
   }
 

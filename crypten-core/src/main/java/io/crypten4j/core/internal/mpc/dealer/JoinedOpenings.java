@@ -6,11 +6,7 @@ import io.crypten4j.core.internal.mpc.Operand;
 import io.crypten4j.core.internal.mpc.additive.AdditiveShare;
 import io.crypten4j.core.internal.mpc.additive.Masked;
 import io.crypten4j.core.internal.mpc.dealing.Mask;
-import io.crypten4j.core.spi.words.layout.Addition;
-import io.crypten4j.core.spi.words.layout.Layout;
 import java.util.List;
-import java.util.function.Supplier;
-import java.util.stream.IntStream;
 
 /** Lets a vector that is joined from opened ones use their openings, and open only what is new. */
 final class JoinedOpenings {
@@ -35,21 +31,12 @@ final class JoinedOpenings {
   static Masked plan(OnlinePhase online, LinearMap.Concat concat, List<Operand> pieces) {
     List<Masked> masked =
         pieces.stream().map(piece -> online.masked(AdditiveShare.of(piece))).toList();
-    List<Layout> views = pieces.stream().map(Operand::layout).toList();
+
     Cell[] opened = masked.stream().map(Masked::opened).toArray(Cell[]::new);
-    Supplier<long[]> work =
-        () ->
-            concat.apply(
-                IntStream.range(0, opened.length)
-                    .mapToObj(i -> views.get(i).read(opened[i].words()))
-                    .toList(),
-                Addition.RING);
-    List<Mask.Piece> masks =
-        IntStream.range(0, opened.length)
-            .mapToObj(i -> new Mask.Piece(masked.get(i).mask(), opened[i].length(), views.get(i)))
-            .toList();
     return new Masked(
-        online.schedule().compute(concat.size(), work, opened),
-        Mask.Joined.flattened(concat.blocks(), masks));
+        online
+            .schedule()
+            .compute(concat.size(), concat.ofViews(pieces, i -> opened[i].words()), opened),
+        Mask.Joined.of(concat, pieces, masked.stream().map(Masked::mask).toList()));
   }
 }

@@ -75,19 +75,24 @@ public sealed interface Mask {
           <= (long) SMALLEST_PART * concat.size();
     }
 
-    /** A cache that grows along one dimension stays one level deep. */
-    public static Joined flattened(int blocks, List<Piece> pieces) {
+    /**
+     * Of operands whose whole vectors have these masks. A cache that grows along one dimension
+     * stays one level deep.
+     */
+    public static Joined of(LinearMap.Concat concat, List<Operand> operands, List<Mask> masks) {
       List<Piece> flat = new ArrayList<>();
-      for (Piece piece : pieces) {
+      for (int i = 0; i < masks.size(); i++) {
+        Piece piece =
+            new Piece(masks.get(i), operands.get(i).base().length(), operands.get(i).layout());
         if (piece.mask() instanceof Joined inner
-            && inner.blocks == blocks
+            && inner.blocks == concat.blocks()
             && piece.view().isWhole(piece.length())) {
           flat.addAll(inner.pieces);
         } else {
           flat.add(piece);
         }
       }
-      return new Joined(blocks, flat);
+      return new Joined(concat.blocks(), flat);
     }
 
     public static int depth(Mask mask) {

@@ -5,11 +5,9 @@ import io.crypten4j.core.internal.mpc.LinearMap;
 import io.crypten4j.core.internal.mpc.Operand;
 import io.crypten4j.core.internal.mpc.Share;
 import io.crypten4j.core.internal.mpc.dealing.Mask;
-import io.crypten4j.core.spi.words.layout.Addition;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 
 /**
  * The opened form of a product's operand. If that was joined from opened vectors, this is joined
@@ -36,24 +34,11 @@ record JoinedOpening(Slot<long[]> words, Mask mask) {
     if (parts.stream().anyMatch(part -> Mask.Joined.depth(part.mask()) >= Mask.Joined.MAX_DEPTH)) {
       return Optional.empty();
     }
-    List<Mask.Piece> masks =
-        IntStream.range(0, parts.size())
-            .mapToObj(
-                i ->
-                    new Mask.Piece(
-                        parts.get(i).mask(), pieces.get(i).base().length(), pieces.get(i).layout()))
-            .toList();
-    Supplier<long[]> work =
-        () ->
-            concat.apply(
-                IntStream.range(0, parts.size())
-                    .mapToObj(i -> masks.get(i).view().read(parts.get(i).words().get()))
-                    .toList(),
-                Addition.RING);
+    Supplier<long[]> work = concat.ofViews(pieces, i -> parts.get(i).words().get());
     Planned[] inputs = parts.stream().map(JoinedOpening::words).toArray(Planned[]::new);
     return Optional.of(
         new JoinedOpening(
             party.step(concat.size(), null, work, inputs),
-            Mask.Joined.flattened(concat.blocks(), masks)));
+            Mask.Joined.of(concat, pieces, parts.stream().map(JoinedOpening::mask).toList())));
   }
 }

@@ -29,7 +29,7 @@ public final class Branches {
         .withArguments(() -> (long) width)
         .run(
             in -> in[0].zipWords(in[0], x.shape(), DType.BOOL, (word, same) -> word >>> 63),
-            call -> booleans(call, signs(call, x, width), x.shape()));
+            call -> call.booleans(signs(call, x, width), x.shape()));
   }
 
   /** Where integers are odd. */
@@ -39,8 +39,8 @@ public final class Branches {
         .run(
             in -> in[0].zipWords(in[0], x.shape(), DType.BOOL, (word, same) -> word & 1),
             call ->
-                booleans(
-                    call, call.planner().backend().lowBits(call.fixed(x, 0).operand()), x.shape()));
+                call.booleans(
+                    call.planner().backend().lowBits(call.fixed(x, 0).operand()), x.shape()));
   }
 
   /**
@@ -149,9 +149,5 @@ public final class Branches {
 
   private static BitShare signs(Operation call, Value x, int width) {
     return call.fixed(x, 0).lessThanWithin(width - 1, 0).get(0);
-  }
-
-  private static Secret booleans(Operation call, BitShare bits, Shape shape) {
-    return call.result(Fixed.ofBits(call.planner(), bits, shape), DType.BOOL);
   }
 }

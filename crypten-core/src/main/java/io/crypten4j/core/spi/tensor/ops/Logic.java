@@ -3,7 +3,6 @@ package io.crypten4j.core.spi.tensor.ops;
 import io.crypten4j.core.DType;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.internal.fixed.Digits;
-import io.crypten4j.core.internal.fixed.Fixed;
 import io.crypten4j.core.internal.fixed.Limbs;
 import io.crypten4j.core.internal.mpc.Backend;
 import io.crypten4j.core.internal.mpc.BitShare;
@@ -31,12 +30,10 @@ public final class Logic {
             in -> compared(in, shape, (x, y) -> x < y ? 1 : 0, (x, y) -> real(x) < real(y) ? 1 : 0),
             call -> {
               if (a instanceof Plain) {
-                return bits(
-                    call,
-                    call.planner().backend().not(gapBelow(call, b, a, shape, 1).get(0)),
-                    shape);
+                return call.booleans(
+                    call.planner().backend().not(gapBelow(call, b, a, shape, 1).get(0)), shape);
               }
-              return bits(call, gapBelow(call, a, b, shape, 0).get(0), shape);
+              return call.booleans(gapBelow(call, a, b, shape, 0).get(0), shape);
             });
   }
 
@@ -50,10 +47,8 @@ public final class Logic {
             .run(
                 in -> (Plain) less(in[0], in[1]),
                 call ->
-                    bits(
-                        call,
-                        call.planner().backend().not(x.limbs().lessThan(1).get(0)),
-                        x.shape()));
+                    call.booleans(
+                        call.planner().backend().not(x.limbs().lessThan(1).get(0)), x.shape()));
   }
 
   public static Value equal(Value a, Value b) {
@@ -77,7 +72,7 @@ public final class Logic {
                           .backend()
                           .and(List.of(backend.not(below.get(0)), below.get(1)))
                       : backend.xor(below.get(0), below.get(1));
-              return bits(call, zero, shape);
+              return call.booleans(zero, shape);
             });
   }
 
@@ -115,7 +110,7 @@ public final class Logic {
         .run(
             in -> in[0].zipWords(Plain.integer(1), x.shape(), DType.BOOL, (p, q) -> p ^ q),
             call ->
-                bits(call, call.planner().backend().not(bitsOf(call, x, x.shape())), x.shape()));
+                call.booleans(call.planner().backend().not(bitsOf(call, x, x.shape())), x.shape()));
   }
 
   public static Value and(Value a, Value b) {
@@ -127,8 +122,7 @@ public final class Logic {
         .run(
             in -> in[0].zipWords(in[1], shape, DType.BOOL, (p, q) -> p & q),
             call ->
-                bits(
-                    call,
+                call.booleans(
                     call.planner()
                         .backend()
                         .and(List.of(bitsOf(call, x, shape), bitsOf(call, y, shape))),
@@ -144,18 +138,13 @@ public final class Logic {
         .run(
             in -> in[0].zipWords(in[1], shape, DType.BOOL, (p, q) -> p ^ q),
             call ->
-                bits(
-                    call,
+                call.booleans(
                     call.planner().backend().xor(bitsOf(call, x, shape), bitsOf(call, y, shape)),
                     shape));
   }
 
   static BitShare bitsOf(Operation call, Value booleans, Shape shape) {
     return call.fixed(booleans, 0).expand(shape).bits();
-  }
-
-  private static Secret bits(Operation call, BitShare bits, Shape shape) {
-    return call.result(Fixed.ofBits(call.planner(), bits, shape), DType.BOOL);
   }
 
   private static double real(long word) {

@@ -9,6 +9,7 @@ import io.crypten4j.core.internal.fixed.Limbs;
 import io.crypten4j.core.internal.fixed.Planner;
 import io.crypten4j.core.internal.fixed.StandIns;
 import io.crypten4j.core.internal.fixed.Suspicion;
+import io.crypten4j.core.internal.mpc.BitShare;
 import io.crypten4j.core.spi.tensor.Context;
 import io.crypten4j.core.spi.tensor.Encoding;
 import io.crypten4j.core.spi.tensor.Infinity;
@@ -353,5 +354,9 @@ final class Operation {
 
   Secret real(Fixed fixed) {
     return result(fixed, DType.REAL);
+  }
+
+  Secret booleans(BitShare bits, Shape shape) {
+    return result(Fixed.ofBits(planner(), bits, shape), DType.BOOL);
   }
 }
