@@ -50,8 +50,4 @@ public final class Preprocessing {
   public String toString() {
     return fitted.toString();
   }
-
-  TablePreprocessing fitted() {
-    return fitted;
-  }
 }

@@ -8,6 +8,7 @@ import io.crypten4j.core.Session;
 import io.crypten4j.core.Settings;
 import io.crypten4j.data.internal.prepare.Scale;
 import io.crypten4j.data.internal.prepare.Split;
+import io.crypten4j.data.internal.prepare.TablePreprocessing;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -47,9 +48,10 @@ class MatchedTrainingTest {
     Scale expected =
         Scale.fit(
             matched.numbers("v"), Split.of(matched.csv(), Trainings.dataOf(OPTIONS)).training());
+    Path stored = folder.resolve("b.json");
+    result.preprocessing().get("b").write(stored);
     Scale fitted =
-        Objects.requireNonNull(
-            result.preprocessing().get("b").fitted().fittedColumns().get(0).scale());
+        Objects.requireNonNull(TablePreprocessing.read(stored).fittedColumns().get(0).scale());
     assertThat(fitted.mean()).isCloseTo(expected.mean(), within(1e-12));
     assertThat(fitted.deviation()).isCloseTo(expected.deviation(), within(1e-12));
 

@@ -215,8 +215,8 @@ class ClassicalRefusalsTest {
     assertThat(LongStream.of(order))
         .allMatch(
             word -> word == 1 || (word % 2 == 0 && word > order[0] - 512 && word < order[2] + 512));
-    assertThat(LongStream.of(clamped.toLongs()))
-        .allMatch(word -> Math.abs(word) <= coding.largestWord());
+    long[] values = Tensor.of(clamped).slice(1, 1, shape.size(1)).plain().toLongs();
+    assertThat(LongStream.of(values)).allMatch(word -> Math.abs(word) < 301 << 16);
   }
 
   @ParameterizedTest

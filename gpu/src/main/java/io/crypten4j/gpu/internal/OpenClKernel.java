@@ -223,10 +223,10 @@ public final class OpenClKernel implements RingKernel {
   }
 
   /** What it has done so far. */
-  public record Usage(long products, long wordsSentForOneUse, long residentBytes) {}
+  public record Usage(long products, long wordsSentForOneUse) {}
 
   public synchronized Usage usage() {
-    return new Usage(products, wordsSent, residents.bytes());
+    return new Usage(products, wordsSent);
   }
 
   @Override

@@ -90,8 +90,4 @@ final class Residents {
       queue.release(entry.buffer);
     }
   }
-
-  long bytes() {
-    return bytes;
-  }
 }

@@ -73,16 +73,6 @@ public enum InputCoding {
     return TextWords.hashes(texts);
   }
 
-  /** No honest word of an ordered or a text input is larger in size. */
-  public long largestWord() {
-    if (domain == null) {
-      return TextWords.HASHES;
-    }
-    return Math.max(
-        domain.word(Double.POSITIVE_INFINITY),
-        withValues ? 1L << (CellWords.RANGE_BITS + CellWords.COARSE_BITS) : 0);
-  }
-
   /**
    * Holds a client's shared words to those of reals from {@code low} to {@code high}, or of NaN,
    * whatever they are. The bounds may be infinite, and mean nothing to texts.

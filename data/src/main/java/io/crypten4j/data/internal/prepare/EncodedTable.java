@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
  * @param rawColumns the columns that a revealed model takes, in order
  */
 public record EncodedTable(
-    CsvTable table,
     List<String> rawColumns,
     TablePreprocessing preprocessing,
     PlainTensor features,
@@ -55,7 +54,6 @@ public record EncodedTable(
                             && rules.kind(table, column, options.columns()).hasNumbers()))
             .toList();
     return new EncodedTable(
-        table,
         raw,
         fitted,
         fitted.features(table),

@@ -35,10 +35,6 @@ public record Design(WideReals columns, WideReals basis, Tensor isIndependent) {
     return columns.words().size(0);
   }
 
-  int terms() {
-    return columns.words().size(1);
-  }
-
   /** Each row times the root of its weight. Unlike the weight, that keeps its digits when small. */
   Tensor weighted(WideReals rootWeights) {
     Tensor roots = WideReals.truncate(rootWeights.words(), WideReals.BITS - ROOT_WEIGHT_BITS);
