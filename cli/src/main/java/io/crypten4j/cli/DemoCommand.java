@@ -1,7 +1,7 @@
 package io.crypten4j.cli;
 
 import io.crypten4j.cli.spi.ExitStatus;
-import io.crypten4j.data.Learner;
+import io.crypten4j.data.LearnerKind;
 import io.crypten4j.data.Preprocessing;
 import io.crypten4j.data.Score;
 import io.crypten4j.data.Summary;
@@ -74,7 +74,7 @@ final class DemoCommand implements Callable<Integer> {
     train.flags.label = "diagnosis";
     train.flags.out = folder;
     // Trees take four times the rounds, and add nothing on this table.
-    train.flags.learner = Learner.LINEAR;
+    train.flags.learner = LearnerKind.LINEAR;
 
     Table clinic = Table.read(clinicFile, "id");
     print(INTRODUCTION, clinic.rows());

@@ -1,7 +1,7 @@
 package io.crypten4j.cli;
 
-import io.crypten4j.data.Learner;
-import io.crypten4j.data.Task;
+import io.crypten4j.data.LearnerKind;
+import io.crypten4j.data.TaskKind;
 import io.crypten4j.data.TrainingOptions;
 import io.crypten4j.data.spi.ModelFiles;
 import io.crypten4j.data.spi.ResultFolder;
@@ -32,7 +32,7 @@ final class TrainFlags extends MatchingFlags {
       names = "--task",
       paramLabel = "NAME",
       description = "classification or regression (default: guessed from the label's values).")
-  @Nullable Task task;
+  @Nullable TaskKind task;
 
   @Mixin ColumnFlags columns = new ColumnFlags();
 
@@ -42,7 +42,7 @@ final class TrainFlags extends MatchingFlags {
       names = "--learner",
       paramLabel = "NAME",
       description = "linear, trees or mlp (default: trees).")
-  @Nullable Learner learner;
+  @Nullable LearnerKind learner;
 
   @Option(names = "--depth", paramLabel = "N", description = "Levels of each tree (default: 3).")
   @Nullable Integer depth;

@@ -35,7 +35,7 @@ public final class TrainingOptions {
     ColumnChoices columns = ColumnChoices.GUESSED;
     boolean revealMatches;
     boolean join;
-    Optional<Learner> learner = Optional.empty();
+    Optional<LearnerKind> learner = Optional.empty();
     Optional<List<Integer>> hidden = Optional.empty();
     OptionalInt depth = OptionalInt.empty();
     OptionalInt epochs = OptionalInt.empty();
@@ -110,10 +110,11 @@ public final class TrainingOptions {
   }
 
   /** Says whether the label is classes or an amount, which is otherwise guessed from its values. */
-  public TrainingOptions withTask(Task task) {
+  public TrainingOptions withTask(TaskKind task) {
     ColumnChoices now = choices.columns;
     return with(
-        new ColumnChoices(Optional.of(task == Task.REGRESSION), now.ignored(), now.categorical()));
+        new ColumnChoices(
+            Optional.of(task == TaskKind.REGRESSION), now.ignored(), now.categorical()));
   }
 
   /** Leaves these columns out. Owners of different columns need name only their own. */
@@ -129,7 +130,7 @@ public final class TrainingOptions {
   }
 
   /** Sets the kind of model. By default it is trees. */
-  public TrainingOptions withLearner(Learner learner) {
+  public TrainingOptions withLearner(LearnerKind learner) {
     return with(next -> next.learner = Optional.of(learner));
   }
 
@@ -260,7 +261,7 @@ public final class TrainingOptions {
             choices.seed,
             new JobEvents(listener::note, listener::announce, listener::epochsDone)),
         new LearnerChoice(
-            choices.learner.map(Learner::toString),
+            choices.learner.map(LearnerKind::toString),
             choices.hidden,
             choices.depth,
             choices.epochs,

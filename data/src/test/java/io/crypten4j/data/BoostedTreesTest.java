@@ -34,7 +34,8 @@ class BoostedTreesTest {
 
   @Test
   void treesFindWhatALinearModelMisses() {
-    Summary linear = summary(DEFAULTS.withLearner(Learner.LINEAR), labels(this::amount), other());
+    Summary linear =
+        summary(DEFAULTS.withLearner(LearnerKind.LINEAR), labels(this::amount), other());
     Summary trees = summary(DEFAULTS.withEpochs(8), labels(this::amount), other());
 
     assertThat(linear.score().value()).isGreaterThan(25);
@@ -85,7 +86,7 @@ class BoostedTreesTest {
   @Tag("long")
   @Test
   void withTheirNumberGivenTheTrafficTellsNothingOfTheTrees() {
-    TrainingOptions options = DEFAULTS.withEpochs(5).withTask(Task.REGRESSION);
+    TrainingOptions options = DEFAULTS.withEpochs(5).withTask(TaskKind.REGRESSION);
     Summary signal = summary(options, labels(this::amount), other());
     Summary noise = summary(options, labels(row -> "" + row % 7), other());
 
@@ -96,7 +97,7 @@ class BoostedTreesTest {
   @Tag("long")
   @ParameterizedTest
   @EnumSource(names = {"TREES", "LINEAR"})
-  void anInterruptedRunGoesOnAndPredicts(Learner learner) {
+  void anInterruptedRunGoesOnAndPredicts(LearnerKind learner) {
     Table[] tables = {labels(this::amount), other()};
     TrainingOptions options =
         DEFAULTS.withLearner(learner).withEpochs(7).withFolder(folder.resolve("model"));
@@ -134,7 +135,7 @@ class BoostedTreesTest {
                         Double.parseDouble(values.get(row)) - Double.parseDouble(amount(row)), 2))
             .sum();
     assertThat(Math.sqrt(squares / ROWS)).isCloseTo(resumed, withinPercentage(25));
-    assertThatThrownBy(() -> summary(options.withResume(true).withLearner(Learner.MLP), tables))
+    assertThatThrownBy(() -> summary(options.withResume(true).withLearner(LearnerKind.MLP), tables))
         .hasMessageContaining("learner is 'mlp', but was '" + learner + "'");
   }
 
@@ -155,9 +156,9 @@ class BoostedTreesTest {
 
   @Test
   void contradictionsAreRefused() {
-    assertThatThrownBy(() -> DEFAULTS.withHidden(List.of(8)).withLearner(Learner.TREES))
+    assertThatThrownBy(() -> DEFAULTS.withHidden(List.of(8)).withLearner(LearnerKind.TREES))
         .hasMessageContaining("hidden layers belong to the learner mlp");
-    assertThatThrownBy(() -> DEFAULTS.withLearner(Learner.LINEAR).withDepth(2))
+    assertThatThrownBy(() -> DEFAULTS.withLearner(LearnerKind.LINEAR).withDepth(2))
         .hasMessageContaining("a depth belongs to the learner trees");
     assertThatThrownBy(() -> DEFAULTS.withDepth(9)).hasMessageContaining("expected 1 to 8");
     assertThatThrownBy(() -> DEFAULTS.withJoin(true).withRevealMatches(true))

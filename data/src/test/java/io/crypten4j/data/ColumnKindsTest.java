@@ -160,9 +160,9 @@ class ColumnKindsTest {
 
   @Test
   void theTaskOverridesTheGuess() {
-    options = options.withTask(Task.CLASSIFICATION);
+    options = options.withTask(TaskKind.CLASSIFICATION);
     assertThat(fit(Tables.withHistogram(folder, "y", "300 80 15")).classes()).hasSize(3);
-    options = options.withTask(Task.REGRESSION);
+    options = options.withTask(TaskKind.REGRESSION);
     assertThat(fit(Tables.withHistogram(folder, "y", "30 30")).classes()).isEmpty();
     assertThatThrownBy(() -> fit(Tables.of(folder, "y", "low", "high")))
         .hasMessageContaining("regression needs a label of numbers");

@@ -26,11 +26,11 @@ class HiddenJoinTrainingTest {
   private final Trainings trainings = new Trainings();
 
   @ParameterizedTest
-  @EnumSource(Learner.class)
-  void onlyTheMatchedRowsCount(Learner learner) {
+  @EnumSource(LearnerKind.class)
+  void onlyTheMatchedRowsCount(LearnerKind learner) {
     TrainingOptions options =
         JOIN.withLearner(learner)
-            .withEpochs(learner == Learner.MLP ? 60 : 4)
+            .withEpochs(learner == LearnerKind.MLP ? 60 : 4)
             .withFolder(folder.resolve("model"));
 
     Summary summary =

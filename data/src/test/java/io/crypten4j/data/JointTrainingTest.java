@@ -26,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 class JointTrainingTest {
   private static final List<String> NAMES = List.of("a", "b", "c");
   private static final TrainingOptions OPTIONS =
-      TrainingOptions.of("id", "y").withLearner(Learner.MLP);
+      TrainingOptions.of("id", "y").withLearner(LearnerKind.MLP);
 
   @TempDir Path folder;
   private final double[] u = new Random(1).doubles(400, -1, 1).toArray();

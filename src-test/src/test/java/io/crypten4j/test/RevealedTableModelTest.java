@@ -12,7 +12,7 @@ import io.crypten4j.core.Session;
 import io.crypten4j.core.Settings;
 import io.crypten4j.data.JointPrediction;
 import io.crypten4j.data.JointTraining;
-import io.crypten4j.data.Learner;
+import io.crypten4j.data.LearnerKind;
 import io.crypten4j.data.PredictionOptions;
 import io.crypten4j.data.Table;
 import io.crypten4j.data.TrainingOptions;
@@ -46,7 +46,7 @@ class RevealedTableModelTest {
 
   @ParameterizedTest
   @CsvSource({"false, TREES", "true, TREES", "false, MLP"})
-  void inOnnxRuntimeInJavaAndOnSecrets(boolean pooled, Learner learner) throws Exception {
+  void inOnnxRuntimeInJavaAndOnSecrets(boolean pooled, LearnerKind learner) throws Exception {
     Random random = new Random(1);
     Arrays.setAll(rows, row -> row(random, row));
     rows[ROWS + 1][1] = 9e8;

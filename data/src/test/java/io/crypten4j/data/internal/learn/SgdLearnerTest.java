@@ -3,7 +3,7 @@ package io.crypten4j.data.internal.learn;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.crypten4j.data.JointTraining;
-import io.crypten4j.data.Learner;
+import io.crypten4j.data.LearnerKind;
 import io.crypten4j.data.Table;
 import io.crypten4j.data.Tables;
 import io.crypten4j.data.TrainingOptions;
@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("long")
 class SgdLearnerTest {
   private static final TrainingOptions DEFAULTS =
-      TrainingOptions.of("id", "y").withLearner(Learner.MLP);
+      TrainingOptions.of("id", "y").withLearner(LearnerKind.MLP);
 
   @TempDir Path folder;
   private final Random random = new Random(5);

@@ -13,7 +13,7 @@ import io.crypten4j.core.Settings;
 import io.crypten4j.core.Shape;
 import io.crypten4j.data.Table;
 import io.crypten4j.data.Tables;
-import io.crypten4j.data.Task;
+import io.crypten4j.data.TaskKind;
 import io.crypten4j.data.TrainingOptions;
 import io.crypten4j.data.Trainings;
 import io.crypten4j.data.internal.dataset.FittedDataset;
@@ -139,7 +139,7 @@ class PooledKindsTest {
 
   @Test
   void theTaskOverridesItButDisclosesNoAmounts() {
-    options = options.withTask(Task.CLASSIFICATION);
+    options = options.withTask(TaskKind.CLASSIFICATION);
     assertThat(classes(Tables.withHistogram(folder, "y", "300 80 15"))).hasSize(3);
     assertThatThrownBy(() -> classes(Tables.of(folder, "y", 100, row -> row + ".5")))
         .hasMessageContaining("50 different values");

@@ -3,7 +3,7 @@ package io.crypten4j.data;
 import java.util.Locale;
 
 /** The kind of model that a {@link JointTraining} fits. */
-public enum Learner {
+public enum LearnerKind {
   /** Linear or logistic regression with a ridge penalty, by Newton's method. */
   LINEAR,
   /** That linear model, and gradient-boosted trees for what it misses. */
