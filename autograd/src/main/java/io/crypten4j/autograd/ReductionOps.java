@@ -8,8 +8,8 @@ import io.crypten4j.core.DType;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.spi.tensor.Types;
 import io.crypten4j.core.spi.tensor.ops.Distribution;
+import io.crypten4j.core.spi.tensor.ops.MeanSquares;
 import io.crypten4j.core.spi.tensor.ops.Movement;
-import io.crypten4j.core.spi.tensor.ops.Statistics;
 import io.crypten4j.core.spi.words.layout.Shapes;
 
 /** Sums and products along a {@link Tensor}'s dimensions. Where none is given, along all. */
@@ -60,11 +60,11 @@ public sealed interface ReductionOps permits Tensor {
       throw new IllegalArgumentException(
           "mean: shape " + self().shape() + " has no elements to average");
     }
-    if (!Statistics.sumMayWrap(self().data, count)) {
+    if (!MeanSquares.sumMayWrap(self().data, count)) {
       return sum(dims, keepdim).div(count);
     }
     Tensor mean =
-        Tape.record(Statistics.mean(self().data, axes), new TensorOp.Mean(shape, count), self());
+        Tape.record(MeanSquares.mean(self().data, axes), new TensorOp.Mean(shape, count), self());
     return Moves.reduced(Formulas.mean(mean, self(), axes, count), axes, keepdim);
   }
 

@@ -7,7 +7,7 @@ import io.crypten4j.autograd.internal.ops.Moves;
 import io.crypten4j.autograd.internal.ops.Spreads;
 import io.crypten4j.core.DType;
 import io.crypten4j.core.Shape;
-import io.crypten4j.core.spi.tensor.ops.Statistics;
+import io.crypten4j.core.spi.tensor.ops.MeanSquares;
 import io.crypten4j.core.spi.words.layout.Shapes;
 
 /**
@@ -34,7 +34,7 @@ public sealed interface StatisticsOps permits Tensor {
     double divisor = Spreads.divisor("var", x, axes, correction);
     Tensor result =
         Tape.record(
-            Statistics.meanSquare(x.data, axes, true, divisor, false),
+            MeanSquares.meanSquare(x.data, axes, true, divisor, false),
             new TensorOp.Var(x, axes, divisor),
             self());
     return Moves.reduced(

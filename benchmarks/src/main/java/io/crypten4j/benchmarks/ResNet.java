@@ -14,7 +14,7 @@ final class ResNet {
 
   private ResNet() {}
 
-  static Models.Model eighteen() {
+  static Networks.Model eighteen() {
     List<Input> weights = new ArrayList<>();
     addConv(weights, 64, 3, 7);
     int channels = 64;
@@ -26,8 +26,8 @@ final class ResNet {
       }
       channels = width;
     }
-    Models.addLayer(weights, 1000, 512);
-    return new Models.Model(weights, ResNet::forward);
+    Networks.addLayer(weights, 1000, 512);
+    return new Networks.Model(weights, ResNet::forward);
   }
 
   /**
@@ -51,7 +51,7 @@ final class ResNet {
       Tensor residual = conv(conv(x, weights, stride).relu(), weights, 1);
       x = residual.add(stride == 1 ? x : conv(x, weights, stride)).relu();
     }
-    return Models.linear(x.mean(2, 3), weights);
+    return Networks.linear(x.mean(2, 3), weights);
   }
 
   private static Tensor conv(Tensor x, Iterator<Tensor> weights, int stride) {

@@ -47,16 +47,16 @@ final class Workloads {
         "reciprocal", n -> unary(Tensor::reciprocal, Input.uniform(0.5, 50, n * 100_000), 0x1p-13));
     all.put("sigmoid", n -> unary(Tensor::sigmoid, Input.uniform(-4, 4, n * 100_000), 0x1p-13));
     all.put("softmax", n -> unary(x -> x.softmax(1), Input.uniform(-4, 4, n * 1536, 128), 0x1p-13));
-    all.put("mlp-train", n -> Models.mlp().training(Input.uniform(0, 1, n * 128, 784)));
+    all.put("mlp-train", n -> Networks.mlp().training(Input.uniform(0, 1, n * 128, 784)));
     all.put(
         "lenet-infer",
-        n -> Models.lenet().inference(Input.uniform(0, 1, n * 128, 1, 28, 28), 1e-3));
-    all.put("lenet-train", n -> Models.lenet().training(Input.uniform(0, 1, n * 128, 1, 28, 28)));
+        n -> Networks.lenet().inference(Input.uniform(0, 1, n * 128, 1, 28, 28), 1e-3));
+    all.put("lenet-train", n -> Networks.lenet().training(Input.uniform(0, 1, n * 128, 1, 28, 28)));
     all.put(
         "resnet18-infer",
         n -> ResNet.eighteen().inference(Input.uniform(0, 1, n, 3, 224, 224), 5e-3));
     all.put(
-        "bert-layer", n -> Models.bertLayer().inference(Input.uniform(-1, 1, n, 128, 768), 2e-3));
+        "bert-layer", n -> Networks.bertLayer().inference(Input.uniform(-1, 1, n, 128, 768), 2e-3));
     return all;
   }
 

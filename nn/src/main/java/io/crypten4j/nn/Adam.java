@@ -83,7 +83,7 @@ public final class Adam extends Optimizer {
     if (decays && decoupled) {
       change = change.add(finely(value, learningRate() * weightDecay));
     }
-    Tensor applied = Scales.rounded(Scales.atSession(change));
+    Tensor applied = Precisions.rounded(Precisions.atSession(change));
     slots.set(MEAN, Tensor.of(next.mean()));
     slots.set(SQUARES, Tensor.of(next.squares()));
     slots.set(LARGE_SQUARES, Tensor.of(next.largeSquares()));

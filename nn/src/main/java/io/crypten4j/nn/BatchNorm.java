@@ -4,7 +4,7 @@ import io.crypten4j.autograd.Parameter;
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.spi.tensor.Faults;
 import io.crypten4j.core.spi.tensor.Value;
-import io.crypten4j.core.spi.tensor.ops.Statistics;
+import io.crypten4j.core.spi.tensor.ops.MeanSquares;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -93,7 +93,7 @@ public final class BatchNorm extends AbstractLayer {
     track(runningMean, input.detach().mean(others));
     // Raw amounts have a variance beyond the range of a product, and it matters only in evaluation.
     Value variance =
-        Statistics.meanSquare(
+        MeanSquares.meanSquare(
             Value.of(input), others, true, (double) input.numel() / channels - 1, true);
     Faults.excuse(variance);
     track(runningVar, Tensor.of(variance).flatten());
@@ -102,7 +102,7 @@ public final class BatchNorm extends AbstractLayer {
   }
 
   private void track(Parameter average, Tensor latest) {
-    Tensor change = Scales.full(latest.sub(average.get())).mul(momentum);
-    average.set(Scales.full(average.get().add(change)));
+    Tensor change = Precisions.full(latest.sub(average.get())).mul(momentum);
+    average.set(Precisions.full(average.get().add(change)));
   }
 }

@@ -42,7 +42,8 @@ public final class Gradients {
         Tensor.cat(0, reached.stream().map(p -> p.grad().orElseThrow().flatten()).toList()).norm();
     Tensor factor = factor(norm, maxNorm);
     for (Parameter parameter : reached) {
-      parameter.setGrad(Scales.full(Scales.atSession(parameter.grad().orElseThrow().mul(factor))));
+      parameter.setGrad(
+          Precisions.full(Precisions.atSession(parameter.grad().orElseThrow().mul(factor))));
     }
     return norm;
   }

@@ -54,7 +54,7 @@ public final class Sgd extends Optimizer {
 
   @Override
   protected Tensor update(Tensor value, Tensor given, Slots slots) {
-    Tensor gradient = Precision.isActive(Value.of(value)) ? given : Scales.rounded(given);
+    Tensor gradient = Precision.isActive(Value.of(value)) ? given : Precisions.rounded(given);
     Tensor direction = weightDecay == 0 ? gradient : gradient.add(value.mul(weightDecay));
     if (momentum != 0) {
       Tensor buffer =

@@ -6,7 +6,7 @@ import io.crypten4j.autograd.internal.graph.TensorOp;
 import io.crypten4j.core.spi.math.Logarithms;
 import io.crypten4j.core.spi.tensor.Value;
 import io.crypten4j.core.spi.tensor.ops.Infinities;
-import io.crypten4j.core.spi.tensor.ops.Statistics;
+import io.crypten4j.core.spi.tensor.ops.MeanSquares;
 
 /**
  * Logarithms of sums, from those of their terms. A tiny term's gradient keeps its digits, since
@@ -40,7 +40,7 @@ final class LogSums {
   /** The logarithm of a sum of squares, or of squared deviations. The dimensions stay. */
   static Tensor ofSquares(Tensor input, int[] dims, boolean centred) {
     Tensor x = input.detach();
-    Tensor logarithm = Tensor.of(Statistics.logSumOfSquares(Value.of(x), dims, centred));
+    Tensor logarithm = Tensor.of(MeanSquares.logSumOfSquares(Value.of(x), dims, centred));
     return Tape.record(logarithm, new TensorOp.LogSumOfSquares(x, dims, centred, logarithm), input);
   }
 

@@ -5,7 +5,7 @@ import io.crypten4j.autograd.internal.formula.Formulas;
 import io.crypten4j.autograd.internal.graph.Tape;
 import io.crypten4j.autograd.internal.graph.TensorOp;
 import io.crypten4j.core.spi.tensor.Value;
-import io.crypten4j.core.spi.tensor.ops.Statistics;
+import io.crypten4j.core.spi.tensor.ops.MeanSquares;
 import io.crypten4j.core.spi.words.layout.Shapes;
 import java.util.stream.IntStream;
 
@@ -34,7 +34,7 @@ public final class Spreads {
     double root = Math.sqrt(Shapes.count(x.shape(), dims) * divisor);
     Tensor result =
         Tape.record(
-            Statistics.rootMeanSquare(Value.of(x), dims, centred, divisor),
+            MeanSquares.rootMeanSquare(Value.of(x), dims, centred, divisor),
             new TensorOp.RootMeanSquare(x, dims, centred, root),
             input);
     return Formulas.meanSquare(result, input, dims, centred, divisor, 0.5);
@@ -44,8 +44,8 @@ public final class Spreads {
    * The values, or their deviations from the mean, over the root of their mean square plus epsilon.
    */
   public static Tensor standardise(Tensor x, int[] dims, boolean centred, double epsilon) {
-    Statistics.Standardised result =
-        Statistics.standardise(Value.of(x), dims, centred, epsilon == 0 ? LEAST_EPSILON : epsilon);
+    MeanSquares.Standardised result =
+        MeanSquares.standardise(Value.of(x), dims, centred, epsilon == 0 ? LEAST_EPSILON : epsilon);
     return Tape.record(
         result.values(),
         new TensorOp.Standardize(Tensor.of(result.values()), result.divide(), dims, centred),
@@ -58,7 +58,7 @@ public final class Spreads {
     int[] all = IntStream.range(0, x.dim()).toArray();
     Tensor result =
         Tape.record(
-            Statistics.meanSquare(Value.of(x), all, false, divisor, asSum),
+            MeanSquares.meanSquare(Value.of(x), all, false, divisor, asSum),
             new TensorOp.MeanSquare(x, divisor),
             input);
     return Formulas.meanSquare(result, input, all, false, divisor, 1).reshape();

@@ -46,9 +46,11 @@ public final class ShallowNorm {
     Fixed factor = gain.digits().isActive() ? gain.rounded(GAIN) : gain.high();
     double root = Math.sqrt(length);
     // No standardised value exceeds that root.
-    Limits.requireWithin(factor, Math.min(LARGEST_GAIN, Math.scalb(0.99 / root, 62 - PRODUCT)));
-    Limits.requireWithin(x, centred ? Math.min(LARGEST_VALUE, 0x1p30 / length) : LARGEST_VALUE);
-    Limits.requireWithin(sumOfSquares(deviations(0)), LARGEST_SUM);
+    NarrowRanges.requireWithin(
+        factor, Math.min(LARGEST_GAIN, Math.scalb(0.99 / root, 62 - PRODUCT)));
+    NarrowRanges.requireWithin(
+        x, centred ? Math.min(LARGEST_VALUE, 0x1p30 / length) : LARGEST_VALUE);
+    NarrowRanges.requireWithin(sumOfSquares(deviations(0)), LARGEST_SUM);
 
     InversePower ofLarge =
         new InversePower(
@@ -62,10 +64,10 @@ public final class ShallowNorm {
             .expand(x.shape())
             .bits();
     Fixed small = fine.times(factor).withScale(FINE).keptWhere(isSmall);
-    Fixed large = deviations(Limits.SCALE).times(factor).withScale(Limits.SCALE);
+    Fixed large = deviations(NarrowRanges.SCALE).times(factor).withScale(NarrowRanges.SCALE);
     return small
         .times(ofSmall.inverseRoot(root, PRODUCT - FINE))
-        .plus(large.times(ofLarge.inverseRoot(root, PRODUCT - Limits.SCALE)));
+        .plus(large.times(ofLarge.inverseRoot(root, PRODUCT - NarrowRanges.SCALE)));
   }
 
   /** The rows and their means are rounded in the same round. */

@@ -48,8 +48,8 @@ public final class ShallowSoftmax {
     length = scores.shape().size(1);
     Layout last = Layout.dense(scores.shape()).slice(1, length - 1, 1, 1);
     Fixed depths = scores.map(last.shape(), new LinearMap.View(last)).minus(scores);
-    Limits.requireBetween(depths, -(RUNGS + 1) * RUNG / factor, DEPTH / factor);
-    Fixed terms = exp(depths.times(-factor, Limits.SCALE).minus(shifts(depths, factor)));
+    NarrowRanges.requireBetween(depths, -(RUNGS + 1) * RUNG / factor, DEPTH / factor);
+    Fixed terms = exp(depths.times(-factor, NarrowRanges.SCALE).minus(shifts(depths, factor)));
     double largestSum = length * StrictMath.exp(RUNG + ROUGHNESS + 0.01) + 4;
     probabilities =
         terms.times(

@@ -11,7 +11,7 @@ final class AuthenticatedShare extends Share {
   private @Nullable Supplier<Slot<TaggedNumbers>> plan;
   private @Nullable Slot<TaggedNumbers> slot;
   private @Nullable Opening opening;
-  private @Nullable JoinedOpening joined;
+  private @Nullable OpenedOperand joined;
 
   /** The shares are planned only if something asks for them. */
   AuthenticatedShare(
@@ -41,11 +41,11 @@ final class AuthenticatedShare extends Share {
     return opening != null || joined != null;
   }
 
-  @Nullable JoinedOpening joined() {
+  @Nullable OpenedOperand joined() {
     return joined;
   }
 
-  void remember(JoinedOpening ofPieces) {
+  void remember(OpenedOperand ofPieces) {
     joined = ofPieces;
   }
 }

@@ -125,13 +125,13 @@ final class Spdz2kBackend extends Backend {
   @Override
   public Share join(LinearMap.Concat concat, List<Operand> pieces) {
     AuthenticatedShare joined = (AuthenticatedShare) super.join(concat, pieces);
-    JoinedOpening.ofPieces(party, concat, pieces).ifPresent(joined::remember);
+    OpenedOperand.ofPieces(party, concat, pieces).ifPresent(joined::remember);
     return joined;
   }
 
   @Override
   public void maskAhead(Share x) {
-    JoinedOpening.of(party, x);
+    OpenedOperand.of(party, x);
   }
 
   @Override

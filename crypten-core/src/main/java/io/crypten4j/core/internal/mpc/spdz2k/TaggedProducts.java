@@ -19,8 +19,8 @@ final class TaggedProducts {
   private TaggedProducts() {}
 
   static Share elementwise(TaggedParty party, Operand a, Operand b) {
-    JoinedOpening left = JoinedOpening.of(party, a.base());
-    JoinedOpening right = JoinedOpening.of(party, b.base());
+    OpenedOperand left = OpenedOperand.of(party, a.base());
+    OpenedOperand right = OpenedOperand.of(party, b.base());
     Slot<TaggedNumbers> leftShare = AuthenticatedShare.slot(a.base());
     Slot<TaggedNumbers> rightShare = AuthenticatedShare.slot(b.base());
     Layout leftView = a.layout();
@@ -66,8 +66,8 @@ final class TaggedProducts {
   }
 
   static Share bilinear(TaggedParty party, Bilinear product, Operand a, Operand b) {
-    JoinedOpening left = JoinedOpening.of(party, a.base());
-    JoinedOpening right = JoinedOpening.of(party, b.base());
+    OpenedOperand left = OpenedOperand.of(party, a.base());
+    OpenedOperand right = OpenedOperand.of(party, b.base());
     Slot<TaggedNumbers> leftShare = AuthenticatedShare.slot(a.base());
     Slot<TaggedNumbers> rightShare = AuthenticatedShare.slot(b.base());
     Layout leftView = a.layout();
@@ -115,7 +115,7 @@ final class TaggedProducts {
   }
 
   private static RequestArguments describe(
-      long id, JoinedOpening left, Operand a, JoinedOpening right, Operand b) {
+      long id, OpenedOperand left, Operand a, OpenedOperand right, Operand b) {
     return new RequestArguments()
         .add(id)
         .add(left.mask())

@@ -10,7 +10,7 @@ import io.crypten4j.core.internal.fixed.Fixed;
 import io.crypten4j.core.internal.fixed.Limbs;
 import io.crypten4j.core.internal.fixed.functions.Smooth;
 import io.crypten4j.core.internal.fixed.functions.Tournament;
-import io.crypten4j.core.internal.fixed.shallow.Limits;
+import io.crypten4j.core.internal.fixed.shallow.NarrowRanges;
 import io.crypten4j.core.internal.fixed.shallow.ShallowNorm;
 import io.crypten4j.core.internal.fixed.shallow.ShallowSoftmax;
 import io.crypten4j.core.spi.math.Curve;
@@ -29,13 +29,13 @@ public final class Shallow {
   /** Below this, the tails of a curve are found by a comparison of 16 bits. */
   private static final double LARGEST_IN_CURVE = 2000;
 
-  private static final int UNROUNDED = 2 * Limits.SCALE;
+  private static final int UNROUNDED = 2 * NarrowRanges.SCALE;
 
   private Shallow() {}
 
   /** Whether these forms are laid out for a session's precision. */
   public static boolean suit(Session session) {
-    return session.settings().fractionalBits() == Limits.SCALE;
+    return session.settings().fractionalBits() == NarrowRanges.SCALE;
   }
 
   /** Whether {@link #normalise} takes these. */
@@ -46,7 +46,7 @@ public final class Shallow {
         && gain.shape().equals(Shape.of(length))
         && gain.dtype() == DType.REAL
         && (!(gain instanceof Secret secret)
-            || (secret.infinity() == null && secret.fractionalBits() == Limits.SCALE))
+            || (secret.infinity() == null && secret.fractionalBits() == NarrowRanges.SCALE))
         && epsilon >= ShallowNorm.LEAST_EPSILON
         && epsilon <= 0x1p-6;
   }
@@ -63,7 +63,7 @@ public final class Shallow {
             in ->
                 (Plain)
                     Arithmetic.mul(
-                        Statistics.standardise(in[0], last, centred, epsilon).values(), in[1]),
+                        MeanSquares.standardise(in[0], last, centred, epsilon).values(), in[1]),
             call ->
                 rounded(
                     call,
@@ -71,7 +71,7 @@ public final class Shallow {
                         .times(
                             gain instanceof Secret secret
                                 ? secret.limbs()
-                                : call.limbs(gain, Limits.SCALE).activated()),
+                                : call.limbs(gain, NarrowRanges.SCALE).activated()),
                     x.shape()));
   }
 
@@ -100,9 +100,9 @@ public final class Shallow {
             in -> in[0].mapReals(curve::at),
             call -> {
               Fixed fine = unrounded(x);
-              Limits.requireWithin(fine, LARGEST_IN_CURVE);
+              NarrowRanges.requireWithin(fine, LARGEST_IN_CURVE);
               Fixed narrow = fine.within(Bound.of(fine.raw(LARGEST_IN_CURVE)));
-              return call.real(Smooth.curve(narrow, curve, Limits.SCALE));
+              return call.real(Smooth.curve(narrow, curve, NarrowRanges.SCALE));
             });
   }
 
@@ -140,6 +140,7 @@ public final class Shallow {
   }
 
   private static Secret rounded(Operation call, Fixed fine, Shape shape) {
-    return call.real(Limbs.split(fine.view(Layout.dense(shape)), Limits.SCALE, Digits.LATENT));
+    return call.real(
+        Limbs.split(fine.view(Layout.dense(shape)), NarrowRanges.SCALE, Digits.LATENT));
   }
 }

@@ -7,7 +7,7 @@ import io.crypten4j.core.internal.fixed.LimbProduct;
 import io.crypten4j.core.internal.fixed.Limbs;
 import io.crypten4j.core.internal.fixed.Multiplication;
 import io.crypten4j.core.internal.fixed.TestedProduct;
-import io.crypten4j.core.internal.fixed.shallow.Limits;
+import io.crypten4j.core.internal.fixed.shallow.NarrowRanges;
 import io.crypten4j.core.spi.tensor.Plain;
 import io.crypten4j.core.spi.tensor.Secret;
 import io.crypten4j.core.spi.tensor.Value;
@@ -87,7 +87,7 @@ public final class Unrounded {
    */
   static void test(Fixed x) {
     int range = x.planner().rangeBits();
-    Limits.requireWithin(
+    NarrowRanges.requireWithin(
         x, Math.scalb(1.0, Math.max(range - SPARE_BITS, Math.min(range - 1, LEAST_BITS))));
   }
 

@@ -70,7 +70,7 @@ public record Layout(Shape shape, int[] strides, int offset) {
     if (numel() == 0) {
       return dense(target);
     }
-    Runs runs = new Runs(this);
+    RunCursor runs = new RunCursor(this);
     int[] split = new int[target.rank()];
     int run = runs.rank - 1;
     int covered = 1;
@@ -100,7 +100,7 @@ public record Layout(Shape shape, int[] strides, int offset) {
   /** The transpose of {@link #read}: zeros, plus each of the dense values in its place. */
   public long[] scatter(long[] values, int length, Addition addition) {
     long[] target = new long[length];
-    Runs runs = new Runs(this);
+    RunCursor runs = new RunCursor(this);
     for (int done = 0; done < values.length; done += runs.length()) {
       addition.addRun(values, done, target, runs.start(), runs.stride(), runs.length());
       runs.advance();

@@ -5,12 +5,12 @@ import java.util.Arrays;
 /** Streams a view's elements without making a dense copy of it. */
 final class StridedReader implements WordSource {
   private final long[] words;
-  private final Runs runs;
+  private final RunCursor runs;
   private int usedOfRun;
 
   StridedReader(Layout layout, long[] words) {
     this.words = words;
-    this.runs = new Runs(layout);
+    this.runs = new RunCursor(layout);
   }
 
   @Override

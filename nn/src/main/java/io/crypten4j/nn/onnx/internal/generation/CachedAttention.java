@@ -5,7 +5,7 @@ import io.crypten4j.core.spi.tensor.Value;
 import io.crypten4j.core.spi.tensor.ops.Caches;
 import io.crypten4j.core.spi.tensor.ops.Shallow;
 import io.crypten4j.core.spi.tensor.ops.Unrounded;
-import io.crypten4j.nn.onnx.internal.ops.AttentionOperator;
+import io.crypten4j.nn.onnx.internal.ops.attention.AttentionOperator;
 import java.util.List;
 
 /** The steps of the standard's attention, in a decoder. */

@@ -7,7 +7,7 @@ import io.crypten4j.core.spi.tensor.ops.OneHot;
 import io.crypten4j.core.spi.words.layout.Shapes;
 import io.crypten4j.nn.onnx.internal.call.Call;
 import io.crypten4j.nn.onnx.internal.graph.Graphs;
-import io.crypten4j.nn.onnx.internal.ops.AttentionOperator;
+import io.crypten4j.nn.onnx.internal.ops.attention.AttentionOperator;
 import io.crypten4j.nn.onnx.internal.run.Interceptor;
 import io.crypten4j.nn.onnx.internal.wire.NodeProto;
 import java.util.List;

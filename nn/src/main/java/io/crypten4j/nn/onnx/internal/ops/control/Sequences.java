@@ -1,4 +1,4 @@
-package io.crypten4j.nn.onnx.internal.ops;
+package io.crypten4j.nn.onnx.internal.ops.control;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.spi.resources.SizeLimit;
@@ -12,10 +12,10 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** The operators on sequences, whose lengths and positions are public. */
-final class Sequences {
+public final class Sequences {
   private Sequences() {}
 
-  static void addTo(OperatorTable table) {
+  public static void addTo(OperatorTable table) {
     table.add("SequenceEmpty", call -> call.sequences().of(List.of()));
     table.add("SequenceConstruct", call -> call.sequences().of(call.inputs()));
     table.add("SequenceLength", call -> Tensor.ofLongs(call.sequence(0).length()).reshape());

@@ -1,4 +1,4 @@
-package io.crypten4j.nn.onnx.internal.ops;
+package io.crypten4j.nn.onnx.internal.ops.spatial;
 
 import io.crypten4j.autograd.PoolOptions;
 import io.crypten4j.autograd.Ranked;
@@ -12,10 +12,10 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** Pools over one to three spatial dimensions, and global ones over any number. */
-final class Pooling {
+public final class Pooling {
   private Pooling() {}
 
-  static void addTo(OperatorTable table) {
+  public static void addTo(OperatorTable table) {
     table.addMultiple("MaxPool", Pooling::max);
     table.add("AveragePool", Pooling::average);
     table.addUnary("GlobalAveragePool", x -> global(x, channels -> channels.mean(2)));

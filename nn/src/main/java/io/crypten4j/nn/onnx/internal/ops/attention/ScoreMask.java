@@ -1,4 +1,4 @@
-package io.crypten4j.nn.onnx.internal.ops;
+package io.crypten4j.nn.onnx.internal.ops.attention;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.autograd.spi.Attention;
@@ -15,7 +15,7 @@ import java.util.stream.DoubleStream;
  * What an Attention node hides from each query, and adds to its scores. A public part that changes
  * nothing is left out.
  */
-final class AttentionMask {
+final class ScoreMask {
   private static final int MASK = 3;
   private static final int LENGTHS = 6;
 
@@ -27,7 +27,7 @@ final class AttentionMask {
   /**
    * For scores of {@code [batch, heads, queries, keys]}, of which so many keys came from a cache.
    */
-  AttentionMask(Call call, Shape scores, int past) {
+  ScoreMask(Call call, Shape scores, int past) {
     this.scores = scores;
     if (call.hasInput(MASK)) {
       addGiven(call.input(MASK), call.opset());

@@ -1,4 +1,4 @@
-package io.crypten4j.nn.onnx.internal.ops;
+package io.crypten4j.nn.onnx.internal.ops.attention;
 
 import io.crypten4j.autograd.ConvOptions;
 import io.crypten4j.autograd.Tensor;
@@ -13,14 +13,14 @@ import java.util.List;
 /**
  * LinearAttention and CausalConvWithState, which carry a state of fixed size in place of a cache.
  */
-final class LinearRecurrences {
+public final class LinearRecurrences {
   private static final int STATE = 3;
   private static final int DECAY = 4;
   private static final int RATE = 5;
 
   private LinearRecurrences() {}
 
-  static void addTo(OperatorTable table) {
+  public static void addTo(OperatorTable table) {
     table.addMultiple("LinearAttention", LinearRecurrences::attend);
     table.addMultiple("CausalConvWithState", LinearRecurrences::convolve);
   }

@@ -1,4 +1,4 @@
-package io.crypten4j.nn.onnx.internal.ops;
+package io.crypten4j.nn.onnx.internal.ops.attention;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Shape;
@@ -11,12 +11,12 @@ import java.util.List;
  * RotaryEmbedding, which turns pairs of each head's features by their position's angles. Positions
  * may be secret.
  */
-final class Rotations {
+public final class Rotations {
   private static final int POSITIONS = 3;
 
   private Rotations() {}
 
-  static void addTo(OperatorTable table) {
+  public static void addTo(OperatorTable table) {
     table.add("RotaryEmbedding", Rotations::rotate);
   }
 

@@ -1,4 +1,4 @@
-package io.crypten4j.nn.onnx.internal.ops;
+package io.crypten4j.nn.onnx.internal.ops.spatial;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.DType;
@@ -12,10 +12,10 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** Resize and Upsample, one axis at a time. Only the weights of an interpolation cost anything. */
-final class Resizing {
+public final class Resizing {
   private Resizing() {}
 
-  static void addTo(OperatorTable table) {
+  public static void addTo(OperatorTable table) {
     table.add("Resize", Resizing::resize, 1, 2, 3);
     table.add("Upsample", Resizing::resize, 1);
   }

@@ -5,8 +5,8 @@ import io.crypten4j.core.spi.tensor.Value;
 import io.crypten4j.core.spi.tensor.ops.Precision;
 
 /** Brings results of finer arithmetic back. */
-final class Scales {
-  private Scales() {}
+final class Precisions {
+  private Precisions() {}
 
   /** A secret at its session's fractional bits, so that products keep their whole range. */
   static Tensor atSession(Tensor x) {

@@ -1,4 +1,4 @@
-package io.crypten4j.nn.onnx.internal.ops;
+package io.crypten4j.nn.onnx.internal.ops.spatial;
 
 import io.crypten4j.autograd.ConvOptions;
 import io.crypten4j.autograd.Tensor;
@@ -9,10 +9,10 @@ import java.util.Arrays;
 import java.util.stream.LongStream;
 
 /** Convolutions and their transposes, over one to three spatial dimensions. */
-final class ConvOperators {
+public final class ConvOperators {
   private ConvOperators() {}
 
-  static void addTo(OperatorTable table) {
+  public static void addTo(OperatorTable table) {
     table.add("Conv", ConvOperators::convolve);
     table.add("ConvTranspose", ConvOperators::transposed);
   }

@@ -1,4 +1,4 @@
-package io.crypten4j.nn.onnx.internal.ops;
+package io.crypten4j.nn.onnx.internal.ops.attention;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Shape;
@@ -39,7 +39,7 @@ public final class AttentionOperator {
 
   private AttentionOperator() {}
 
-  static void addTo(OperatorTable table) {
+  public static void addTo(OperatorTable table) {
     table.addMultiple("Attention", call -> apply(call, new Steps() {}));
   }
 
@@ -52,9 +52,8 @@ public final class AttentionOperator {
     Tensor values = withPast(call, 2, PAST_VALUES, steps);
     Tensor rows = Heads.grouped(queries, keys, values);
     Shape shape = queries.shape().with(3, keys.size(2));
-    AttentionMask mask =
-        new AttentionMask(
-            call, shape, call.hasInput(PAST_KEYS) ? call.input(PAST_KEYS).size(2) : 0);
+    ScoreMask mask =
+        new ScoreMask(call, shape, call.hasInput(PAST_KEYS) ? call.input(PAST_KEYS).size(2) : 0);
     Tensor products = steps.matmul(rows, keys.transpose(2, 3)).reshape(shape);
     double scale = call.real("scale", 1 / Math.sqrt(queries.size(3)));
     double cap = call.real("softcap", 0);

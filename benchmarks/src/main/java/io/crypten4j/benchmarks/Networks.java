@@ -14,7 +14,7 @@ import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** The networks of the workloads, as functions of their weights. */
-final class Models {
+final class Networks {
   /** A network that takes its weights, in order, from an iterator. */
   record Model(List<Input> weights, BiFunction<Tensor, Iterator<Tensor>, Tensor> forward) {
     /** A forward pass, whose weights stay opened between runs. */
@@ -43,7 +43,7 @@ final class Models {
     }
   }
 
-  private Models() {}
+  private Networks() {}
 
   static Model mlp() {
     List<Input> weights = new ArrayList<>();

@@ -1,4 +1,4 @@
-package io.crypten4j.nn.onnx.internal.ops;
+package io.crypten4j.nn.onnx.internal.ops.attention;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.spi.words.layout.Shapes;

@@ -19,8 +19,8 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 
 /** Means, and reductions of squares, over dimensions that stay with size 1. */
-public final class Statistics {
-  private Statistics() {}
+public final class MeanSquares {
+  private MeanSquares() {}
 
   /** Whether so many secret values in range can have a sum that is too large for a word. */
   public static boolean sumMayWrap(Value x, int count) {

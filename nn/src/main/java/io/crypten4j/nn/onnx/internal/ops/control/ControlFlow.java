@@ -1,4 +1,4 @@
-package io.crypten4j.nn.onnx.internal.ops;
+package io.crypten4j.nn.onnx.internal.ops.control;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.DType;
@@ -15,12 +15,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Operators that run subgraphs. Which steps run never depends on a secret. */
-final class ControlFlow {
+public final class ControlFlow {
   private static final int MAX_ITERATIONS = 1_000_000;
 
   private ControlFlow() {}
 
-  static void addTo(OperatorTable table) {
+  public static void addTo(OperatorTable table) {
     table.addMultiple("If", ControlFlow::choose);
     table.addMultiple("Loop", ControlFlow::loop, 0, 1);
   }

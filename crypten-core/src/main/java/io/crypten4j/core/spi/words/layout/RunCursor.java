@@ -1,7 +1,7 @@
 package io.crypten4j.core.spi.words.layout;
 
 /** Walks a layout in row-major order, one evenly spaced run of words at a time. */
-final class Runs {
+final class RunCursor {
   /** The dimensions, with those of size 1 dropped and neighbours merged where they can be. */
   final int[] sizes;
 
@@ -10,7 +10,7 @@ final class Runs {
   private final int[] index;
   private int start;
 
-  Runs(Layout layout) {
+  RunCursor(Layout layout) {
     int[] shape = layout.shape().toArray();
     sizes = new int[Math.max(1, shape.length)];
     strides = new int[sizes.length];

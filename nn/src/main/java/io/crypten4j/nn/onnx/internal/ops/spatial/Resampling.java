@@ -1,4 +1,4 @@
-package io.crypten4j.nn.onnx.internal.ops;
+package io.crypten4j.nn.onnx.internal.ops.spatial;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.DType;

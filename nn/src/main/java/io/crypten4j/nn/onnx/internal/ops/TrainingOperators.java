@@ -9,13 +9,13 @@ import io.crypten4j.nn.onnx.internal.call.OperatorTable;
 import java.util.List;
 
 /** Dropout and the losses. Class numbers may be secret. */
-final class Training {
-  private Training() {}
+final class TrainingOperators {
+  private TrainingOperators() {}
 
   static void addTo(OperatorTable table) {
-    table.addMultiple("Dropout", Training::dropout, 1, 2);
+    table.addMultiple("Dropout", TrainingOperators::dropout, 1, 2);
     table.add("NegativeLogLikelihoodLoss", call -> loss(call, call.input(0)));
-    table.addMultiple("SoftmaxCrossEntropyLoss", Training::crossEntropy);
+    table.addMultiple("SoftmaxCrossEntropyLoss", TrainingOperators::crossEntropy);
   }
 
   /** The seed is not used: a mask that the model's owner could predict would not be secret. */

@@ -4,11 +4,11 @@ import io.crypten4j.core.internal.fixed.Fixed;
 import io.crypten4j.core.internal.mpc.BitShare;
 
 /** The alarms of the narrow ranges. No result waits for one. */
-public final class Limits {
+public final class NarrowRanges {
   /** The fractional bits that these forms are laid out for. */
   public static final int SCALE = 16;
 
-  private Limits() {}
+  private NarrowRanges() {}
 
   /** Raises the alarm unless every number is smaller in size than the limit. */
   public static void requireWithin(Fixed x, double limit) {

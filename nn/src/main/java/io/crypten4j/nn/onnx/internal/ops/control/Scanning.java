@@ -1,4 +1,4 @@
-package io.crypten4j.nn.onnx.internal.ops;
+package io.crypten4j.nn.onnx.internal.ops.control;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.spi.resources.SizeLimit;
@@ -11,10 +11,10 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Scan, which runs its body on each slice of some inputs, and carries the others along. */
-final class Scanning {
+public final class Scanning {
   private Scanning() {}
 
-  static void addTo(OperatorTable table) {
+  public static void addTo(OperatorTable table) {
     table.addMultiple("Scan", Scanning::scan);
   }
 
