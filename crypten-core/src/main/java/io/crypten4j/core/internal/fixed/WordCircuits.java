@@ -14,11 +14,11 @@ public record WordCircuits(Planner planner) {
     return planner.backend().and(List.of(factors));
   }
 
-  public BitShare shiftLeft(BitShare words, int bits) {
+  private BitShare shiftLeft(BitShare words, int bits) {
     return planner.backend().apply(new BitMap.Shift(bits, 0, false), words);
   }
 
-  public BitShare shiftRight(BitShare words, int bits) {
+  private BitShare shiftRight(BitShare words, int bits) {
     return planner.backend().apply(new BitMap.Shift(0, bits, false), words);
   }
 

@@ -82,7 +82,7 @@ public final class Plain extends Value implements PlainTensor {
     return layout.read(storage);
   }
 
-  public Addition addition() {
+  private Addition addition() {
     return dtype == DType.REAL ? Addition.REAL : Addition.RING;
   }
 

@@ -8,7 +8,7 @@ import com.google.gson.GsonBuilder;
 import com.google.gson.Strictness;
 import java.nio.file.Path;
 
-/** Writes JSON as a {@link AtomicFile}. */
+/** Writes JSON as an {@link AtomicFile}. */
 public final class JsonFile {
   public static final Gson GSON =
       new GsonBuilder()

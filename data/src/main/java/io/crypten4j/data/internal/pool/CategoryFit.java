@@ -20,7 +20,7 @@ import java.util.function.ToIntFunction;
  * Finds the commonest categories of a text column among those that any owner proposes. It opens
  * only how many different ones are proposed.
  */
-public final class CategoryFit {
+final class CategoryFit {
   /** The most that an owner proposes, and that are kept. */
   public static final int MAX_CATEGORIES = Feature.MAX_CATEGORIES;
 

@@ -5,7 +5,7 @@ package io.crypten4j.data.internal.pool;
  *
  * @param count how many are not missing
  */
-public record ColumnMoments(long count, double mean, double deviation) {
+record ColumnMoments(long count, double mean, double deviation) {
   @Override
   public String toString() {
     return "ColumnMoments";

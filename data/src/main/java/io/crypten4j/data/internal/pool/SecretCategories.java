@@ -13,7 +13,7 @@ import java.util.function.Supplier;
  *
  * @param tags a {@linkplain TextHashes tag} for each
  */
-public record SecretCategories(Tensor tags) {
+record SecretCategories(Tensor tags) {
   /** The number of categories. */
   public int size() {
     return tags.size(0);

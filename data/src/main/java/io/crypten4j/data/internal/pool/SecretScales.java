@@ -26,7 +26,7 @@ import java.util.function.Function;
  * @param lowest the sort key of the lowest cell whose distance from the mean fits a word
  * @param highest that of the highest
  */
-public record SecretScales(
+record SecretScales(
     Tensor window, Tensor mean, Tensor upperMean, Tensor deviation, Tensor lowest, Tensor highest) {
   static final int LOW_BITS = 48;
 

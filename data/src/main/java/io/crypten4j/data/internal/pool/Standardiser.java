@@ -18,7 +18,7 @@ import java.util.function.DoubleToLongFunction;
 import java.util.function.Supplier;
 
 /** Standardises an owner's numbers by secret scales, and opens nothing. */
-public final class Standardiser {
+final class Standardiser {
   private final SecretScales scales;
   private final int cap;
 

@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** Texts as 62-bit hashes, which exist only as shares. Zero fills an empty place. */
-public final class TextHashes {
+final class TextHashes {
   private TextHashes() {}
 
   /** The first texts of each party, by party and place. */

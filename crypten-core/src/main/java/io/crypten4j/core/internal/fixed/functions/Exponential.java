@@ -17,7 +17,7 @@ public final class Exponential {
   private Exponential() {}
 
   /** It saturates at {@code 2^saturationBits}. */
-  public static int saturationBits(Planner planner, int scale) {
+  private static int saturationBits(Planner planner, int scale) {
     return Math.min(planner.rangeBits(), planner.rawBits() - scale);
   }
 

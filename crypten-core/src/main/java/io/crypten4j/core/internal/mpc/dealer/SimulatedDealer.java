@@ -14,7 +14,7 @@ import java.util.List;
  * The dealer of a simulation, in the thread of its only party. That party's share is the whole
  * value, so the simulation runs the real protocol's arithmetic, in the clear.
  */
-public final class SimulatedDealer implements WordSource {
+final class SimulatedDealer implements WordSource {
   private final ArrayDeque<long[]> answers = new ArrayDeque<>();
   private final Dealing dealing;
 

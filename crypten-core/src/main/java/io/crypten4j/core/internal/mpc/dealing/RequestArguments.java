@@ -75,7 +75,7 @@ public final class RequestArguments {
     return addList(g.stride()).addList(g.padding()).addList(g.dilation());
   }
 
-  public RequestArguments addList(int[] values) {
+  private RequestArguments addList(int[] values) {
     add(values.length);
     for (int value : values) {
       add(value);

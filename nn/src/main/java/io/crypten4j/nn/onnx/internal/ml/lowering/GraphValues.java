@@ -162,7 +162,7 @@ final class GraphValues {
    * A traced value that has rows and columns, as reals. Integers are rounded as ONNX Runtime's
    * models round them.
    */
-  Optional<TracedTable> features(String name) {
+  private Optional<TracedTable> features(String name) {
     return Optional.ofNullable(tables.get(name))
         .filter(table -> !table.isConstant() && table.shape().rank() > 1)
         .map(table -> table.isReal() ? table : TracedArithmetic.cast(table, ElementType.FLOAT));
@@ -193,7 +193,7 @@ final class GraphValues {
   }
 
   /** Takes up the trace at a matrix of reals that the graph computes. */
-  static TracedTable computed(String name, int width) {
+  private static TracedTable computed(String name, int width) {
     return TracedTable.of(
         new CellSource(name, CellDomain.DOUBLE, width, false),
         ElementType.DOUBLE,

@@ -48,7 +48,7 @@ public final class TracedArithmetic {
   }
 
   /** Where a test holds, which is constant between the keys. */
-  public static TracedTable test(TracedTable x, long[] keys, LongPredicate holds) {
+  private static TracedTable test(TracedTable x, long[] keys, LongPredicate holds) {
     return StepEncoder.of(
             x.isReal(),
             ElementType.BOOL,
@@ -157,7 +157,7 @@ public final class TracedArithmetic {
         || (equal && operator.endsWith("Equal"));
   }
 
-  public static @Nullable TracedTable where(List<TracedTable> operands) {
+  private static @Nullable TracedTable where(List<TracedTable> operands) {
     List<TracedTable> all = broadcast(operands);
     if (all == null || all.get(1).type() != all.get(2).type()) {
       return null;

@@ -48,7 +48,7 @@ final class Resampling {
         IntStream.range(0, length).mapToDouble(at -> source(at, length, region)).toArray();
   }
 
-  int length() {
+  private int length() {
     return sources.length;
   }
 
