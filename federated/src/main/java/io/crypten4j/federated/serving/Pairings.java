@@ -90,6 +90,7 @@ final class Pairings {
       return Optional.of(
           Tensor.noGrad(() -> model.run(inputs)).values().stream().map(Tensor::shape).toList());
     } catch (IllegalArgumentException e) {
+      // The model needs more rows, or a size that it leaves open is not.
       return Optional.empty();
     }
   }
