@@ -138,6 +138,19 @@ class ClassicalOperatorsTest {
         EXACT);
   }
 
+  @Test
+  void noRowsThatAreSecretAlreadyGiveNoScores() {
+    ClassicalGraph graph = new ClassicalGraph(3).regressor(trees(2, 2, List.of("LT")), 1, random);
+    assertThat(
+            ClassicalRuns.alreadySecret(
+                    ClassicalRuns.DEFAULT,
+                    graph.read(folder),
+                    Map.of("x", Tensor.zeros(0, 3).plain()))
+                .values())
+        .extracting(PlainTensor::shape)
+        .containsExactly(Shape.of(0, 1));
+  }
+
   /** The rows far beyond the fine grid would wrap around to its thresholds. */
   @ParameterizedTest
   @MethodSource("io.crypten4j.test.ShallowFormsTest#setups")

@@ -27,11 +27,12 @@ public record LimbProduct(Multiplication multiplication, Purpose purpose) {
     DECODING
   }
 
+  public static final String CAUSE = "a product is out of range";
+
   private static final int LARGE_OPERAND = 1 << 16;
   private static final int USUAL_BITS = 16;
   private static final double LARGEST_WHOLE = 0x1p36;
   private static final long LARGEST_ROOT = 1L << 31;
-  public static final String CAUSE = "a product is out of range";
 
   public Limbs of(Limbs left, Limbs right, int scale, Digits digits) {
     Limbs a = used(left, right).carried();

@@ -27,30 +27,21 @@ public final class Products {
 
   /** Both operands have at least two dimensions. Those before the last two broadcast. */
   public static Value matmul(Value a, Value b) {
-    List<Value> both = asMatrices(a, b);
-    Value x = both.get(0);
-    Value y = both.get(1);
-    return apply(
-        Operation.of("matmul", x, y),
-        new Bilinear.MatrixProduct(),
-        x,
-        y,
-        Backpropagation.purposeOfProducts());
+    return matmul("matmul", a, b, Backpropagation.purposeOfProducts());
   }
 
   /**
    * The same for two secret reals. Its alarm is sure at any size, and opens neither of them again.
    */
   public static Value decodingMatmul(Secret a, Secret b) {
+    return matmul("decoding matmul", a, b, LimbProduct.Purpose.DECODING);
+  }
+
+  private static Value matmul(String name, Value a, Value b, LimbProduct.Purpose purpose) {
     List<Value> both = asMatrices(a, b);
     Value x = both.get(0);
     Value y = both.get(1);
-    return apply(
-        Operation.of("decoding matmul", x, y),
-        new Bilinear.MatrixProduct(),
-        x,
-        y,
-        LimbProduct.Purpose.DECODING);
+    return apply(Operation.of(name, x, y), new Bilinear.MatrixProduct(), x, y, purpose);
   }
 
   /** The operands of a matrix product, with the same leading dimensions. */

@@ -109,7 +109,7 @@ final class Recurrent {
     // The standard's default for RNN lists two, whatever the direction.
     if (kind != RecurrentCell.Kind.RNN || names.size() != 2) {
       NodeArguments.requireLength(
-          "list of activations", names.size(), directions * kind.activations().size());
+          "list of activations", names.size(), (long) directions * kind.activations().size());
     }
     Deque<Double> alphas =
         new ArrayDeque<>(DoubleStream.of(call.reals("activation_alpha")).boxed().toList());

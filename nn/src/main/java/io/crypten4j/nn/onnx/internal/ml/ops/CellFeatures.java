@@ -40,6 +40,8 @@ record CellFeatures(Tensor tests, Tensor rows, int bits) {
     int count = layout.length / 3;
     Tensor tests = call.input(0).to(DType.INT);
     List<Tensor> parts = new ArrayList<>();
+    List<Tensor> weights = new ArrayList<>();
+    int taken = 0;
     int bits = 2;
     for (int i = 0; i < count; i++) {
       Tensor source = call.input(call.inputCount() - count + i);
@@ -50,7 +52,12 @@ record CellFeatures(Tensor tests, Tensor rows, int bits) {
       if (!domain.isReal()) {
         parts.add(table(source.to(DType.INT), width, mayBeNarrower));
       } else if (onGrid) {
-        tests = withFineSteps(tests, parts.stream().mapToInt(part -> part.size(1)).sum(), width);
+        int start = parts.stream().mapToInt(part -> part.size(1)).sum();
+        Tensor isFine = tests.narrow(1, start + 2 * width + 2, 1);
+        // The weights of the fine steps take the place of those of the missing cells.
+        weights.add(tests.narrow(1, taken, start + width - taken));
+        weights.add(tests.narrow(1, start, width).mul(isFine));
+        taken = start + 2 * width;
         Tensor steps =
             Tensor.of(
                 FineWords.steps(Value.of(source), CellDomain.GRID_BITS, CellDomain.FINE_GRID_BITS));
@@ -63,6 +70,10 @@ record CellFeatures(Tensor tests, Tensor rows, int bits) {
       }
       bits = Math.max(bits, onGrid ? Long.SIZE : domain.comparedBits());
     }
+    if (taken > 0) {
+      weights.add(tests.narrow(1, taken, tests.size(1) - taken));
+      tests = Tensor.cat(1, weights);
+    }
     return new CellFeatures(tests, joined(parts, call.optionalInput(2)), bits);
   }
 
@@ -73,16 +84,6 @@ record CellFeatures(Tensor tests, Tensor rows, int bits) {
           "its input has " + table.size(1) + " columns; expected " + width);
     }
     return fitted(table, width);
-  }
-
-  /** Puts the weights of one source's fine steps in place of those of its missing cells. */
-  private static Tensor withFineSteps(Tensor tests, int start, int width) {
-    int end = start + 2 * width;
-    return Tensor.cat(
-        1,
-        tests.narrow(1, 0, start + width),
-        tests.narrow(1, start, width).mul(tests.narrow(1, end + 2, 1)),
-        tests.narrow(1, end, tests.size(1) - end));
   }
 
   /** The parts side by side, then the results of earlier tests if there are any, and then ones. */
