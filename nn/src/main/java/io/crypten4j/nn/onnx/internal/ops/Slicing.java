@@ -56,8 +56,7 @@ final class Slicing {
     long[] sizes = NodeArguments.list(call, 1, "split");
     int parts = call.outputCount();
     if (sizes.length == 0) {
-      NodeArguments.requireLength(
-          "list of outputs", parts, Math.toIntExact(call.integer("num_outputs", parts)));
+      NodeArguments.requireLength("list of outputs", parts, call.integer("num_outputs", parts));
       long total = x.size(axis);
       long each = (total + parts - 1) / parts;
       sizes =
@@ -75,7 +74,7 @@ final class Slicing {
     int[] axes =
         NodeArguments.axes(
             NodeArguments.list(call, 3, "axes", LongStream.range(0, x.dim()).toArray()), x.dim());
-    NodeArguments.requireLength("pads", pads.length, 2 * axes.length);
+    NodeArguments.requireLength("pads", pads.length, 2L * axes.length);
     int[] amounts = new int[2 * x.dim()];
     for (int i = 0; i < axes.length; i++) {
       int pair = 2 * (x.dim() - 1 - axes[i]);

@@ -92,7 +92,7 @@ public final class Resizing {
     if (roi.length == 0) {
       return new double[] {0, 1};
     }
-    NodeArguments.requireLength("roi", roi.length, 2 * count);
+    NodeArguments.requireLength("roi", roi.length, 2L * count);
     return new double[] {roi[index], roi[count + index]};
   }
 
