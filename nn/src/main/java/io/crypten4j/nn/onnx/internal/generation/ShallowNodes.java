@@ -5,8 +5,6 @@ import io.crypten4j.core.spi.math.Curve;
 import io.crypten4j.core.spi.tensor.Value;
 import io.crypten4j.core.spi.tensor.ops.Shallow;
 import io.crypten4j.core.spi.tensor.ops.Unrounded;
-import io.crypten4j.nn.onnx.internal.graph.Graphs;
-import io.crypten4j.nn.onnx.internal.wire.NodeProto;
 import java.util.List;
 import java.util.Optional;
 
@@ -20,24 +18,18 @@ final class ShallowNodes {
   static Optional<List<Tensor>> run(NodeRun run) {
     return switch (run.operator()) {
       case "Add" -> sum(run);
-      case "Gemm" -> gemm(run);
+
       case "Mul" -> run.has(1) ? product(run) : Optional.empty();
       case "LayerNormalization" -> norm(run, true);
       case "RMSNormalization" -> norm(run, false);
       case "Softmax" -> softmax(run);
-      case "Swish" -> run.real("alpha", 1) == 1 ? curve(run, Curve.SILU) : Optional.empty();
-      case "Gelu" -> curve(run, isTanhForm(run.node()) ? Curve.GELU_TANH : Curve.GELU);
+      case "Swish" -> run.call().real("alpha", 1) == 1 ? curve(run, Curve.SILU) : Optional.empty();
+      case "Gelu" ->
+          curve(
+              run,
+              run.call().text("approximate", "none").equals("tanh") ? Curve.GELU_TANH : Curve.GELU);
       default -> Optional.empty();
     };
-  }
-
-  /** Unrounded, if both are secret and need no low limb. */
-  static Tensor matmul(Tensor a, Tensor b) {
-    return areFactors(a, b) ? Tensor.of(Unrounded.matmul(Value.of(a), Value.of(b))) : a.matmul(b);
-  }
-
-  private static boolean areFactors(Tensor a, Tensor b) {
-    return Unrounded.isFactor(Value.of(a)) && Unrounded.isFactor(Value.of(b));
   }
 
   private static Optional<List<Tensor>> sum(NodeRun run) {
@@ -46,32 +38,19 @@ final class ShallowNodes {
         : Optional.empty();
   }
 
-  private static Optional<List<Tensor>> gemm(NodeRun run) {
-    if (run.real("alpha", 1) != 1
-        || run.real("beta", 1) != 1
-        || run.integer("transA", 0) != 0
-        || !run.isFinite(0)
-        || run.raw(0).dim() != 2
-        || run.raw(1).dim() != 2
-        || (run.has(2) && !run.isFinite(2))) {
-      return Optional.empty();
-    }
-    Tensor weight = run.settled(1);
-    Tensor product = matmul(run.settled(0), run.integer("transB", 0) == 0 ? weight : weight.t());
-    return run.giving(run.has(2) ? product.add(run.scaled(2)) : product);
-  }
-
   /** A square may begin a whole function, such as a norm that was not recognised. */
   private static Optional<List<Tensor>> product(NodeRun run) {
     boolean fresh = Unrounded.is(run.value(0)) || Unrounded.is(run.value(1));
-    if (!fresh || run.name(0).equals(run.name(1)) || !areFactors(run.settled(0), run.settled(1))) {
+    if (!fresh
+        || run.name(0).equals(run.name(1))
+        || !DecodingProducts.areFactors(run.settled(0), run.settled(1))) {
       return Optional.empty();
     }
     return run.giving(Unrounded.mul(run.value(0), run.value(1)));
   }
 
   private static Optional<List<Tensor>> norm(NodeRun run, boolean centred) {
-    double epsilon = run.real("epsilon", 1e-5);
+    double epsilon = run.call().real("epsilon", 1e-5);
     if (run.node().getOutputList().stream().skip(1).anyMatch(output -> !output.isEmpty())
         || !run.isFinite(0)
         || !run.isAlongLast(-1)
@@ -88,12 +67,6 @@ final class ShallowNodes {
     return Unrounded.is(run.value(0)) && run.raw(0).numel() > 0 && run.isAlongLast(Long.MIN_VALUE)
         ? run.giving(Shallow.softmax(run.value(0), run.factor(0)))
         : Optional.empty();
-  }
-
-  private static boolean isTanhForm(NodeProto gelu) {
-    return Graphs.attribute(gelu, "approximate")
-        .filter(form -> form.getS().toStringUtf8().equals("tanh"))
-        .isPresent();
   }
 
   private static Optional<List<Tensor>> curve(NodeRun run, Curve curve) {

@@ -1,4 +1,4 @@
-package io.crypten4j.nn.onnx.internal.ops;
+package io.crypten4j.nn.onnx.internal.ops.spatial;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.DType;
@@ -48,7 +48,7 @@ final class Resampling {
         IntStream.range(0, length).mapToDouble(at -> source(at, length, region)).toArray();
   }
 
-  int length() {
+  private int length() {
     return sources.length;
   }
 

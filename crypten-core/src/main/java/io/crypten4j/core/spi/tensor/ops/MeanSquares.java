@@ -19,8 +19,8 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 
 /** Means, and reductions of squares, over dimensions that stay with size 1. */
-public final class Statistics {
-  private Statistics() {}
+public final class MeanSquares {
+  private MeanSquares() {}
 
   /** Whether so many secret values in range can have a sum that is too large for a word. */
   public static boolean sumMayWrap(Value x, int count) {
@@ -131,7 +131,7 @@ public final class Statistics {
               Limbs gradient = call.reals();
               Limbs factor = inverse.value(call.planner().fractionalBits(), Digits.ACTIVE);
               return call.real(
-                  new LimbProduct(Multiplication.ELEMENTWISE, true)
+                  new LimbProduct(Multiplication.ELEMENTWISE, LimbProduct.Purpose.GRADIENT)
                       .of(gradient, factor, gradient.high().scale(), Digits.SMALL));
             },
             in -> plainForm.apply(in[0]));
