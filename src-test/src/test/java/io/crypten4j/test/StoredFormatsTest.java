@@ -48,7 +48,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -57,7 +56,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Files that earlier releases wrote still open. If this fails, mend the code and never the files.
  */
 class StoredFormatsTest {
-  private static final Path SAMPLES = Path.of("src/test/resources/formats/0.1.0");
+
   private static final List<String> PARTIES = List.of("clinic", "lab");
 
   /** A copy, so that no reader can change the samples. */
@@ -65,11 +64,7 @@ class StoredFormatsTest {
 
   @BeforeAll
   static void copy() throws IOException {
-    try (Stream<Path> files = Files.walk(SAMPLES)) {
-      for (Path file : files.skip(1).toList()) {
-        Files.copy(file, folder.resolve(SAMPLES.relativize(file)));
-      }
-    }
+    Samples.copy("0.1.0", folder);
   }
 
   @Test
@@ -95,8 +90,7 @@ class StoredFormatsTest {
         PARTIES,
         mpc -> {
           LoadedShares loaded =
-              Shares.load(
-                  mpc, SAMPLES.resolveSibling("0.2.0").resolve(mpc.self().name() + ".shares"));
+              Shares.load(mpc, Samples.at("0.2.0").resolve(mpc.self().name() + ".shares"));
           assertThat(loaded.secret("reals").reveal().toDoubles()).containsExactly(1.5, -2.25);
           assertThat(loaded.secret("small").reveal().toDoubles())
               .containsExactly(new double[] {3e-6, -7e-8}, within(1e-11));

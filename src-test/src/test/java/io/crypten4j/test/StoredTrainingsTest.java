@@ -18,7 +18,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,7 +27,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What {@code crypten train} of release 0.1.0 stored predicts as it did then, and resumes. */
 @Timeout(300)
 class StoredTrainingsTest {
-  private static final Path SAMPLES = Path.of("src/test/resources/formats/0.1.0");
+
   private static final List<String> PARTIES = List.of("clinic", "lab");
 
   @TempDir Path folder;
@@ -126,11 +125,6 @@ class StoredTrainingsTest {
   }
 
   private void copy(String sample) throws IOException {
-    Path source = SAMPLES.resolve(sample);
-    try (Stream<Path> files = Files.walk(source)) {
-      for (Path file : files.skip(1).toList()) {
-        Files.copy(file, folder.resolve(source.relativize(file)));
-      }
-    }
+    Samples.copy("0.1.0/" + sample, folder);
   }
 }

@@ -38,8 +38,20 @@ class JavaBlocksTest {
   @Tag("long")
   @Test
   void everyBlockCompilesAndRuns() throws Exception {
-    String log = run(compile());
-    List<Block> blocks = Page.all().stream().flatMap(page -> page.blocks().stream()).toList();
+    assertBlocksRun(Page.all());
+  }
+
+  @Tag("long")
+  @Test
+  void soDoesEveryBlockOfTheFirstRelease() throws Exception {
+    List<Page> pages = Page.ofRelease("0.1.0");
+    assertThat(pages.stream().flatMap(page -> page.blocks().stream())).hasSize(29);
+    assertBlocksRun(pages);
+  }
+
+  private void assertBlocksRun(List<Page> pages) throws Exception {
+    String log = run(compile(pages));
+    List<Block> blocks = pages.stream().flatMap(page -> page.blocks().stream()).toList();
     assertThat(blocks.stream().filter(b -> !log.contains(Sources.evidence(b))).map(Block::id))
         .as("the blocks that did not run")
         .containsExactlyElementsOf(
@@ -47,10 +59,10 @@ class JavaBlocksTest {
   }
 
   /** Returns the names of the classes. */
-  private List<String> compile() throws IOException {
+  private List<String> compile(List<Page> pages) throws IOException {
     List<String> classes = new ArrayList<>();
     List<Path> files = new ArrayList<>();
-    for (Page page : Page.all()) {
+    for (Page page : pages) {
       for (Map.Entry<String, String> source : Sources.of(page).entrySet()) {
         Path file = folder.resolve(source.getKey().replace('.', '/') + ".java");
         Files.createDirectories(file.getParent());
@@ -75,7 +87,8 @@ class JavaBlocksTest {
     Path java = Path.of(System.getProperty("java.home"), "bin", "java");
     Path log = folder.resolve("run.log");
     ProcessBuilder builder =
-        new ProcessBuilder(java.toString(), "-Xmx1g", "-XX:TieredStopAtLevel=1")
+        new ProcessBuilder(
+                java.toString(), "-Xmx1g", "-XX:TieredStopAtLevel=1", "-Duser.home=" + folder)
             .directory(Files.createDirectory(folder.resolve("working folder")).toFile())
             .redirectErrorStream(true)
             .redirectOutput(log.toFile());

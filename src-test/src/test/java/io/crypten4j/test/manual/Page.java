@@ -12,10 +12,16 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A page of the manual: the README, or a Markdown file in {@code docs}. */
-record Page(Path file, String text) {
+/**
+ * A page of the manual: the README, or a Markdown file in {@code docs}.
+ *
+ * @param fixture supplies what its blocks use, if any needs that
+ */
+record Page(Path file, String text, Path fixture) {
   static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
 
+  private static final Path RESOURCES = Path.of("src/test/resources");
+  private static final Pattern COMMAND = Pattern.compile("(?m)^(\\./crypten .*?)(?: +#.*)?$");
   private static final Pattern FENCED = Pattern.compile("(?ms)^ *```.*?^ *```$");
   private static final Pattern HEADING = Pattern.compile("(?m)^#+ (.+)$");
   private static final Pattern LINK = Pattern.compile("]\\(([^)\\s]+)\\)");
@@ -51,9 +57,28 @@ record Page(Path file, String text) {
     }
   }
 
+  /** What is kept of an earlier release's pages: their programs and command lines. */
+  static List<Page> ofRelease(String version) {
+    Path folder = RESOURCES.resolve("releases").resolve(version);
+    try (Stream<Path> files = Files.list(folder)) {
+      return files
+          .sorted()
+          .filter(file -> file.toString().endsWith(".md"))
+          .map(file -> read(file, folder))
+          .toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   static Page read(Path file) {
+    return read(file, RESOURCES.resolve("manual"));
+  }
+
+  private static Page read(Path file, Path fixtures) {
+    Path fixture = fixtures.resolve(file.getFileName().toString().replace(".md", ".java"));
     try {
-      return new Page(file, Files.readString(file).replace("\r\n", "\n"));
+      return new Page(file, Files.readString(file).replace("\r\n", "\n"), fixture);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -75,6 +100,11 @@ record Page(Path file, String text) {
               Optional.ofNullable(found.group(3))));
     }
     return blocks;
+  }
+
+  /** Its lines that call {@code crypten}, without their comments. */
+  List<String> commands() {
+    return COMMAND.matcher(text).results().map(line -> line.group(1)).toList();
   }
 
   /** The targets of its links and images, as they are written. */

@@ -87,7 +87,7 @@ final class Sources {
   }
 
   private static String inFixture(Page page, Map<Integer, Block> fragments) throws IOException {
-    Path file = Path.of("src/test/resources/manual", page.name() + ".java");
+    Path file = page.fixture();
     assertThat(file).as("the fixture for the blocks %s of %s", fragments.keySet(), page).exists();
     Matcher places = PLACE.matcher(Files.readString(file));
     assertThat(places.results().map(place -> Integer.valueOf(place.group(1))))
