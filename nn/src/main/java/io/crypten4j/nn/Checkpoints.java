@@ -1,11 +1,14 @@
 package io.crypten4j.nn;
 
 import io.crypten4j.autograd.Tensor;
+import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.io.LoadedShares;
 import io.crypten4j.core.io.SaveInfo;
 import io.crypten4j.core.io.Shares;
 import io.crypten4j.core.spi.AllToAll;
+import io.crypten4j.core.spi.Announced;
+import java.math.BigInteger;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.HashMap;
@@ -16,6 +19,7 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -41,6 +45,7 @@ public final class Checkpoints {
   private static final String MODEL = "model.";
   private static final String OPTIMIZER = "optimizer.";
   private static final int KEPT = 2;
+  private static final Pattern LISTED = Pattern.compile("[0-9]{1,17} .*");
 
   /** What a checkpoint says of itself. */
   public static final class Info {
@@ -190,6 +195,11 @@ public final class Checkpoints {
             .collect(Collectors.joining("\n"));
     List<List<String>> listings =
         AllToAll.revealText(mpc, listing).stream().map(text -> text.lines().toList()).toList();
+    for (Party party : mpc.parties()) {
+      if (!listings.get(party.rank()).stream().allMatch(LISTED.asMatchPredicate())) {
+        throw Announced.malformed(party);
+      }
+    }
     lastNumber =
         listings.stream()
             .flatMap(List::stream)
@@ -211,6 +221,13 @@ public final class Checkpoints {
               + VERSION
               + ", which this release reads");
     }
+    if (!isLong(save.metadata().getOrDefault(POSITION_KEY, ""))) {
+      throw new IllegalArgumentException(folder.file(number) + " is damaged: it has no position");
+    }
+  }
+
+  private static boolean isLong(String text) {
+    return text.matches("-?[0-9]{1,19}") && new BigInteger(text).bitLength() < Long.SIZE;
   }
 
   private static Info info(SaveInfo save) {

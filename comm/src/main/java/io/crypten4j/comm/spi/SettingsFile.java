@@ -21,7 +21,9 @@ import java.util.regex.Pattern;
 public final class SettingsFile {
   private static final int MAX_BYTES = 1 << 20;
   private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N}_.-]{0,63}");
-  private static final char BYTE_ORDER_MARK = 0xFEFF;
+
+  /** A byte-order mark, and the no-break spaces that mail and web pages put in. */
+  private static final Pattern ODD_SPACE = Pattern.compile("[\\uFEFF\\p{Zs}]");
 
   private SettingsFile() {}
 
@@ -31,7 +33,7 @@ public final class SettingsFile {
   }
 
   public static List<Section> read(Path file, String kind, int version, List<String> settings) {
-    List<String> lines = text(file, kind).replace(BYTE_ORDER_MARK, ' ').lines().toList();
+    List<String> lines = ODD_SPACE.matcher(text(file, kind)).replaceAll(" ").lines().toList();
     List<Section> sections = new ArrayList<>();
     boolean formatSeen = false;
     for (int number = 1; number <= lines.size(); number++) {

@@ -38,8 +38,17 @@ final class Ledger {
   /** Until this, every call is refused. It writes too, so a read-only folder fails at the start. */
   synchronized void load() {
     AveragingLedger saved = file.read(AveragingLedger.parser()).orElse(state);
+    if (saved.hasSealed() && !isWholeSum(saved)) {
+      throw file.damaged();
+    }
     save(saved.hasCohorts() ? saved : withCohorts(saved));
     loaded = true;
+  }
+
+  private boolean isWholeSum(AveragingLedger sealed) {
+    int words = sealed.hasCohorts() ? plan.codec().words() : plan.codec().narrowWords();
+    return sealed.getSealed().getSharingIdsCount() >= plan.minimum()
+        && sealed.getSum().getWords().size() == words * Long.BYTES;
   }
 
   /** For a new ledger, or one of version 1, which recorded its last set alone. */

@@ -1,5 +1,6 @@
 package io.crypten4j.federated.averaging;
 
+import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.MessageLite;
 import com.google.protobuf.Parser;
 import io.crypten4j.comm.spi.FileDraft;
@@ -42,16 +43,22 @@ final class StateFile {
             file + " is not an averaging state file of version 1 or 2, which this release reads");
       }
       if (ByteBuffer.wrap(bytes).getInt(end) != checksum(bytes, end)) {
-        throw new IllegalArgumentException(file + " is damaged");
+        throw damaged();
       }
       if (!startsWith(bytes, header(version))) {
         throw new IllegalArgumentException(file + " belongs to another server or another plan");
       }
       int start = utf8(header(version)).length;
       return Optional.of(parser.parseFrom(bytes, start, end - start));
+    } catch (InvalidProtocolBufferException e) {
+      throw damaged();
     } catch (IOException e) {
       throw new UncheckedIOException("cannot read " + file + ": " + e, e);
     }
+  }
+
+  IllegalArgumentException damaged() {
+    return new IllegalArgumentException(file + " is damaged");
   }
 
   void write(MessageLite state) {

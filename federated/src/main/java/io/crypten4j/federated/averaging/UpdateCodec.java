@@ -101,6 +101,11 @@ final class UpdateCodec {
     return words;
   }
 
+  /** The length of a sum of version 1. */
+  int narrowWords() {
+    return weightCount + metrics.size() + 1;
+  }
+
   /** A sum of version 1, which had high limbs alone and one count, in today's layout. */
   long[] widen(long[] old) {
     long[] words = new long[words()];

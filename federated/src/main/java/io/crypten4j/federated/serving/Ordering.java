@@ -2,6 +2,7 @@ package io.crypten4j.federated.serving;
 
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
+import io.crypten4j.core.spi.Announced;
 import io.crypten4j.federated.internal.wire.ServingProposal;
 import io.crypten4j.federated.internal.wire.ServingVote;
 import io.grpc.Status;
@@ -102,6 +103,9 @@ final class Ordering {
       ServingVote vote =
           ServingMessages.parse(
               ServingVote.parser(), mpc.revealFrom(voter, () -> own), voter.name());
+      if (vote.getHeldCount() != left.size()) {
+        throw Announced.malformed(voter);
+      }
       if (!vote.getStoppedBy().isEmpty()) {
         stoppedBy = vote.getStoppedBy();
       }

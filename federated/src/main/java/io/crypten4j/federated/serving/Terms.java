@@ -6,10 +6,12 @@ import io.crypten4j.comm.spi.Sha256;
 import io.crypten4j.core.DType;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.spi.ClientShares;
+import io.crypten4j.federated.internal.wire.ServingCoding;
 import io.crypten4j.federated.internal.wire.ServingInput;
 import io.crypten4j.federated.internal.wire.ServingReading;
 import io.crypten4j.federated.internal.wire.ServingShape;
 import io.crypten4j.federated.internal.wire.ServingTerms;
+import io.crypten4j.federated.internal.wire.ServingType;
 import io.crypten4j.nn.onnx.OnnxModel;
 import io.crypten4j.nn.spi.InputCoding;
 import io.crypten4j.nn.spi.OnnxOutline;
@@ -31,7 +33,19 @@ record Terms(ByteString bytes, ServingTerms message) {
           sender,
           "%s serves version %d; expected %d".formatted(sender, message.getVersion(), VERSION));
     }
+    if (!message.getInputsList().stream().allMatch(Terms::isWhole)) {
+      throw new PeerException(sender, sender + " sent malformed terms");
+    }
     return new Terms(ByteString.copyFrom(bytes), message);
+  }
+
+  private static boolean isWhole(ServingInput input) {
+    return input.getType() != ServingType.UNRECOGNIZED
+        && input.getType() != ServingType.SERVING_TYPE_UNSPECIFIED
+        && input.getCoding() != ServingCoding.UNRECOGNIZED
+        && Double.isFinite(input.getRangeLow())
+        && Double.isFinite(input.getRangeHigh())
+        && input.getRangeLow() <= input.getRangeHigh();
   }
 
   /** The owner's offer. */

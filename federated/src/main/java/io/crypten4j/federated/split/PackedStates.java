@@ -17,6 +17,8 @@ import java.util.Map;
 
 /** Named plain tensors as one vector of integers, which can be shared without rounding. */
 final class PackedStates {
+  private static final int STATES = 2;
+
   private PackedStates() {}
 
   static PlainTensor pack(List<Map<String, Tensor>> states) {
@@ -41,20 +43,25 @@ final class PackedStates {
     return PlainTensor.ofLongs(words);
   }
 
+  /** The states of the layers and of their optimiser. */
   static List<Map<String, Tensor>> unpack(PlainTensor words) {
     ByteBuffer bytes = ByteBuffer.allocate(words.shape().numel() * Long.BYTES);
     bytes.asLongBuffer().put(words.toLongs());
     List<Map<String, Tensor>> states = new ArrayList<>();
     try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes.array()))) {
-      for (int left = in.readInt(); left > 0; left--) {
+      if (in.readInt() != STATES) {
+        throw new IOException("another number of states");
+      }
+      while (states.size() < STATES) {
         Map<String, Tensor> state = new LinkedHashMap<>();
         for (int entries = in.readInt(); entries > 0; entries--) {
           state.put(in.readUTF(), Tensor.of(TensorMessages.fromBytes(in.readNBytes(in.readInt()))));
         }
         states.add(state);
       }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    } catch (IOException | IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          "the checkpoint is damaged: its plain layers are malformed", e);
     }
     return states;
   }

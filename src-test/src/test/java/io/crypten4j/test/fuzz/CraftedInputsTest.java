@@ -145,6 +145,18 @@ class CraftedInputsTest {
   }
 
   @Test
+  void aConstantHasOneOutput() {
+    GraphProto.Builder graph = graph("k Constant", "y Add x second");
+    graph
+        .getNodeBuilder(0)
+        .addOutput("second")
+        .addAttributeBuilder()
+        .setName("value_float")
+        .setF(1);
+    assertRefused(OnnxSeeds.model(graph), "one output");
+  }
+
+  @Test
   void anOutputNeedsAName() {
     GraphProto.Builder graph = graph(" Relu x");
     graph.getOutputBuilder(0).setName("");

@@ -11,10 +11,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** A NumPy file is refused, or gives a tensor that survives being written and read again. */
-public final class NpyTarget implements Target {
-  public static void fuzzerTestOneInput(byte[] input) {
-    new NpyTarget().accepts(input);
-  }
+final class NpyTarget implements Target {
 
   @Override
   public List<byte[]> seeds() {

@@ -1,5 +1,6 @@
 package io.crypten4j.test.fuzz;
 
+import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Protocol;
 import io.crypten4j.core.Session;
@@ -29,19 +30,18 @@ import java.util.function.Function;
  * otherwise the file itself. In any other, the first byte is one more than the number of words,
  * which come last, and the header lies between; the target adds the right checksums.
  */
-public final class SharesTarget implements Target {
+final class SharesTarget implements Target {
   private static final String NAME = "the store";
   private static final int PREFIX_BYTES = 16;
   private static final int SUM_BYTES = 32;
 
-  public static void fuzzerTestOneInput(byte[] input) {
-    new SharesTarget().accepts(input);
-  }
-
   @Override
   public List<byte[]> seeds() {
     List<byte[]> seeds = new ArrayList<>();
-    for (PlainTensor tensor : Checks.TENSORS) {
+    List<PlainTensor> tensors = new ArrayList<>(Checks.TENSORS);
+    // This one has a low limb.
+    tensors.add(PlainTensor.of(3e-6, -7e-8));
+    for (PlainTensor tensor : tensors) {
       byte[] input = unsealed(tensor);
       byte[] file = sealed(input);
       seeds.add(input);
@@ -57,6 +57,9 @@ public final class SharesTarget implements Target {
             mpc -> {
               Map<String, TensorValue> tensors = new TreeMap<>(Map.of("plain", tensor));
               tensors.put("secret", mpc.share(mpc.party(0), () -> tensor));
+              Tensor reals = Tensor.secret(mpc.party(0), () -> Tensor.of(1.5, 2));
+              tensors.put(
+                  "masked", reals.maskedFill(reals.gt(1.75), Double.NEGATIVE_INFINITY).shared());
               return Shares.save(mpc, tensors, Map.of("epoch", "1"), out);
             });
     // The id is random, and the seeds must be the same in every run.
@@ -79,7 +82,7 @@ public final class SharesTarget implements Target {
     ByteBuffer file =
         ByteBuffer.allocate(PREFIX_BYTES + header + body + 2 * SUM_BYTES)
             .order(ByteOrder.LITTLE_ENDIAN);
-    file.put("C4JSHARE".getBytes(StandardCharsets.US_ASCII)).putInt(1).putInt(header);
+    file.put("C4JSHARE".getBytes(StandardCharsets.US_ASCII)).putInt(2).putInt(header);
     appendSum(file.put(input, 1, header), 0);
     appendSum(file.put(input, 1 + header, body), PREFIX_BYTES + header);
     return file.array();
@@ -103,6 +106,10 @@ public final class SharesTarget implements Target {
         new Bytes(input[0] == 0 ? Arrays.copyOfRange(input, 1, input.length) : sealed(input));
     return Checks.parsed(NAME, () -> Shares.describe(store)).isPresent()
         && simulated(mpc -> loads(mpc, store));
+  }
+
+  static boolean describes(byte[] file) {
+    return Checks.parsed(NAME, () -> Shares.describe(new Bytes(file))).isPresent();
   }
 
   private static boolean loads(Session mpc, ShareStore store) {

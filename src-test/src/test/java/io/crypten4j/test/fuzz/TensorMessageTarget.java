@@ -6,10 +6,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** A tensor message is refused, or gives a tensor that survives being written and read again. */
-public final class TensorMessageTarget implements Target {
-  public static void fuzzerTestOneInput(byte[] input) {
-    new TensorMessageTarget().accepts(input);
-  }
+final class TensorMessageTarget implements Target {
 
   @Override
   public List<byte[]> seeds() {

@@ -7,6 +7,7 @@ import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Settings;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.spi.AllToAll;
+import io.crypten4j.core.spi.Announced;
 import io.crypten4j.data.DataException;
 import io.crypten4j.data.internal.parties.Integers;
 import io.crypten4j.data.internal.parties.PartyLocal;
@@ -64,7 +65,8 @@ public record OwnersCuts(List<Block> blocks) implements CutSource {
                   block.lineUp() ? training : IntStream.range(0, values.shape().size(0)).toArray();
               return new QuantileCuts(values, rows, buckets, settings.fractionalBits());
             });
-    int size = Integer.parseInt(AllToAll.revealTextFrom(owner, () -> "" + cuts.of(owner).size()));
+    int size =
+        Announced.count(owner, AllToAll.revealTextFrom(owner, () -> "" + cuts.of(owner).size()));
     if (size < 1 || size > (long) block.width() * buckets) {
       throw new DataException(owner.name() + " names an impossible number of cuts");
     }

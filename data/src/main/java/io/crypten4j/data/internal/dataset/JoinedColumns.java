@@ -67,9 +67,9 @@ public final class JoinedColumns {
     int rows = hidden.map(HiddenJoin::rows).orElse(tables.of(mpc.self()).rows());
     List<byte[]> allWidths =
         AllToAll.revealBytes(mpc, party -> encodedTables.of(party).widths().encode());
-    int outputs = Widths.decode(allWidths.get(labelOwner.rank())).outputs();
+    int outputs = Widths.decode(labelOwner, allWidths).outputs();
     for (Party party : mpc.parties()) {
-      Widths widths = Widths.decode(allWidths.get(party.rank()));
+      Widths widths = Widths.decode(party, allWidths);
 
       if (widths.inputs() > 0) {
         Supplier<PlainTensor> own = encodedTables.supply(party, EncodedTable::features);

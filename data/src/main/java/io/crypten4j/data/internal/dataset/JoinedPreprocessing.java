@@ -3,6 +3,7 @@ package io.crypten4j.data.internal.dataset;
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
+import io.crypten4j.core.spi.Announced;
 import io.crypten4j.data.internal.export.RawColumns;
 import io.crypten4j.data.internal.export.RevealedModel;
 import io.crypten4j.data.internal.model.Trees;
@@ -80,7 +81,9 @@ record JoinedPreprocessing(PartyLocal<EncodedTable> encodedTables, Party labelOw
                   .doubleValue();
           return ByteBuffer.allocate(Double.BYTES).putDouble(rmse).array();
         };
-    return ByteBuffer.wrap(labelOwner.session().revealFrom(labelOwner, inUnits)).getDouble();
+    return Announced.bytes(
+            labelOwner, Double.BYTES, labelOwner.session().revealFrom(labelOwner, inUnits))
+        .getDouble();
   }
 
   @Override

@@ -49,7 +49,7 @@ public final class ParquetFile {
         file,
         KIND,
         () -> {
-          ParquetFile parquet = new ParquetFile(file, footer(file));
+          ParquetFile parquet = new ParquetFile(file, decoded(file, () -> footer(file)));
           parquet.checkFooter();
           return parquet;
         });
@@ -66,7 +66,7 @@ public final class ParquetFile {
         KIND,
         () -> {
           try (RandomAccessFile in = new RandomAccessFile(file.toFile(), "r")) {
-            checkTexts(in);
+            decoded(file, () -> checkTexts(in));
             readRows(in, action);
           }
           return true;
@@ -80,12 +80,26 @@ public final class ParquetFile {
       BitSet numbers = new BitSet();
       for (ColumnDescriptor column : schema.getColumns()) {
         numbers.set(columns.size(), ParquetColumn.holdsNumbers(column));
-        columns.add(column(in, group, columns.size()));
+        columns.add(decoded(file, () -> column(in, group, columns.size())));
       }
       for (long row = 0; row < group.getRowCount(); row++) {
         action.accept(
-            new TypedRow(++line, columns.stream().map(ParquetColumn::next).toList(), numbers));
+            new TypedRow(
+                ++line,
+                decoded(file, () -> columns.stream().map(ParquetColumn::next).toList()),
+                numbers));
       }
+    }
+  }
+
+  /** The decoders reserve room for any count that they find, before they see that it is false. */
+  @SuppressWarnings("UnusedException")
+  private static <T> T decoded(Path file, LibraryCall<T> decoder) throws IOException {
+    try {
+      return decoder.call();
+    } catch (OutOfMemoryError e) {
+      throw new DataException(
+          file + " is damaged, or too large for the JVM's heap; save it again, or raise the heap");
     }
   }
 
@@ -113,7 +127,7 @@ public final class ParquetFile {
   }
 
   /** A dictionary can repeat one long text in every row, at no cost in the file. */
-  private void checkTexts(RandomAccessFile in) throws IOException {
+  private long checkTexts(RandomAccessFile in) throws IOException {
     List<ColumnDescriptor> columns = schema.getColumns();
     long bytes = 0;
     for (BlockMetaData group : groups()) {
@@ -127,6 +141,7 @@ public final class ParquetFile {
         }
       }
     }
+    return bytes;
   }
 
   private List<BlockMetaData> groups() {

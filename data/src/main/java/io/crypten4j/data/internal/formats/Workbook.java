@@ -19,6 +19,8 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.dhatim.fastexcel.reader.Cell;
@@ -55,6 +57,7 @@ public final class Workbook implements Closeable {
           boolean hasStyles;
           try (ZipFile zip = new ZipFile(file.toFile(), ISO_8859_1)) {
             checkArchive(file, zip);
+            CellReferences.check(zip);
             hasStyles = hasPart(zip, "styles");
           }
           return new Workbook(
@@ -160,7 +163,10 @@ public final class Workbook implements Closeable {
         });
   }
 
-  /** Unpacks each part once, since the sizes that an archive states need not be true. */
+  /**
+   * Unpacks each part, since the sizes that an archive states need not be true, and no reader tests
+   * its checksums.
+   */
   private static void checkArchive(Path file, ZipFile zip) throws IOException {
     long most = Math.min(Limits.MAX_BYTES, ALWAYS_UNPACKED + MOST_PACKING * Files.size(file));
     if (!hasPart(zip, "workbook")) {
@@ -169,13 +175,17 @@ public final class Workbook implements Closeable {
     }
     long size = 0;
     for (ZipEntry part : zip.stream().toList()) {
-      try (InputStream in = zip.getInputStream(part)) {
+      CRC32 crc = new CRC32();
+      try (InputStream in = new CheckedInputStream(zip.getInputStream(part), crc)) {
         size += Limits.measure(in, most - size);
       }
       Limits.checkUnpacked(file, size);
       if (size > most) {
         throw new DataException(
             file + " unpacks to over " + MOST_PACKING + " times its size; save the table as CSV");
+      }
+      if (crc.getValue() != part.getCrc()) {
+        throw new IOException("a part does not fit its checksum");
       }
     }
   }

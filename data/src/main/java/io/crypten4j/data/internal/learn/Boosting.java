@@ -6,6 +6,7 @@ import io.crypten4j.core.spi.tensor.Value;
 import io.crypten4j.data.internal.cuts.BucketMatrix;
 import io.crypten4j.data.internal.dataset.Dataset;
 import io.crypten4j.data.internal.model.BoostedModel;
+import io.crypten4j.data.internal.model.SavedState;
 import io.crypten4j.data.internal.model.Trees;
 import io.crypten4j.data.internal.prepare.RoundedShares;
 import io.crypten4j.nn.Checkpoints;
@@ -119,10 +120,10 @@ final class Boosting implements TabularLearner.Trainer {
     if (state.isEmpty()) {
       return 0;
     }
-    BoostedModel saved = BoostedModel.load(state.get());
+    BoostedModel saved = BoostedModel.load(state.get(), data.x().size(1), data.outputs());
     linear = saved.linear();
     grown.add(saved.trees());
-    planned = (int) Objects.requireNonNull(state.get().get(PLANNED)).item();
+    planned = (int) new SavedState(state.get()).get(PLANNED, 1).item();
     return saved.trees().count();
   }
 }

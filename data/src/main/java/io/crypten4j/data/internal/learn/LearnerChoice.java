@@ -46,6 +46,11 @@ public record LearnerChoice(
     }
   }
 
+  /** Whether saved options name their layers as {@link #options} does. */
+  public static boolean canResume(Map<String, String> saved) {
+    return saved.getOrDefault(HIDDEN, "0").matches("[0-9]{1,4}(,[0-9]{1,4}){0,7}");
+  }
+
   /**
    * For going on with a run that saved these options. It keeps its learner and that one's layers,
    * unless others are asked for.

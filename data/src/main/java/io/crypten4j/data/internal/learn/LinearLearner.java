@@ -55,7 +55,10 @@ record LinearLearner(OptionalInt steps) implements TabularLearner {
 
       @Override
       public int restore(Checkpoints checkpoints) {
-        checkpoints.restoreState().map(Perceptron::load).ifPresent(newton::load);
+        checkpoints
+            .restoreState()
+            .map(state -> Perceptron.load(state, data.x().size(1), data.outputs()))
+            .ifPresent(newton::load);
         return Math.toIntExact(checkpoints.newest().map(Checkpoints.Info::position).orElse(0L));
       }
     };

@@ -5,8 +5,6 @@ import io.crypten4j.autograd.Tensor;
 import io.crypten4j.nn.AbstractLayer;
 import io.crypten4j.nn.Layer;
 import java.util.Map;
-import java.util.Objects;
-import java.util.function.Function;
 
 /** A linear model, plus trees on the same inputs. */
 public final class BoostedModel extends AbstractLayer {
@@ -32,12 +30,19 @@ public final class BoostedModel extends AbstractLayer {
     return state.containsKey(LEAVES);
   }
 
-  /** The model that had this state. */
-  public static BoostedModel load(Map<String, Tensor> state) {
-    Function<String, Tensor> part = name -> Objects.requireNonNull(state.get(name));
+  /** The model that had this state, and must have so many inputs and outputs. */
+  public static BoostedModel load(Map<String, Tensor> state, int inputs, int outputs) {
+    SavedState saved = new SavedState(state);
+    Tensor leaves = saved.get(LEAVES, SavedState.ANY, SavedState.ANY, outputs);
+    int[] nodes = {leaves.size(0), leaves.size(1) - 1};
+    if (Integer.bitCount(leaves.size(1)) != 1) {
+      throw SavedState.damaged(LEAVES);
+    }
     return new BoostedModel(
-        Perceptron.linear(part.apply(LINEAR + ".0.weight"), part.apply(LINEAR + ".0.bias")),
-        new Trees(part.apply(INPUTS), part.apply(THRESHOLDS), part.apply(LEAVES)));
+        Perceptron.linear(
+            saved.get(LINEAR + ".0.weight", outputs, inputs),
+            saved.get(LINEAR + ".0.bias", outputs)),
+        new Trees(saved.get(INPUTS, nodes), saved.get(THRESHOLDS, nodes), leaves));
   }
 
   public Layer linear() {

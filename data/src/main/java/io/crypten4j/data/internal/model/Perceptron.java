@@ -13,18 +13,28 @@ import java.util.Random;
 public final class Perceptron {
   private Perceptron() {}
 
-  /** The model that had this state. */
-  public static Layer load(Map<String, Tensor> state) {
-    List<Tensor> weights = state.values().stream().filter(tensor -> tensor.dim() == 2).toList();
-    List<Integer> widths = weights.stream().map(weight -> weight.size(0)).toList();
-    Layer model = of(weights.get(0).size(1), widths, new Random(0));
+  /** The model that had this state, and must have so many inputs and outputs. */
+  public static Layer load(Map<String, Tensor> state, int inputs, int outputs) {
+    SavedState saved = new SavedState(state);
+    int layers = Math.max(1, state.size() / 2);
+    List<Integer> widths = new ArrayList<>();
+    int width = inputs;
+    for (int layer = 0; layer < layers; layer++) {
+      // The ReLUs have the odd numbers.
+      width =
+          saved
+              .get(2 * layer + ".weight", layer == layers - 1 ? outputs : SavedState.ANY, width)
+              .size(0);
+      widths.add(saved.get(2 * layer + ".bias", width).size(0));
+    }
+    Layer model = of(inputs, widths, new Random(0));
     model.loadState(state);
     return model;
   }
 
   /** One layer, with a weight of shape {@code [outputs, inputs]}. */
   public static Layer linear(Tensor weight, Tensor bias) {
-    return load(Map.of("0.weight", weight, "0.bias", bias));
+    return load(Map.of("0.weight", weight, "0.bias", bias), weight.size(1), weight.size(0));
   }
 
   public static Layer of(int inputs, List<Integer> widths, Random random) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
+import io.crypten4j.core.spi.Announced;
 import io.crypten4j.data.internal.files.JsonFile;
 import java.nio.ByteBuffer;
 import java.util.Optional;
@@ -28,7 +29,10 @@ public final class PrivateMessage {
     }
     return Tensor.secret(owner, () -> pack(JsonFile.GSON.toJson(value.get())))
         .revealTo(recipient)
-        .map(words -> JsonFile.GSON.fromJson(unpack(words), type));
+        .map(
+            words ->
+                JsonFile.parse(unpack(owner, words), type)
+                    .orElseThrow(() -> Announced.malformed(owner)));
   }
 
   private static PlainTensor pack(String text) {
@@ -41,13 +45,17 @@ public final class PrivateMessage {
             .toArray());
   }
 
-  private static String unpack(PlainTensor packed) {
+  private static String unpack(Party owner, PlainTensor packed) {
     long[] words = packed.toLongs();
     ByteBuffer buffer = ByteBuffer.allocate(words.length * Short.BYTES);
     for (long word : words) {
       buffer.putShort((short) word);
     }
-    byte[] bytes = new byte[buffer.flip().getInt()];
+    int length = buffer.flip().remaining() < Integer.BYTES ? -1 : buffer.getInt();
+    if (length < 0 || length > buffer.remaining()) {
+      throw Announced.malformed(owner);
+    }
+    byte[] bytes = new byte[length];
     buffer.get(bytes);
     return new String(bytes, UTF_8);
   }

@@ -28,6 +28,9 @@ import java.util.function.Supplier;
  *     cells are marked
  */
 record DerivedInputs(Tensor state) {
+  /** Of the state. */
+  static final int ROWS = 3;
+
   /** An indicator of fewer cells would give them away in a revealed model, and teach nothing. */
   private static final int LEAST_MISSING = 5;
 

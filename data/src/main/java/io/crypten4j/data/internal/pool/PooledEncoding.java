@@ -3,6 +3,8 @@ package io.crypten4j.data.internal.pool;
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.spi.AllToAll;
+import io.crypten4j.core.spi.Announced;
+import io.crypten4j.data.internal.model.SavedState;
 import io.crypten4j.data.internal.pool.PooledSchema.Column;
 import io.crypten4j.data.internal.pool.PooledSchema.Values;
 import io.crypten4j.data.internal.prepare.Feature;
@@ -54,6 +56,29 @@ public final class PooledEncoding {
     this.state = state;
   }
 
+  /** From the tensors of a saved model, which must fit the schema. */
+  public static PooledEncoding load(PooledSchema schema, Map<String, Tensor> state) {
+    SavedState saved = new SavedState(state);
+    saved.get(OFFSETS, schema.width());
+    saved.get(GAINS, schema.width());
+    int numbers = schema.used(true).size();
+    if (numbers > 0 || state.containsKey(SCALES)) {
+      saved.get(SCALES, SecretScales.ROWS, numbers);
+      saved.get(UNITS, SavedState.ANY, SavedState.ANY, numbers);
+    }
+    if (state.containsKey(DERIVED)
+        || schema.used(true).stream().anyMatch(column -> column.inputs() > 1)) {
+      saved.get(DERIVED, DerivedInputs.ROWS, numbers);
+    }
+    for (int i = 0; i < schema.used(false).size(); i++) {
+      saved.get(CATEGORIES + i, schema.used(false).get(i).inputs());
+    }
+    if (schema.classes().isEmpty()) {
+      saved.get(LABEL, SecretScales.ROWS, 1);
+    }
+    return new PooledEncoding(schema, state);
+  }
+
   Map<String, Tensor> state() {
     return Collections.unmodifiableMap(state);
   }
@@ -79,7 +104,8 @@ public final class PooledEncoding {
    * training's. The supplier runs at the owner only.
    */
   public SecretRows encode(Party owner, Supplier<Values> values) {
-    int rows = Integer.parseInt(AllToAll.revealTextFrom(owner, () -> "" + values.get().rows()));
+    int rows =
+        Announced.count(owner, AllToAll.revealTextFrom(owner, () -> "" + values.get().rows()));
     List<String> numeric = schema.used(true).stream().map(Column::column).toList();
     if (!numeric.isEmpty()) {
       Tensor units = Units.secret(owner, numeric.size(), () -> values.get().units());

@@ -67,14 +67,32 @@ public record PooledSchema(
       List<Column> features,
       StoredLabel label) {}
 
-  /** The caller has checked the file's hash. */
   public static PooledSchema read(Path file) {
     Stored stored = PreprocessingFile.read(file, FORMAT, VERSION, Stored.class);
+    if (!isWhole(stored)) {
+      throw PreprocessingFile.damaged(file);
+    }
     return new PooledSchema(
         PreprocessingRules.numbered(stored.rules()),
         stored.features(),
         stored.label().column(),
         stored.label().classes());
+  }
+
+  /** The parser leaves absent fields null, whatever their declared type. */
+  private static boolean isWhole(Stored stored) {
+    return PreprocessingFile.hasNoGaps(stored.features())
+        && stored.features().stream().allMatch(PooledSchema::isWhole)
+        && stored.label() != null
+        && stored.label().column() != null
+        && PreprocessingFile.hasNoGaps(stored.label().classes());
+  }
+
+  private static boolean isWhole(Column column) {
+    return column.column() != null
+        && column.inputs() >= 0
+        && column.inputs() <= Feature.MAX_CATEGORIES
+        && PreprocessingFile.hasNoGaps(column.howRead().placeholders());
   }
 
   void write(Path file) {

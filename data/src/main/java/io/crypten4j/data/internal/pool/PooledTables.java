@@ -4,6 +4,7 @@ import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.spi.AllToAll;
+import io.crypten4j.core.spi.Announced;
 import io.crypten4j.data.DataException;
 import io.crypten4j.data.internal.column.Reading;
 import io.crypten4j.data.internal.parties.PartyLocal;
@@ -45,7 +46,7 @@ public record PooledTables(
     List<Integer> starts = new ArrayList<>(List.of(0));
     List<String> sizes = AllToAll.revealText(mpc, party -> "" + tables.of(party).rows());
     for (Party party : mpc.parties()) {
-      int rows = Integer.parseInt(sizes.get(party.rank()));
+      int rows = Announced.count(party, sizes.get(party.rank()));
       if (rows == 0) {
         throw new DataException(party.name() + " has no rows; every owner needs at least one");
       }

@@ -30,6 +30,9 @@ public record SecretScales(
     Tensor window, Tensor mean, Tensor upperMean, Tensor deviation, Tensor lowest, Tensor highest) {
   static final int LOW_BITS = 48;
 
+  /** Of the {@link #state}. */
+  static final int ROWS = 6;
+
   private static final int DIGIT_BITS = 24;
   private static final int MEAN_DIGITS = 5;
 

@@ -37,7 +37,7 @@ record ModelOutputs(PlainTensor values, PlainTensor repaired, boolean hasProbabi
    */
   static Optional<ModelOutputs> reveal(
       LoadedShares saved, SecretRows rows, int outputs, boolean probabilities, Party recipient) {
-    Layer model = ModelFolder.model(saved);
+    Layer model = ModelFolder.model(saved, rows.inputs().size(1), outputs);
     Tensor x = rows.inputs();
     List<Tensor> parts = new ArrayList<>();
     for (int start = 0; start < x.size(0); start += BATCH) {

@@ -5,6 +5,7 @@ import io.crypten4j.core.Session;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.io.LoadedShares;
 import io.crypten4j.core.spi.AllToAll;
+import io.crypten4j.core.spi.Announced;
 import io.crypten4j.data.internal.parties.PartyLocal;
 import io.crypten4j.data.internal.pool.PooledEncoding;
 import io.crypten4j.data.internal.pool.PooledPreprocessing;
@@ -81,7 +82,7 @@ final class PooledPrediction {
             recipient, () -> schemas.of(recipient).valuesOf(table.of(recipient), notes));
     PooledSchema schema = schemas.of(mpc.self());
     ModelOutputs.requireClassesFor(probabilities, schema.outputs());
-    PooledEncoding encoding = new PooledEncoding(schema, ModelFolder.tensors(saved));
+    PooledEncoding encoding = PooledEncoding.load(schema, ModelFolder.tensors(saved));
     SecretRows rows = encoding.encode(recipient, () -> values.of(recipient));
     List<Scale> label = PooledPreprocessing.reveal(encoding, PooledEncoding.LABEL, recipient);
     return new Inputs(
@@ -104,7 +105,8 @@ final class PooledPrediction {
     Label label = fitted.of(mpc.self()).label();
     ModelOutputs.requireClassesFor(probabilities, label.width());
     int count =
-        Integer.parseInt(AllToAll.revealTextFrom(recipient, () -> "" + table.of(recipient).rows()));
+        Announced.count(
+            recipient, AllToAll.revealTextFrom(recipient, () -> "" + table.of(recipient).rows()));
     return new Inputs(
         PredictionRows.secret(
             recipient, Shape.of(count, fitted.of(mpc.self()).width()), () -> rows.of(recipient)),

@@ -86,10 +86,10 @@ public final class PredictionJob {
     locally(party -> read(tables.apply(party), folder.readPreprocessing(party, saved)));
     Agreement.requireSameOptions(mpc, id.shared());
     IdAlignment.requireSameOrder(mpc, id);
+    List<byte[]> announced =
+        AllToAll.revealBytes(mpc, party -> Widths.of(rows(party).fitted()).encode());
     List<Widths> widths =
-        AllToAll.revealBytes(mpc, party -> Widths.of(rows(party).fitted()).encode()).stream()
-            .map(Widths::decode)
-            .toList();
+        mpc.parties().stream().map(party -> Widths.decode(party, announced)).toList();
     // Found out before an id is disclosed.
     widths.forEach(owner -> ModelOutputs.requireClassesFor(revealProbabilities, owner.outputs()));
     if (revealMatches) {

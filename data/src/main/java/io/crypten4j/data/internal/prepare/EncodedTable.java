@@ -1,6 +1,8 @@
 package io.crypten4j.data.internal.prepare;
 
+import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
+import io.crypten4j.core.spi.Announced;
 import io.crypten4j.data.internal.read.CsvTable;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -30,9 +32,14 @@ public record EncodedTable(
       return new Widths(fitted.width(), fitted.hasLabel() ? fitted.label().width() : 0);
     }
 
-    public static Widths decode(byte[] bytes) {
-      ByteBuffer buffer = ByteBuffer.wrap(bytes);
-      return new Widths(buffer.getInt(), buffer.getInt());
+    /** One party's, among all that were announced. */
+    public static Widths decode(Party sender, List<byte[]> byRank) {
+      ByteBuffer buffer = Announced.bytes(sender, 2 * Integer.BYTES, byRank.get(sender.rank()));
+      Widths widths = new Widths(buffer.getInt(), buffer.getInt());
+      if (widths.inputs < 0 || widths.outputs < 0 || widths.outputs > Label.MAX_CLASSES) {
+        throw Announced.malformed(sender);
+      }
+      return widths;
     }
 
     public byte[] encode() {

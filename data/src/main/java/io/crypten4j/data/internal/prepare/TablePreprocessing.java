@@ -1,5 +1,7 @@
 package io.crypten4j.data.internal.prepare;
 
+import static io.crypten4j.data.internal.prepare.PreprocessingFile.hasNoGaps;
+
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Shape;
@@ -11,7 +13,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -214,7 +215,10 @@ public final class TablePreprocessing {
             feature.column(), constant ? new Scale(0, 1) : feature.scale(), feature.categories())
         && feature.width() > 0
         && (feature.unit() == null || feature.unit().sign() != null)
-        && feature.categories().stream().allMatch(category -> category.value() != null);
+        && feature.categories().stream()
+            .allMatch(
+                category ->
+                    category.value() != null && category.share() >= 0 && category.share() <= 1);
   }
 
   private static boolean isWhole(Feature.Numbers numbers) {
@@ -235,9 +239,5 @@ public final class TablePreprocessing {
         && values != null
         && hasNoGaps(values)
         && (scale == null ? values.size() > 1 : scale.isUsable() && values.isEmpty());
-  }
-
-  private static boolean hasNoGaps(@Nullable List<?> list) {
-    return list != null && list.stream().allMatch(Objects::nonNull);
   }
 }

@@ -2,6 +2,7 @@ package io.crypten4j.data.internal.regress;
 
 import io.crypten4j.core.Party;
 import io.crypten4j.core.spi.AllToAll;
+import io.crypten4j.core.spi.Announced;
 import io.crypten4j.data.DataException;
 import io.crypten4j.data.internal.parties.PartyLocal;
 import java.util.List;
@@ -15,10 +16,9 @@ import java.util.List;
 record Owners(PartyLocal<OwnerBlock> blocks, List<Integer> widths, Party labelOwner, Party anchor) {
   static Owners of(PartyLocal<OwnerBlock> blocks, Party labelOwner, Party anchor) {
     List<Integer> widths =
-        AllToAll.revealText(anchor.session(), party -> "" + blocks.of(party).names().size())
-            .stream()
-            .map(Integer::valueOf)
-            .toList();
+        Announced.counts(
+            anchor.session(),
+            AllToAll.revealText(anchor.session(), party -> "" + blocks.of(party).names().size()));
     Owners owners = new Owners(blocks, widths, labelOwner, anchor);
     if (owners.terms() == 0) {
       throw new DataException("no owner has a column besides the ids, the label and the time");

@@ -27,6 +27,13 @@ public record Figures(
     return rmse != null ? rmse : Objects.requireNonNull(accuracy);
   }
 
+  /** Whether both have the figures that {@link #beat} and {@link #headline} need. */
+  public boolean isComparableTo(Figures other) {
+    return rmse != null
+        ? other.rmse != null
+        : logLoss != null && other.logLoss != null && other.accuracy != null;
+  }
+
   /** Whether these predictions make the same rows over 20 times as likely as the others do. */
   public boolean beat(Figures other, int rows) {
     double gain =

@@ -102,10 +102,12 @@ public record ModelFolder(Path path) {
   }
 
   /** The saved model, of any learner. */
-  public static Layer model(LoadedShares loaded) {
+  public static Layer model(LoadedShares loaded, int inputs, int outputs) {
     Map<String, Tensor> state = tensors(loaded);
     state.keySet().removeIf(name -> name.startsWith(PooledEncoding.PREFIX));
-    return BoostedModel.hasTrees(state) ? BoostedModel.load(state) : Perceptron.load(state);
+    return BoostedModel.hasTrees(state)
+        ? BoostedModel.load(state, inputs, outputs)
+        : Perceptron.load(state, inputs, outputs);
   }
 
   public TablePreprocessing readPreprocessing(Party party, LoadedShares model) {

@@ -8,6 +8,7 @@ import io.crypten4j.data.DataException;
 import io.crypten4j.data.internal.dataset.JointPreprocessing;
 import io.crypten4j.data.internal.learn.LearnerChoice;
 import io.crypten4j.data.internal.learn.TabularLearner;
+import io.crypten4j.data.internal.model.SavedState;
 import io.crypten4j.data.internal.prepare.PreprocessingRules;
 import io.crypten4j.data.internal.read.IdColumns;
 import io.crypten4j.data.internal.text.Text;
@@ -99,6 +100,10 @@ final class SavedTraining {
 
   /** The number of epochs that the restored model has done. */
   int restore(TabularLearner.Trainer trainer) {
+    long position = checkpoints().newest().map(Checkpoints.Info::position).orElse(0L);
+    if (position < 0 || position > Integer.MAX_VALUE) {
+      throw SavedState.damaged("position");
+    }
     return trainer.restore(checkpoints());
   }
 
@@ -173,6 +178,10 @@ final class SavedTraining {
 
   /** In words that all parties may read. */
   private Optional<String> otherOption(Map<String, String> saved) {
+    if (!saved.getOrDefault(RULES_KEY, "1").matches("[0-9]{1,9}")
+        || !LearnerChoice.canResume(saved)) {
+      return Optional.of("the notes of the saved run are damaged");
+    }
     for (Map.Entry<String, String> now : job(asked.resuming(saved)).entrySet()) {
       // Any other option that the saved run's release lacked changes nothing under its rules.
       String before =

@@ -1,16 +1,13 @@
 package io.crypten4j.data.internal.train;
 
-import com.google.gson.JsonParseException;
 import io.crypten4j.core.Cost;
 import io.crypten4j.data.DataException;
-import io.crypten4j.data.internal.files.DataErrors;
 import io.crypten4j.data.internal.files.JsonFile;
 import io.crypten4j.data.internal.score.Figures;
 import io.crypten4j.data.internal.score.HeldOutScore;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,20 +58,17 @@ public record SummaryRecord(
   }
 
   public static SummaryRecord read(Path file) {
-    SummaryRecord stored;
-    try {
-      stored = JsonFile.GSON.fromJson(Files.readString(file), SummaryRecord.class);
-    } catch (JsonParseException e) {
-      stored = null;
-    } catch (IOException e) {
-      throw DataErrors.cannot("read", file, e);
-    }
-    if (stored == null
-        || stored.version() != VERSION
-        || (stored.accuracy() == null && stored.rmse() == null)) {
-      throw new DataException(file + " is not a training's summary of version " + VERSION);
-    }
-    return stored;
+    return JsonFile.read(file, SummaryRecord.class)
+        .filter(SummaryRecord::isWhole)
+        .orElseThrow(
+            () -> new DataException(file + " is not a training's summary of version " + VERSION));
+  }
+
+  private boolean isWhole() {
+    return version == VERSION
+        && (accuracy != null || rmse != null)
+        && Stream.of(guessing, alone)
+            .allMatch(other -> other == null || model().isComparableTo(other));
   }
 
   public Figures model() {

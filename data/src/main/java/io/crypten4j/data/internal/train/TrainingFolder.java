@@ -4,6 +4,7 @@ import io.crypten4j.comm.spi.FileDraft;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.spi.AllToAll;
+import io.crypten4j.core.spi.Announced;
 import io.crypten4j.data.DataException;
 import io.crypten4j.data.internal.files.DataErrors;
 import io.crypten4j.data.internal.prepare.JobEvents;
@@ -16,6 +17,7 @@ import io.crypten4j.nn.Checkpoints;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -150,10 +152,8 @@ final class TrainingFolder {
         () ->
             results.commit(
                 own ->
-                    AllToAll.revealText(mpc, Integer.toString(own)).stream()
-                        .mapToInt(Integer::parseInt)
-                        .max()
-                        .orElseThrow()));
+                    Collections.max(
+                        Announced.counts(mpc, AllToAll.revealText(mpc, Integer.toString(own))))));
   }
 
   private Checkpoints open(Path checkpoints) {

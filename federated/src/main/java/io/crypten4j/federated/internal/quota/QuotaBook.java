@@ -10,6 +10,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * The rows that clients have used, and their own limits. Rows are entered under a client's name and
@@ -73,7 +74,15 @@ public final class QuotaBook {
 
   /** The source names the bytes in errors. */
   public static QuotaBook parse(byte[] bytes, String source) {
-    String text = new String(bytes, UTF_8);
+    // An editor may change the ends of lines and the space around them, which mean nothing.
+    String text =
+        new String(bytes, UTF_8)
+            .replace('\uFEFF', ' ')
+            .lines()
+            .map(String::strip)
+            .filter(line -> !line.isEmpty())
+            .map(line -> line + "\n")
+            .collect(Collectors.joining());
     String first = text.lines().findFirst().orElse("");
     if (!first.matches(FORMAT + "[0-9]{1,9}")) {
       throw new IllegalArgumentException(
@@ -92,6 +101,7 @@ public final class QuotaBook {
     for (String line : body.lines().skip(1).toList()) {
       Matcher entry = ENTRY.matcher(line);
       if (!entry.matches()
+          || Long.parseLong(entry.group(3)) > MAX_ROWS
           || book.entries.put(entry.group(1) + " " + entry.group(2), Long.valueOf(entry.group(3)))
               != null) {
         throw damaged(source);
@@ -107,6 +117,7 @@ public final class QuotaBook {
   private static IllegalArgumentException damaged(String source) {
     return new IllegalArgumentException(
         source
-            + " is damaged; restore it, or stop the server and delete it to give every client its full quota again");
+            + " is damaged, or was edited where 'crypten quota --set' was needed; restore it, or stop the server and delete it"
+            + " to give every client its full quota again");
   }
 }

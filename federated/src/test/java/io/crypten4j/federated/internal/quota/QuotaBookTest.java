@@ -33,6 +33,20 @@ class QuotaBookTest {
   }
 
   @Test
+  void readsTheFileAsAnEditorSavesIt() {
+    for (String saved :
+        List.of(
+            "\uFEFF" + STORED.replace("\n", "\r\n"),
+            STORED.replace("\n", " \n\n"),
+            STORED.replace('\n', '\r'),
+            STORED.strip())) {
+      assertThat(new String(parse(saved).toBytes(), UTF_8)).isEqualTo(STORED);
+    }
+    assertThatThrownBy(() -> parse(STORED.replace("50000", "60000")))
+        .hasMessageContainingAll("edited", "crypten quota --set");
+  }
+
+  @Test
   void neitherANewNameNorANewKeyStartsFromZero() {
     QuotaBook book = parse(STORED);
     book.charge("renamed", "0a1b", 1);
@@ -43,7 +57,8 @@ class QuotaBookTest {
 
   @Test
   void refusesEveryCutAndEveryChangedCharacter() {
-    for (int at = 0; at < STORED.length(); at++) {
+    // The last line feed holds nothing.
+    for (int at = 0; at < STORED.length() - 1; at++) {
       String start = STORED.substring(0, at);
       for (String damaged :
           List.of(start, start + (char) (STORED.charAt(at) ^ 1) + STORED.substring(at + 1))) {

@@ -91,12 +91,10 @@ public final class Constants {
     }
     for (NodeProto node : graph.getNodeList()) {
       if (node.getOpType().equals("Constant")) {
-        lift(
-            node.getOutputCount() == 1 ? node.getOutput(0) : "",
-            value(node),
-            Origin.NODE,
-            main,
-            bare);
+        if (node.getOutputCount() != 1) {
+          throw new IllegalArgumentException(Graphs.describe(node) + " must have one output");
+        }
+        lift(node.getOutput(0), value(node), Origin.NODE, main, bare);
         continue;
       }
       NodeProto inner =

@@ -1,0 +1,134 @@
+package io.crypten4j.test.fuzz;
+
+import io.crypten4j.comm.internal.transport.FramesTarget;
+import io.crypten4j.federated.averaging.AveragingTarget;
+import io.crypten4j.federated.serving.AnswersTarget;
+import io.crypten4j.federated.serving.QueryTarget;
+import io.crypten4j.federated.serving.ServersTarget;
+import io.crypten4j.federated.split.PackedStatesTarget;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Each target, with the number of inputs that a quick run tries and the classes whose coverage
+ * guides it.
+ */
+enum Fuzzer {
+  FRAMES(folder -> new FramesTarget(), Libraries.CORE, 3000, "comm.**"),
+  SETTINGS(SettingsTarget::new, Libraries.NETWORK, 3000, "comm.*", "comm.spi.*", "federated.*"),
+  NPY(folder -> new NpyTarget(), Libraries.CORE, 3000, "core.Shape", "core.io.**"),
+  NPY_TEXTS(NpyTextsTarget::new, Libraries.CORE, 2000, "core.Shape", "core.io.**"),
+  TENSOR_MESSAGE(
+      folder -> new TensorMessageTarget(),
+      Libraries.CORE,
+      3000,
+      "core.Shape",
+      "core.io.**",
+      "core.internal.wire.**"),
+  SHARES(
+      folder -> new SharesTarget(),
+      Libraries.CORE,
+      3000,
+      "core.Shape",
+      "core.io.**",
+      "core.spi.format.**",
+      "core.internal.wire.**"),
+  PROTOCOL_SHARES(folder -> new ProtocolSharesTarget(), Libraries.NETWORK, 200),
+  ONNX(OnnxTarget::ofNetworks, Libraries.CORE, 3000, "core.Shape", "nn.onnx.**"),
+  ONNX_ML(OnnxTarget::ofClassicalModels, Libraries.CORE, 1000, "core.Shape", "nn.onnx.**"),
+  CSV(
+      CsvTarget::new,
+      Libraries.TABLES,
+      1500,
+      "data.internal.formats.**",
+      "data.internal.read.**",
+      "data.internal.text.**"),
+  CELLS(
+      CellsTarget::new,
+      Libraries.TABLES,
+      1500,
+      "data.internal.column.**",
+      "data.internal.read.**",
+      "data.internal.text.**"),
+  WORKBOOK(
+      WorkbookTarget::new,
+      Libraries.TABLES,
+      1000,
+      "data.internal.formats.**",
+      "data.internal.read.**"),
+  PARQUET(
+      ParquetTarget::new,
+      Libraries.TABLES,
+      2000,
+      "data.internal.formats.**",
+      "data.internal.read.**"),
+  JSON(JsonTarget::new, Libraries.TABLES, 3000, "data.**"),
+  TRAINED_MODEL(TrainedModelTarget::new, Libraries.TABLES, 150),
+  SPLIT_CHECKPOINT(
+      folder -> new PackedStatesTarget(), Libraries.CORE, 3000, "core.io.**", "federated.split.**"),
+  AVERAGING(AveragingTarget::new, Libraries.NETWORK, 600, "federated.averaging.**"),
+  QUOTA(folder -> new QuotaTarget(), Libraries.CORE, 3000, "federated.internal.quota.**"),
+  ANSWERS(folder -> new AnswersTarget(), Libraries.NETWORK, 3000, "federated.serving.**"),
+  QUERY(folder -> new QueryTarget(), Libraries.NETWORK, 200),
+  SERVERS(folder -> new ServersTarget(), Libraries.NETWORK, 300),
+  PEERS(PeersTarget::new, Libraries.ALL, 60);
+
+  /**
+   * Jazzer reads every class in reach as it starts, so a target gets only the jars that it may
+   * need.
+   */
+  enum Libraries {
+    CORE(""),
+    TABLES(Libraries.OF_TABLES),
+    NETWORK(Libraries.OF_THE_NETWORK),
+    ALL(Libraries.OF_TABLES + Libraries.OF_THE_NETWORK);
+
+    private static final String OF_TABLES =
+        "|gson|commons-(csv|io|codec|compress|lang3)|tika|juniversal|fastexcel|aalto|stax2|parquet|jts|aircompressor";
+    private static final String OF_THE_NETWORK =
+        "|netty|bc|grpc|guava|failureaccess|perfmark|proto-google|gson";
+
+    private final Pattern names;
+
+    Libraries(String more) {
+      names =
+          Pattern.compile(
+              "(crypten|jazzer|protobuf-java|slf4j-api|netty-(buffer|common)" + more + ").*");
+    }
+
+    boolean include(String jar) {
+      return names.matcher(jar).matches();
+    }
+  }
+
+  /** Makes a target, which may write in the folder. */
+  interface Factory {
+    Target in(Path folder) throws IOException;
+  }
+
+  @SuppressWarnings("ImmutableEnumChecker")
+  final Factory factory;
+
+  final Libraries libraries;
+  final int quickRuns;
+
+  /**
+   * Empty where threads or fresh keys would make the coverage, and so the inputs, differ between
+   * runs.
+   */
+  final String guides;
+
+  Fuzzer(Factory factory, Libraries libraries, int quickRuns, String... classes) {
+    this.factory = factory;
+    this.libraries = libraries;
+    this.quickRuns = quickRuns;
+    this.guides =
+        Stream.of(classes)
+            .map(name -> "io.crypten4j." + name)
+            .collect(Collectors.joining(File.pathSeparator));
+  }
+}
