@@ -1,6 +1,7 @@
 package io.crypten4j.federated.serving;
 
 import com.google.protobuf.ByteString;
+import io.crypten4j.core.DType;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.spi.tensor.Form;
 import io.crypten4j.federated.internal.WordShares;
@@ -9,6 +10,7 @@ import io.crypten4j.federated.internal.wire.ServingQuery;
 import io.crypten4j.federated.internal.wire.ServingShape;
 import io.crypten4j.federated.internal.wire.ServingShare;
 import java.security.SecureRandom;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -74,6 +76,9 @@ final class QueryShares {
         throw new IllegalArgumentException("the shares of an output do not match");
       }
       WordShares.add(sum, share.getWords());
+    }
+    if (form.dtype() == DType.BOOL && Arrays.stream(sum).anyMatch(word -> word >>> 1 != 0)) {
+      throw new IllegalArgumentException("the shares of an output give no booleans");
     }
     return form.decode(sum);
   }

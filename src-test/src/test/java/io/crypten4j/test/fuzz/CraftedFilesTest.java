@@ -156,6 +156,17 @@ class CraftedFilesTest {
         .hasMessageContainingAll("is damaged", tensor);
   }
 
+  @Test
+  void aPoolWhoseScalesArePlainIsDamaged() throws IOException {
+    TrainedModelTarget target = new TrainedModelTarget(folder);
+    SharesHeader.Builder header = header("pooled/trees", "model.shares");
+    header.getTensorsBuilderList().stream()
+        .filter(each -> each.getName().equals("pool.label"))
+        .forEach(each -> each.setSecret(false));
+    assertThatThrownBy(() -> target.predict("pooled/trees-simulated", header.build()))
+        .hasMessageContainingAll("is damaged", "pool.label");
+  }
+
   @ParameterizedTest
   @CsvSource({"position, x", "position, -1", "note.hidden, many", "note.preprocessing-rules, x"})
   void aCheckpointWithAnImpossibleNoteIsDamaged(String note, String value) throws IOException {

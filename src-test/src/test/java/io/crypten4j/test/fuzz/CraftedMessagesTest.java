@@ -15,10 +15,13 @@ import io.crypten4j.core.spi.Announced;
 import io.crypten4j.data.internal.parties.PrivateMessage;
 import io.crypten4j.data.internal.prepare.EncodedTable.Widths;
 import io.crypten4j.federated.averaging.AveragingTarget;
+import io.crypten4j.federated.internal.WordShares;
 import io.crypten4j.federated.internal.wire.AveragingLedger;
 import io.crypten4j.federated.internal.wire.AveragingSet;
 import io.crypten4j.federated.internal.wire.ServingInput;
+import io.crypten4j.federated.internal.wire.ServingShare;
 import io.crypten4j.federated.internal.wire.ServingTerms;
+import io.crypten4j.federated.internal.wire.ServingType;
 import io.crypten4j.federated.serving.AnswersTarget;
 import io.crypten4j.federated.serving.ServersTarget;
 import io.crypten4j.federated.split.PackedStatesTarget;
@@ -89,6 +92,17 @@ class CraftedMessagesTest {
             .addInputs(ServingInput.newBuilder().setName("x"))
             .build();
     assertThat(new AnswersTarget().accepts(inPlaceOf(0, terms.toByteArray()))).isFalse();
+  }
+
+  @Test
+  void theSharesOfABooleanCannotAddUpToTwo() throws IOException {
+    ServingShare one =
+        ServingShare.newBuilder()
+            .setType(ServingType.SERVING_TYPE_BOOL)
+            .setWords(WordShares.bytes(new long[] {1}))
+            .build();
+    // The target gives both servers this share.
+    assertThat(new AnswersTarget().accepts(inPlaceOf(1, one.toByteArray()))).isFalse();
   }
 
   @Test

@@ -75,7 +75,7 @@ enum Fuzzer {
   ANSWERS(folder -> new AnswersTarget(), Libraries.NETWORK, 3000, "federated.serving.**"),
   QUERY(folder -> new QueryTarget(), Libraries.NETWORK, 200),
   SERVERS(folder -> new ServersTarget(), Libraries.NETWORK, 300),
-  PEERS(PeersTarget::new, Libraries.ALL, 60);
+  PEERS(PeersTarget::new, Libraries.ALL, 120);
 
   /**
    * Jazzer reads every class in reach as it starts, so a target gets only the jars that it may

@@ -1,6 +1,7 @@
 package io.crypten4j.data.internal.model;
 
 import io.crypten4j.autograd.Tensor;
+import io.crypten4j.core.DType;
 import io.crypten4j.data.DataException;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -18,6 +19,15 @@ public record SavedState(Map<String, Tensor> tensors) {
         || tensor.numel() == 0
         || IntStream.range(0, sizes.length)
             .anyMatch(dim -> sizes[dim] != ANY && sizes[dim] != tensor.size(dim))) {
+      throw damaged(name);
+    }
+    return tensor;
+  }
+
+  /** The same for one that must hold secret integers. */
+  public Tensor secretIntegers(String name, int... sizes) {
+    Tensor tensor = get(name, sizes);
+    if (!tensor.isSecret() || tensor.dtype() != DType.INT) {
       throw damaged(name);
     }
     return tensor;

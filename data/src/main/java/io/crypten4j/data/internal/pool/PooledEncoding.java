@@ -63,18 +63,18 @@ public final class PooledEncoding {
     saved.get(GAINS, schema.width());
     int numbers = schema.used(true).size();
     if (numbers > 0 || state.containsKey(SCALES)) {
-      saved.get(SCALES, SecretScales.ROWS, numbers);
-      saved.get(UNITS, SavedState.ANY, SavedState.ANY, numbers);
+      saved.secretIntegers(SCALES, SecretScales.ROWS, numbers);
+      saved.secretIntegers(UNITS, SavedState.ANY, SavedState.ANY, numbers);
     }
     if (state.containsKey(DERIVED)
         || schema.used(true).stream().anyMatch(column -> column.inputs() > 1)) {
       saved.get(DERIVED, DerivedInputs.ROWS, numbers);
     }
     for (int i = 0; i < schema.used(false).size(); i++) {
-      saved.get(CATEGORIES + i, schema.used(false).get(i).inputs());
+      saved.secretIntegers(CATEGORIES + i, schema.used(false).get(i).inputs());
     }
-    if (schema.classes().isEmpty()) {
-      saved.get(LABEL, SecretScales.ROWS, 1);
+    if (schema.classes().isEmpty() || state.containsKey(LABEL)) {
+      saved.secretIntegers(LABEL, SecretScales.ROWS, 1);
     }
     return new PooledEncoding(schema, state);
   }
