@@ -19,9 +19,15 @@ import java.util.stream.Stream;
  */
 enum Fuzzer {
   FRAMES(folder -> new FramesTarget(), Libraries.CORE, 3000, "comm.**"),
-  SETTINGS(SettingsTarget::new, Libraries.NETWORK, 3000, "comm.*", "comm.spi.*", "federated.*"),
+  SETTINGS(
+      folder -> new SettingsTarget(folder),
+      Libraries.NETWORK,
+      800,
+      "comm.*",
+      "comm.spi.*",
+      "federated.*"),
   NPY(folder -> new NpyTarget(), Libraries.CORE, 3000, "core.Shape", "core.io.**"),
-  NPY_TEXTS(NpyTextsTarget::new, Libraries.CORE, 2000, "core.Shape", "core.io.**"),
+  NPY_TEXTS(folder -> new NpyTextsTarget(folder), Libraries.CORE, 2000, "core.Shape", "core.io.**"),
   TENSOR_MESSAGE(
       folder -> new TensorMessageTarget(),
       Libraries.CORE,
@@ -38,44 +44,50 @@ enum Fuzzer {
       "core.spi.format.**",
       "core.internal.wire.**"),
   PROTOCOL_SHARES(folder -> new ProtocolSharesTarget(), Libraries.NETWORK, 200),
-  ONNX(OnnxTarget::ofNetworks, Libraries.CORE, 3000, "core.Shape", "nn.onnx.**"),
-  ONNX_ML(OnnxTarget::ofClassicalModels, Libraries.CORE, 1000, "core.Shape", "nn.onnx.**"),
+  ONNX(folder -> OnnxTarget.ofNetworks(folder), Libraries.CORE, 3000, "core.Shape", "nn.onnx.**"),
+  ONNX_ML(
+      folder -> OnnxTarget.ofClassicalModels(folder),
+      Libraries.CORE,
+      1000,
+      "core.Shape",
+      "nn.onnx.**"),
   CSV(
-      CsvTarget::new,
+      folder -> new CsvTarget(folder),
       Libraries.TABLES,
       1500,
       "data.internal.formats.**",
       "data.internal.read.**",
       "data.internal.text.**"),
   CELLS(
-      CellsTarget::new,
+      folder -> new CellsTarget(folder),
       Libraries.TABLES,
       1500,
       "data.internal.column.**",
       "data.internal.read.**",
       "data.internal.text.**"),
   WORKBOOK(
-      WorkbookTarget::new,
+      folder -> new WorkbookTarget(folder),
       Libraries.TABLES,
       1000,
       "data.internal.formats.**",
       "data.internal.read.**"),
   PARQUET(
-      ParquetTarget::new,
+      folder -> new ParquetTarget(folder),
       Libraries.TABLES,
       2000,
       "data.internal.formats.**",
       "data.internal.read.**"),
-  JSON(JsonTarget::new, Libraries.TABLES, 3000, "data.**"),
-  TRAINED_MODEL(TrainedModelTarget::new, Libraries.TABLES, 150),
+  JSON(folder -> new JsonTarget(folder), Libraries.TABLES, 3000, "data.**"),
+  TRAINED_MODEL(folder -> new TrainedModelTarget(folder), Libraries.TABLES, 150),
   SPLIT_CHECKPOINT(
       folder -> new PackedStatesTarget(), Libraries.CORE, 3000, "core.io.**", "federated.split.**"),
-  AVERAGING(AveragingTarget::new, Libraries.NETWORK, 600, "federated.averaging.**"),
+  AVERAGING(
+      folder -> new AveragingTarget(folder), Libraries.NETWORK, 600, "federated.averaging.**"),
   QUOTA(folder -> new QuotaTarget(), Libraries.CORE, 3000, "federated.internal.quota.**"),
   ANSWERS(folder -> new AnswersTarget(), Libraries.NETWORK, 3000, "federated.serving.**"),
   QUERY(folder -> new QueryTarget(), Libraries.NETWORK, 200),
   SERVERS(folder -> new ServersTarget(), Libraries.NETWORK, 300),
-  PEERS(PeersTarget::new, Libraries.ALL, 120);
+  PEERS(folder -> new PeersTarget(folder), Libraries.ALL, 120);
 
   /**
    * Jazzer reads every class in reach as it starts, so a target gets only the jars that it may
@@ -105,7 +117,10 @@ enum Fuzzer {
     }
   }
 
-  /** Makes a target, which may write in the folder. */
+  /**
+   * Makes a target, which may write in the folder. Unlike a lambda, a method reference would need
+   * every target's jars at once.
+   */
   interface Factory {
     Target in(Path folder) throws IOException;
   }

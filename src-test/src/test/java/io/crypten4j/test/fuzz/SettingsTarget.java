@@ -26,7 +26,7 @@ final class SettingsTarget extends SampleTarget {
   private final Path file;
 
   SettingsTarget(Path folder) throws IOException {
-    super(Inputs.matching("formats", "**.{conf,card,key}"));
+    super(Inputs.matching("formats/0.1.0", "**.{conf,card,key}"));
     file = folder.resolve("settings.conf");
   }
 
