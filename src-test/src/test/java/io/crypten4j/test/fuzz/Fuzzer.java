@@ -125,7 +125,6 @@ enum Fuzzer {
     Target in(Path folder) throws IOException;
   }
 
-  @SuppressWarnings("ImmutableEnumChecker")
   final Factory factory;
 
   final Libraries libraries;

@@ -66,7 +66,6 @@ enum PeerJob {
   /** Whether its words are changed too. Elsewhere that would only give other numbers. */
   final boolean withWords;
 
-  @SuppressWarnings("ImmutableEnumChecker")
   final BiConsumer<Session, Path> program;
 
   PeerJob(Protocol protocol, boolean withWords, BiConsumer<Session, Path> program) {
