@@ -53,11 +53,10 @@ record NpyHeader(NpyType type, boolean columnMajor, Shape shape) {
     }
     String text = new String(Words.bytes(in, length).array(), StandardCharsets.ISO_8859_1);
     String type = find(TYPE, text, name, "descr");
-    if (type.equals("[")) {
-      throw NpyType.unsupported(name, "records");
-    }
+
     return new NpyHeader(
-        parser.apply(name, type.substring(1, type.length() - 1)),
+        parser.apply(
+            name, type.equals(NpyType.RECORDS) ? type : type.substring(1, type.length() - 1)),
         find(ORDER, text, name, "fortran_order").equals("True"),
         parseShape(find(SIZES, text, name, "shape"), name));
   }

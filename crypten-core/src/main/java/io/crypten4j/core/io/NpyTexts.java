@@ -44,7 +44,8 @@ public final class NpyTexts {
       return new Texts(
           header.shape(), LongStream.of(order).mapToObj(i -> stored.get((int) i)).toList());
     } catch (CharacterCodingException e) {
-      throw Failures.refused(name, "has a text that is not valid Unicode");
+      throw Failures.refused(
+          name, "has a text that is not valid Unicode; save texts as str, or as bytes in UTF-8");
     } catch (IOException e) {
       throw Failures.reading(name, e);
     }

@@ -9,6 +9,9 @@ import java.util.regex.Pattern;
 
 /** A NumPy element type, such as {@code <f4}. */
 record NpyType(ByteOrder order, char kind, int width) {
+  /** A description of records is a list, of which only this start is read. */
+  static final String RECORDS = "[";
+
   private static final Pattern KNOWN = Pattern.compile("([<>|=]?)(b1|[iu][1248]|f[248])");
 
   private static final Pattern TEXT = Pattern.compile("([<>|=]?)([SU])([1-9]\\d{0,6})");
@@ -27,7 +30,10 @@ record NpyType(ByteOrder order, char kind, int width) {
     Matcher match = TEXT.matcher(description);
     if (!match.matches()) {
       throw Failures.refused(
-          name, "holds no texts, which the model takes; save it from array.astype(str)");
+          name,
+          "holds no texts, which the model takes, but "
+              + describe(description)
+              + "; save it from array.astype(str)");
     }
     char kind = match.group(2).charAt(0);
     return new NpyType(
@@ -44,7 +50,7 @@ record NpyType(ByteOrder order, char kind, int width) {
     };
   }
 
-  static IllegalArgumentException unsupported(String name, String what) {
+  private static IllegalArgumentException unsupported(String name, String what) {
     return Failures.refused(
         name,
         "holds "
@@ -53,6 +59,9 @@ record NpyType(ByteOrder order, char kind, int width) {
   }
 
   private static String describe(String description) {
+    if (description.equals(RECORDS)) {
+      return "records";
+    }
     if (description.matches(".?c\\d+")) {
       return "complex numbers";
     }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.crypten4j.comm.spi.Sha256;
 import io.crypten4j.core.internal.wire.SharesHeader;
+import io.crypten4j.core.io.NpyTexts;
 import io.crypten4j.data.DataException;
 import io.crypten4j.data.Preprocessing;
 import io.crypten4j.data.Statistics;
@@ -126,6 +127,20 @@ class CraftedFilesTest {
         Files.writeString(
             folder.resolve("roster.conf"), Files.readString(sample).replace(' ', '\u00A0'));
     assertThat(Roster.read(pasted).fingerprint()).isEqualTo(Roster.read(sample).fingerprint());
+  }
+
+  @Test
+  void aFileThatHoldsNoUsableTextsSaysWhatItHolds() throws IOException {
+    assertRefused(
+        NpyTextsTarget.npy("|O", "(1,)", ""),
+        NpyTexts::read,
+        "but Python objects; save it from array.astype(str)");
+    assertRefused(NpyTextsTarget.npy("|S1", "(1,)", "ö"), NpyTexts::read, "bytes in UTF-8");
+    byte[] records =
+        new String(NpyTextsTarget.npy("(", "(1,)", ""), ISO_8859_1)
+            .replace("'('", "[()")
+            .getBytes(ISO_8859_1);
+    assertRefused(records, NpyTexts::read, "holds no texts, which the model takes, but records");
   }
 
   @Test
