@@ -103,11 +103,11 @@ final class Ordering {
       ServingVote vote =
           ServingMessages.parse(
               ServingVote.parser(), mpc.revealFrom(voter, () -> own), voter.name());
-      if (vote.getHeldCount() != left.size()) {
-        throw Announced.malformed(voter);
-      }
       if (!vote.getStoppedBy().isEmpty()) {
         stoppedBy = vote.getStoppedBy();
+      }
+      if (vote.getHeldCount() != left.size()) {
+        throw Announced.malformed(voter);
       }
       String reason = voter.name() + " does not hold this query, or holds it with other shapes";
       for (int i = 0; i < left.size(); i++) {

@@ -241,7 +241,6 @@ class ReleasedCommandsTest {
   void training() throws Exception {
     terminal.run(lines.remove());
     Command dealer = terminal.start(lines.remove());
-    dealer.await("dealer is listening");
     Stage.together(() -> multiplyAs("images"), () -> multiplyAs("labels"));
     dealer.succeed();
   }
