@@ -195,15 +195,10 @@ public final class Checkpoints {
             .collect(Collectors.joining("\n"));
     List<List<String>> listings =
         AllToAll.revealText(mpc, listing).stream().map(text -> text.lines().toList()).toList();
-    for (Party party : mpc.parties()) {
-      if (!listings.get(party.rank()).stream().allMatch(LISTED.asMatchPredicate())) {
-        throw Announced.malformed(party);
-      }
-    }
     lastNumber =
-        listings.stream()
-            .flatMap(List::stream)
-            .mapToLong(line -> Long.parseLong(line.substring(0, line.indexOf(' '))))
+        mpc.parties().stream()
+            .flatMapToLong(
+                party -> listings.get(party.rank()).stream().mapToLong(line -> number(party, line)))
             .max()
             .orElse(0);
     own.forEach(
@@ -211,6 +206,13 @@ public final class Checkpoints {
             save.filter(
                     found -> listings.stream().allMatch(l -> l.contains(number + " " + found.id())))
                 .ifPresent(found -> common.put(number, info(found))));
+  }
+
+  private static long number(Party sender, String listed) {
+    if (!LISTED.matcher(listed).matches()) {
+      throw Announced.malformed(sender);
+    }
+    return Long.parseLong(listed.substring(0, listed.indexOf(' ')));
   }
 
   private void requireVersion(long number, SaveInfo save) {

@@ -11,6 +11,7 @@ import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Protocol;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Settings;
+import io.crypten4j.core.spi.AllToAll;
 import io.crypten4j.core.spi.Announced;
 import io.crypten4j.data.internal.parties.PrivateMessage;
 import io.crypten4j.data.internal.prepare.EncodedTable.Widths;
@@ -25,6 +26,7 @@ import io.crypten4j.federated.internal.wire.ServingType;
 import io.crypten4j.federated.serving.AnswersTarget;
 import io.crypten4j.federated.serving.ServersTarget;
 import io.crypten4j.federated.split.PackedStatesTarget;
+import io.crypten4j.nn.Checkpoints;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -59,17 +61,29 @@ class CraftedMessagesTest {
 
   @Test
   void aPrivateMessageOfAnImpossibleLengthIsItsSendersFailure() {
+    assertClinicBlamesTheLab(
+        mpc ->
+            PrivateMessage.revealTo(mpc.party("clinic"), mpc.party("lab"), String.class, () -> ""),
+        mpc ->
+            Tensor.secret(mpc.party("lab"), () -> PlainTensor.ofLongs(-1, -1))
+                .revealTo(mpc.party("clinic")));
+  }
+
+  @Test
+  void soIsAListOfCheckpointsWithoutNumbers() {
+    assertClinicBlamesTheLab(
+        mpc -> Checkpoints.open(mpc, folder), mpc -> AllToAll.revealText(mpc, "none"));
+  }
+
+  private static void assertClinicBlamesTheLab(Consumer<Session> clinic, Consumer<Session> lab) {
     List<String> failures = new CopyOnWriteArrayList<>();
     Consumer<Session> program =
         mpc -> {
-          Party lab = mpc.party("lab");
-          if (lab.isSelf()) {
-            Tensor.secret(lab, () -> PlainTensor.ofLongs(-1, -1)).revealTo(mpc.party("clinic"));
+          if (mpc.party("lab").isSelf()) {
+            lab.accept(mpc);
           } else {
             PeerException failure =
-                catchThrowableOfType(
-                    PeerException.class,
-                    () -> PrivateMessage.revealTo(mpc.self(), lab, String.class, () -> ""));
+                catchThrowableOfType(PeerException.class, () -> clinic.accept(mpc));
             failures.add(failure.getMessage());
             throw failure;
           }
