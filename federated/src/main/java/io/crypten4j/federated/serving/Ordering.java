@@ -2,6 +2,7 @@ package io.crypten4j.federated.serving;
 
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
+import io.crypten4j.core.spi.Announced;
 import io.crypten4j.federated.internal.wire.ServingProposal;
 import io.crypten4j.federated.internal.wire.ServingVote;
 import io.grpc.Status;
@@ -104,6 +105,9 @@ final class Ordering {
               ServingVote.parser(), mpc.revealFrom(voter, () -> own), voter.name());
       if (!vote.getStoppedBy().isEmpty()) {
         stoppedBy = vote.getStoppedBy();
+      }
+      if (vote.getHeldCount() != left.size()) {
+        throw Announced.malformed(voter);
       }
       String reason = voter.name() + " does not hold this query, or holds it with other shapes";
       for (int i = 0; i < left.size(); i++) {
