@@ -4,15 +4,13 @@ import io.crypten4j.comm.DisagreementException;
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.NetworkOptions;
 import io.crypten4j.comm.PeerException;
+import io.crypten4j.comm.spi.Backoff;
 import io.crypten4j.core.Session;
 import io.crypten4j.federated.Roster;
 import io.crypten4j.federated.internal.wire.ServingOffer;
 import io.crypten4j.federated.internal.wire.ServingOpening;
 import java.io.UncheckedIOException;
 import java.time.Duration;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -23,13 +21,14 @@ record SessionOpener(
     Roster roster, MemberKey key, ServerOptions options, @Nullable Ownership owned) {
   private static final Logger LOG = LoggerFactory.getLogger(InferenceServer.class);
   private static final Duration LONGEST_WAIT = Duration.ofDays(365);
-  private static final int PAUSE_MILLIS = 100;
+  private static final Duration PAUSE = Duration.ofMillis(200);
 
   /**
    * This server may be the one that returns, so another's death meanwhile is no reason to give up.
    */
   ServingSession first() {
     NetworkOptions network = options.settings().network();
+    Backoff backoff = new Backoff(PAUSE);
     long deadline = System.nanoTime() + network.connectTimeout().toNanos();
     while (true) {
       try {
@@ -42,13 +41,13 @@ record SessionOpener(
       } catch (PeerException e) {
         Duration left = Duration.ofNanos(deadline - System.nanoTime());
         if (e instanceof DisagreementException
-            || left.toMillis() < 4 * PAUSE_MILLIS
+            || left.compareTo(PAUSE.multipliedBy(2)) < 0
             || Thread.currentThread().isInterrupted()) {
           throw e;
         }
         LOG.info("{} tries again: {}", key.name(), e.getMessage());
         network = network.withConnectTimeout(left).withGrace(Duration.ZERO);
-        pause();
+        backoff.pause();
       }
     }
   }
@@ -64,7 +63,7 @@ record SessionOpener(
     NetworkOptions network =
         options.settings().network().withConnectTimeout(LONGEST_WAIT).withGrace(Duration.ZERO);
     ServingOpening.Builder opening = opening().setServed(served).setSpentBytes(spentBytes);
-    String lastReason = "";
+    Backoff backoff = new Backoff(PAUSE);
     while (!Thread.interrupted()) {
       try {
         return open(network, opening);
@@ -72,11 +71,11 @@ record SessionOpener(
         if (e instanceof PeerException failure && !failure.peer().equals(key.name())) {
           missing.accept(failure.peer());
         }
-        if (!Thread.currentThread().isInterrupted() && !lastReason.equals(e.getMessage())) {
-          lastReason = String.valueOf(e.getMessage());
-          LOG.warn("{} goes on waiting: {}", key.name(), lastReason);
+        String reason = String.valueOf(e.getMessage());
+        if (!Thread.currentThread().isInterrupted() && backoff.isNews(reason)) {
+          LOG.warn("{} goes on waiting: {}", key.name(), reason);
         }
-        pause();
+        backoff.pause();
       }
     }
     throw new InterruptedException();
@@ -103,12 +102,5 @@ record SessionOpener(
       }
       throw e;
     }
-  }
-
-  /** Uneven, so that servers do not keep meeting each other's last try. */
-  private static void pause() {
-    LockSupport.parkNanos(
-        TimeUnit.MILLISECONDS.toNanos(
-            ThreadLocalRandom.current().nextLong(PAUSE_MILLIS, 3L * PAUSE_MILLIS)));
   }
 }
