@@ -20,6 +20,8 @@ import java.security.PrivateKey;
 import java.security.cert.X509Certificate;
 import java.security.spec.ECGenParameterSpec;
 import java.security.spec.PKCS8EncodedKeySpec;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 
@@ -27,6 +29,10 @@ import java.util.List;
 final class PrivateMemberKey implements MemberKey, Credential {
   private static final String KIND = "key";
   private static final int VERSION = 1;
+  private static final Duration LONGEST_LIFETIME = Duration.ofDays(36_500);
+
+  /** A new certificate starts so much earlier, for the hosts whose clocks are behind. */
+  private static final Duration CLOCK_ALLOWANCE = Duration.ofDays(1);
 
   private final String name;
   private final PrivateKey privateKey;
@@ -38,16 +44,38 @@ final class PrivateMemberKey implements MemberKey, Credential {
     this.certificate = certificate;
   }
 
-  static MemberKey generate(String name) {
+  static MemberKey generate(String name, Duration lifetime) {
     SettingsFile.validName(name);
     try {
       KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
       generator.initialize(new ECGenParameterSpec("secp256r1"));
-      KeyPair keys = generator.generateKeyPair();
-      return new PrivateMemberKey(name, keys.getPrivate(), SelfSigner.sign(name, keys));
+      return certified(name, generator.generateKeyPair(), lifetime);
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException("this JVM cannot make P-256 keys", e);
     }
+  }
+
+  static MemberKey renew(Credential key, Duration lifetime) {
+    KeyPair keys = new KeyPair(key.certificate().getPublicKey(), key.privateKey());
+    try {
+      return certified(key.name(), keys, lifetime);
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("this JVM cannot sign with the key of " + key.name(), e);
+    }
+  }
+
+  private static MemberKey certified(String name, KeyPair keys, Duration lifetime)
+      throws GeneralSecurityException {
+    if (lifetime.toSeconds() < 1 || lifetime.compareTo(LONGEST_LIFETIME) > 0) {
+      throw new IllegalArgumentException(
+          "the lifetime is %s; expected 1 second to %d days"
+              .formatted(lifetime, LONGEST_LIFETIME.toDays()));
+    }
+    Instant now = Instant.now();
+    return new PrivateMemberKey(
+        name,
+        keys.getPrivate(),
+        SelfSigner.sign(name, keys, now.minus(CLOCK_ALLOWANCE), now.plus(lifetime)));
   }
 
   static MemberKey read(Path file) {

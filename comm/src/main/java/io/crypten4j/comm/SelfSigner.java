@@ -15,19 +15,18 @@ import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
 import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 
-/** Wraps a public key in a certificate. Trust comes from the cluster file, so it never expires. */
+/** Wraps a public key in a certificate. Trust comes from the cluster file that lists it. */
 final class SelfSigner {
-  /** RFC 5280's value for a certificate without an end. */
-  private static final Instant NEVER = Instant.parse("9999-12-31T23:59:59Z");
 
   private SelfSigner() {}
 
-  static X509Certificate sign(String name, KeyPair keys) throws CertificateException {
+  static X509Certificate sign(String name, KeyPair keys, Instant start, Instant end)
+      throws CertificateException {
     X500Name subject = new X500NameBuilder().addRDN(BCStyle.CN, name).build();
     BigInteger serial = new BigInteger(127, new SecureRandom()).add(BigInteger.ONE);
     var builder =
         new JcaX509v3CertificateBuilder(
-            subject, serial, Date.from(Instant.now()), Date.from(NEVER), subject, keys.getPublic());
+            subject, serial, Date.from(start), Date.from(end), subject, keys.getPublic());
     try {
       var signer = new JcaContentSignerBuilder("SHA256withECDSA").build(keys.getPrivate());
       return new JcaX509CertificateConverter().getCertificate(builder.build(signer));

@@ -16,7 +16,7 @@ import javax.net.ssl.SSLException;
 import javax.net.ssl.X509ExtendedTrustManager;
 import org.jspecify.annotations.Nullable;
 
-/** Mutual TLS 1.3 that accepts given certificates and trusts no authority. */
+/** Mutual TLS 1.3 that accepts given certificates while they are valid, and trusts no authority. */
 public final class PinnedTls {
   private static final int MAX_CAUSES = 16;
 
@@ -92,6 +92,7 @@ public final class PinnedTls {
       if (chain.length == 0 || !accepts.test(chain[0])) {
         throw new UnknownCertificateException(list);
       }
+      Validity.check(chain[0]);
     }
 
     @Override

@@ -6,6 +6,7 @@ import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.TlsNetwork;
 import io.crypten4j.comm.spi.Credential;
 import io.crypten4j.comm.spi.PinnedTls;
+import io.crypten4j.comm.spi.Validity;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.handler.ssl.OpenSsl;
 import io.netty.handler.ssl.SslContext;
@@ -24,9 +25,10 @@ public final class ClusterTls implements AutoCloseable {
   private final SslContext client;
 
   ClusterTls(Cluster cluster, MemberKey key, SslProvider provider) {
-    PinnedTls tls =
-        new PinnedTls(
-            Credential.of(key), seen -> holderOf(cluster, seen).isPresent(), "the cluster file");
+    Validity.requireOwn(key.certificate());
+    List<X509Certificate> listed = cluster.members().stream().map(Member::certificate).toList();
+    listed.forEach(Validity::remind);
+    PinnedTls tls = new PinnedTls(Credential.of(key), listed::contains, "the cluster file");
     server = tls.server(builder -> withEngine(builder, provider));
     client = tls.client(builder -> withEngine(builder, provider));
   }
@@ -40,9 +42,11 @@ public final class ClusterTls implements AutoCloseable {
     return SslProvider.JDK;
   }
 
+  /** Nobody once it has expired, since a resumed TLS session gets no other look at its dates. */
   static Optional<Member> holderOf(Cluster cluster, X509Certificate certificate) {
     return cluster.members().stream()
         .filter(member -> member.certificate().equals(certificate))
+        .filter(member -> Validity.problem(certificate).isEmpty())
         .findFirst();
   }
 
