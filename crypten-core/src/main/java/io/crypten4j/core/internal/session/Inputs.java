@@ -69,28 +69,34 @@ record Inputs(Context context) {
     return plan(owner, shape, dtype, digits, own);
   }
 
+  /** All wait to hear that the input fits, so the session outlasts one that does not. */
+  Secret shareConfirmed(Party owner, Shape shape, DType dtype, Supplier<PlainTensor> supplier) {
+    Secret input = share(owner, () -> fitted(owner, shape, dtype, supplier.get()));
+    if (!input.shape().equals(shape) || input.dtype() != dtype) {
+      throw malformed(owner);
+    }
+    return input;
+  }
+
   private Own declared(Party owner, Shape shape, DType dtype, Supplier<PlainTensor> supplier) {
     try {
-      Plain values = (Plain) Value.of(context.transcript().alone(owner.name(), supplier));
-      if (!values.shape().equals(shape) || values.dtype().compareTo(dtype) > 0) {
-        throw new IllegalArgumentException(
-            "the input of "
-                + owner
-                + " is "
-                + values.dtype()
-                + " "
-                + values.shape()
-                + ", but was declared as "
-                + dtype
-                + " "
-                + shape);
-      }
-      return encode(values.as(dtype), owner);
+      PlainTensor values = context.transcript().alone(owner.name(), supplier);
+      return encode(fitted(owner, shape, dtype, values), owner);
     } catch (RuntimeException e) {
       // For integers and booleans the others have gone on, so the session cannot be saved.
       context.session().abort();
       throw e;
     }
+  }
+
+  private static Plain fitted(Party owner, Shape shape, DType dtype, PlainTensor given) {
+    Plain values = (Plain) Value.of(given);
+    if (!values.shape().equals(shape) || values.dtype().compareTo(dtype) > 0) {
+      throw new IllegalArgumentException(
+          "the input of %s is %s %s, but was declared as %s %s"
+              .formatted(owner, values.dtype(), values.shape(), dtype, shape));
+    }
+    return values.as(dtype);
   }
 
   private InputHeader header(Party owner, Supplier<Own> input) {

@@ -51,7 +51,7 @@ public final class LocalRun {
     return Collections.unmodifiableMap(inOrder);
   }
 
-  private static <T> T runAndClose(Session session, Function<Session, T> program) {
+  public static <T> T runAndClose(Session session, Function<Session, T> program) {
     try {
       T result = program.apply(session);
       session.close();

@@ -84,6 +84,7 @@ final class PartySession implements Session, FailingSession, Context.Holder {
   private final @Nullable Communicator communicator;
   private final long openedNanos = System.nanoTime();
   private volatile boolean ended;
+  private boolean confirmsDeclaredInputs;
 
   PartySession(Members members, Scheme.Started started) {
     List<String> names = members.parties();
@@ -162,7 +163,17 @@ final class PartySession implements Session, FailingSession, Context.Holder {
   public ArithmeticSharedTensor share(
       Party owner, Shape shape, DType dtype, Supplier<PlainTensor> values) {
     placement.requireOutside();
-    return inputs.share(owner, shape, dtype, values);
+    return confirmsDeclaredInputs
+        ? inputs.shareConfirmed(owner, shape, dtype, values)
+        : inputs.share(owner, shape, dtype, values);
+  }
+
+  void confirmDeclaredInputs() {
+    confirmsDeclaredInputs = true;
+  }
+
+  Placement placement() {
+    return placement;
   }
 
   @Override

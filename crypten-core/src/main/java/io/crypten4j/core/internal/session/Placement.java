@@ -51,6 +51,11 @@ final class Placement {
     return new Handle<PlainTensor>(this, party, ++handles, values);
   }
 
+  /** A handle that neither sends anything nor closes its value. */
+  <T> Placed<T> lend(Party party, @Nullable T value) {
+    return new Handle<T>(this, party, ++handles, value);
+  }
+
   /** Runs the code at its party. The others wait, and learn only whether it failed. */
   void perform(Party party, Runnable code) {
     perform("run at", party, code);

@@ -2,11 +2,13 @@ package io.crypten4j.core.internal.session;
 
 import io.crypten4j.comm.Cluster;
 import io.crypten4j.comm.Communicator;
+import io.crypten4j.comm.DisagreementException;
 import io.crypten4j.comm.Job;
 import io.crypten4j.comm.Link;
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.PeerException;
 import io.crypten4j.comm.TlsNetwork;
+import io.crypten4j.comm.spi.Validity;
 import io.crypten4j.core.Protocol;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Settings;
@@ -14,6 +16,7 @@ import io.crypten4j.core.internal.mpc.Members;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -26,6 +29,13 @@ public final class Sessions {
   private Sessions() {}
 
   public static Session connect(Cluster cluster, MemberKey key, String job, Settings settings) {
+    return over(
+        TlsNetwork.connect(cluster, key, job(cluster, key, job, settings), settings.network()),
+        settings);
+  }
+
+  /** The job that the key's party would join. It refuses one that could never start. */
+  public static Job job(Cluster cluster, MemberKey key, String id, Settings settings) {
     requireNetworked(settings);
     requireParties(cluster.parties(), settings);
     if (!cluster.parties().contains(key.name())) {
@@ -44,10 +54,14 @@ public final class Sessions {
                               + settings.protocol()
                               + " protocol needs a dealer, and the cluster file names none")));
     }
-    return over(
-        TlsNetwork.connect(
-            cluster, key, Job.of(job, members).withTerms(terms(settings)), settings.network()),
-        settings);
+    Validity.requireOwn(key.certificate());
+    for (String name : members) {
+      Optional<String> outdated = Validity.problem(cluster.member(name).certificate());
+      if (outdated.isPresent()) {
+        throw new DisagreementException(name, outdated.get());
+      }
+    }
+    return Job.of(id, members).withTerms(terms(settings));
   }
 
   public static Session over(Communicator communicator, Settings settings) {
@@ -83,7 +97,7 @@ public final class Sessions {
     return new PartySession(all, Schemes.of(settings.protocol()).start(all));
   }
 
-  static void requireParties(List<String> parties, Settings settings) {
+  public static void requireParties(List<String> parties, Settings settings) {
     Schemes.of(settings.protocol()).requireParties(parties);
     if (Set.copyOf(parties).size() < parties.size()) {
       throw new IllegalArgumentException("the parties " + parties + " repeat a name");
