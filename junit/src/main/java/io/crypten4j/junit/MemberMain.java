@@ -75,7 +75,10 @@ final class MemberMain {
           "runIn = PROCESSES needs org.junit.platform:junit-platform-launcher as a test dependency",
           e);
     }
-    Relaunch.run(Files.readString(file(status.member() + TEST_SUFFIX)), this::report);
+    Relaunch.run(
+        Files.readString(file(status.member() + TEST_SUFFIX)),
+        key -> ConfigurationRelay.ask(status.folder(), status.member(), key),
+        this::report);
     if (!status.has(Note.STARTED)) {
       report(new IllegalStateException("JUnit did not run the test in this party's JVM"));
     }

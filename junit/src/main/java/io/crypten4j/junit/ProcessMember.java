@@ -28,6 +28,7 @@ final class ProcessMember implements RunningMember {
             member, TestJvm.flags(), MemberMain.class, List.of(member, jvms.folder().toString()));
   }
 
+  @SuppressWarnings("try")
   static void runAll(TestRun run, ExtensionContext test) throws IOException, InterruptedException {
     String dealer = run.settings().protocol().hasDealer() ? TestRun.DEALER : null;
     List<String> members = new ArrayList<>(run.parties());
@@ -37,7 +38,9 @@ final class ProcessMember implements RunningMember {
     // A suite puts its own segments first.
     String id = test.getUniqueId().substring(test.getUniqueId().lastIndexOf("[engine:"));
     List<ProcessMember> running = new ArrayList<>();
-    try (ChildJvms jvms = ChildJvms.open(TestJvm.classPath(test.getRequiredTestClass()))) {
+    try (ChildJvms jvms = ChildJvms.open(TestJvm.classPath(test.getRequiredTestClass()));
+        ConfigurationRelay relay =
+            new ConfigurationRelay(jvms.folder(), run.parties(), test::getConfigurationParameter)) {
       LoopbackCluster.create(run.parties(), dealer).writeTo(jvms.folder());
       TestJvm.writeProperties(jvms.folder());
       for (String member : members) {

@@ -1,6 +1,8 @@
 package io.crypten4j.junit;
 
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.launcher.TestExecutionListener;
@@ -13,7 +15,10 @@ import org.junit.platform.launcher.core.LauncherFactory;
 final class Relaunch {
   private Relaunch() {}
 
-  static void run(String uniqueId, Consumer<Throwable> onThrown) {
+  static void run(
+      String uniqueId,
+      Function<String, Optional<String>> configuration,
+      Consumer<Throwable> onThrown) {
     // Reports and filters are the business of the test's own JVM, which has also met the
     // conditions.
     LauncherConfig bare =
@@ -25,6 +30,9 @@ final class Relaunch {
         .execute(
             LauncherDiscoveryRequestBuilder.request()
                 .selectors(DiscoverySelectors.selectUniqueId(uniqueId))
+                // The test's JVM has merged all sources already, each at its own rank.
+                .enableImplicitConfigurationParameters(false)
+                .parentConfigurationParameters(new InheritedParameters(configuration))
                 .configurationParameter("junit.jupiter.conditions.deactivate", "*")
                 .configurationParameter("junit.jupiter.execution.parallel.enabled", "false")
                 .build(),

@@ -67,11 +67,16 @@ record StatusFiles(Path folder, String member) {
   }
 
   private void write(Note note, byte[] content) {
-    Path draft = Path.of(file(note) + ".part");
+    publish(file(note), content);
+  }
+
+  /** A reader in another process sees all of the file or none. */
+  static void publish(Path file, byte[] content) {
     try {
-      Files.move(Files.write(draft, content), file(note), StandardCopyOption.ATOMIC_MOVE);
+      Files.move(
+          Files.write(Path.of(file + ".part"), content), file, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
-      throw new UncheckedIOException("cannot write the report of " + member, e);
+      throw new UncheckedIOException("cannot write " + file, e);
     }
   }
 

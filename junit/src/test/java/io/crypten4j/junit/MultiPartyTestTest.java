@@ -58,6 +58,49 @@ class MultiPartyTestTest {
   }
 
   @Test
+  void theLaunchersParametersReachTheProcessesAndOutrankSystemProperties() {
+    System.setProperty("scenario.greeting", "hello");
+    EngineTestKit.engine("junit-jupiter")
+        .selectors(selectClass(Scenarios.Configured.class))
+        .configurationParameter("junit.jupiter.testinstance.lifecycle.default", "per_class")
+        .configurationParameter("junit.jupiter.execution.parallel.enabled", "true")
+        .configurationParameter("junit.jupiter.execution.parallel.mode.default", "concurrent")
+        .configurationParameter("scenario.greeting", "grüezi\n=")
+        .configurationParameter("scenario.empty", "")
+        .execute()
+        .testEvents()
+        .assertStatistics(tests -> tests.succeeded(1).failed(0));
+  }
+
+  @Test
+  void aConfiguredTimeOutHoldsInTheProcesses() {
+    assertThat(
+            EngineTestKit.engine("junit-jupiter")
+                .selectors(selectClass(Scenarios.SlowToPrepare.class))
+                .configurationParameter(
+                    "junit.jupiter.execution.timeout.beforeeach.method.default", "1 s")
+                .execute()
+                .testEvents()
+                .failed()
+                .stream()
+                .map(
+                    event ->
+                        event
+                            .getRequiredPayload(TestExecutionResult.class)
+                            .getThrowable()
+                            .orElseThrow()))
+        .singleElement()
+        .asString()
+        .contains("timed out after 1 second");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"sharesAFolderInThreads", "ownsAFolderInProcesses"})
+  void aTempDirIsSharedByThreadsOnly(String name) {
+    run(scenario(name)).testEvents().assertStatistics(tests -> tests.succeeded(1).failed(0));
+  }
+
+  @Test
   void aFailureAfterTheMethodCounts() {
     assertThat(thrown(selectClass(Scenarios.BadCleanUp.class), FAILED))
         .hasMessageMatching("party\\d failed: .*could not clean up");

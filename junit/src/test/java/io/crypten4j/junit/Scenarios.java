@@ -7,11 +7,20 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Protocol;
 import io.crypten4j.core.Session;
+import io.crypten4j.core.spi.AllToAll;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.ParameterContext;
+import org.junit.jupiter.api.extension.ParameterResolver;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Tests as users write them, most failing on purpose. {@link MultiPartyTestTest} runs them. */
@@ -55,6 +64,71 @@ class Scenarios {
     void seesWhatThePartyDid() {
       assertThat(ran).isTrue();
     }
+  }
+
+  /** Needs one instance for the class, which only a configuration parameter gives it. */
+  @Nested
+  @ExtendWith(Greeting.class)
+  class Configured {
+    private boolean began;
+
+    @BeforeAll
+    void begin() {
+      began = true;
+    }
+
+    @MultiPartyTest(runIn = PROCESSES)
+    void seesTheParameters(Session mpc, String greeting) {
+      assertThat(began).isTrue();
+      assertThat(greeting).isEqualTo("grüezi\n= |  | unset | false");
+    }
+  }
+
+  static final class Greeting implements ParameterResolver {
+    @Override
+    public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
+      return parameter.getParameter().getType() == String.class;
+    }
+
+    @Override
+    public String resolveParameter(ParameterContext parameter, ExtensionContext context) {
+      return Stream.of(
+              "scenario.greeting",
+              "scenario.empty",
+              "scenario.unset",
+              "junit.jupiter.execution.parallel.enabled")
+          .map(key -> context.getConfigurationParameter(key).orElse("unset"))
+          .collect(Collectors.joining(" | "));
+    }
+  }
+
+  @Nested
+  class SlowToPrepare {
+    @BeforeEach
+    void hang() {
+      sleepForEver();
+    }
+
+    @MultiPartyTest(runIn = PROCESSES)
+    void passes(Session mpc) {
+      mpc.sync();
+    }
+  }
+
+  @MultiPartyTest
+  void sharesAFolderInThreads(Session mpc, @TempDir Path folder) throws IOException {
+    assertThat(filesOnceAllHaveWritten(mpc, folder)).containsOnly("party0", "party1");
+  }
+
+  @MultiPartyTest(runIn = PROCESSES)
+  void ownsAFolderInProcesses(Session mpc, @TempDir Path folder) throws IOException {
+    assertThat(filesOnceAllHaveWritten(mpc, folder)).containsOnly(mpc.self().name());
+  }
+
+  private static String[] filesOnceAllHaveWritten(Session mpc, Path folder) throws IOException {
+    Files.createFile(folder.resolve(mpc.self().name()));
+    AllToAll.revealWho(mpc, true);
+    return folder.toFile().list();
   }
 
   @Nested
