@@ -48,7 +48,6 @@
     <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-handler-proxy</artifactId>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>io.netty</groupId>

@@ -5,12 +5,14 @@ import argparse
 import base64
 import configparser
 import contextlib
+import datetime
 import hashlib
 import os
 import pathlib
 import re
 import ssl
 import sys
+import warnings
 
 import grpc
 import numpy as np
@@ -56,6 +58,23 @@ def certificate(section):
     return base64.b64decode(section["certificate"])
 
 
+def check_dates(name, section, error):
+    """Refuses a certificate that is out of date, and warns in its last 30 days."""
+    parsed = x509.load_der_x509_certificate(certificate(section))
+    start, end = (
+        (getattr(parsed, field + "_utc", None) or getattr(parsed, field)).replace(tzinfo=datetime.timezone.utc)
+        for field in ("not_valid_before", "not_valid_after")
+    )
+    now = datetime.datetime.now(datetime.timezone.utc)
+    remedy = f"on {end:%Y-%m-%d %H:%M} UTC; {name} must renew it, with --renew of 'crypten init'"
+    if now > end:
+        raise error(f"the certificate of {name} expired {remedy}")
+    if now < start and end.year < 9999:
+        raise error(f"the certificate of {name} is not valid before {start:%Y-%m-%d %H:%M} UTC; correct the clocks")
+    if end - now < datetime.timedelta(days=30):
+        warnings.warn(f"the certificate of {name} expires {remedy}")
+
+
 def members_hash(roster):
     lines = [
         f"{'server' if 'service-port' in entry else entry['role']} {name} {sha256(certificate(entry))}\n"
@@ -68,7 +87,8 @@ def members_hash(roster):
 class Server:
     """Mutual TLS to one server, whose own certificate is the only one trusted."""
 
-    def __init__(self, name, entry, key, timeout):
+    def __init__(self, name, entry, key, timeout, proxy=None):
+        check_dates(name, entry, ServiceError)
         self.name, self.certificate, self.timeout = name, certificate(entry), timeout
         private = serialization.load_der_private_key(base64.b64decode(key["private-key"]), None)
         credentials = grpc.ssl_channel_credentials(
@@ -84,6 +104,8 @@ class Server:
             "grpc.max_receive_message_length": (1 << 27) + (1 << 16),
             "grpc.use_local_subchannel_pool": 1,
         }
+        if proxy:
+            options["grpc.http_proxy"] = proxy
         self.channel = grpc.secure_channel(f"{host}:{entry['service-port']}", credentials, list(options.items()))
 
     def call(self, method, request, reply=serving.ServingEmpty, timeout=None):
@@ -187,10 +209,15 @@ def read_outputs(terms, outputs):
 class Client:
     """Attests every server before each query, since gRPC does not tell when it has reconnected."""
 
-    def __init__(self, roster_file, key_file, code, job="job", terms=None, timeout=120):
+    def __init__(self, roster_file, key_file, code, job="job", terms=None, timeout=120, proxy=None):
+        if proxy and not proxy.startswith("http://"):
+            raise ValueError("the proxy must be http://HOST:PORT; gRPC for Python takes no other")
         roster = read_sections(roster_file, "roster")
-        (key,) = read_sections(key_file, "key").values()
-        self.servers = [Server(name, entry, key, timeout) for name, entry in roster.items() if entry["role"] == "party"]
+        ((own, key),) = read_sections(key_file, "key").items()
+        check_dates(own, key, ValueError)
+        self.servers = [
+            Server(name, entry, key, timeout, proxy) for name, entry in roster.items() if entry["role"] == "party"
+        ]
         described = self.servers[0].call("Serving/Describe", serving.ServingEmpty(), serving.ServingDescription).terms
         self.terms, self.terms_hash = serving.ServingTerms.FromString(described), sha256(described)
         if self.terms.version != TERMS_VERSION or self.terms.job != job or terms not in (None, self.terms_hash):
@@ -249,12 +276,13 @@ def main():
     parser.add_argument("--code", required=True, type=str.lower, help="the hash of the code, which serve prints")
     parser.add_argument("--terms", type=str.lower, help="accept only the terms with this hash")
     parser.add_argument("--job", default="job")
+    parser.add_argument("--proxy", metavar="URL", help="reach the servers through http://HOST:PORT")
     parser.add_argument("--input", required=True, nargs="+", action="extend", metavar="NAME=FILE.npy")
     parser.add_argument("--out", required=True, type=pathlib.Path, help="where NAME.npy goes")
     flags = parser.parse_args()
     try:
         inputs = {name: np.load(file) for name, _, file in (text.partition("=") for text in flags.input)}
-        client = Client(flags.roster, flags.key, flags.code, flags.job, flags.terms)
+        client = Client(flags.roster, flags.key, flags.code, flags.job, flags.terms, proxy=flags.proxy)
         flags.out.mkdir(parents=True, exist_ok=True)
         for name, values in client.query(inputs).items():
             # A name comes from the model, and must not lead out of the folder.

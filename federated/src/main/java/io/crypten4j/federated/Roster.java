@@ -3,17 +3,22 @@ package io.crypten4j.federated;
 import io.crypten4j.comm.Cluster;
 import io.crypten4j.comm.Member;
 import io.crypten4j.comm.spi.Sha256;
+import io.crypten4j.federated.internal.proxy.Tunnel;
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Who takes part in a service: a cluster's members, the ports on which some of them serve clients,
@@ -25,7 +30,17 @@ public final class Roster {
   private final Map<String, Integer> ports;
   private final SortedMap<String, ClientCard> cards = new TreeMap<>();
 
-  private Roster(Cluster cluster, Map<String, Integer> ports, List<ClientCard> clients) {
+  private final Map<String, InetSocketAddress> listening;
+  private final @Nullable String proxy;
+
+  private Roster(
+      Cluster cluster,
+      Map<String, Integer> ports,
+      Collection<ClientCard> clients,
+      Map<String, InetSocketAddress> listening,
+      @Nullable String proxy) {
+    this.listening = listening;
+    this.proxy = proxy;
     this.cluster = cluster;
     this.ports = new LinkedHashMap<>(ports);
     Map<X509Certificate, String> names = new HashMap<>();
@@ -63,7 +78,7 @@ public final class Roster {
                 name + " cannot serve clients at " + address + ", which is in use in the roster");
           }
         });
-    return new Roster(cluster, ports, clients);
+    return new Roster(cluster, ports, clients, Map.of(), null);
   }
 
   /** Reads a roster file. */
@@ -114,14 +129,52 @@ public final class Roster {
   public Roster withClient(ClientCard card) {
     List<ClientCard> more = new ArrayList<>(cards.values());
     more.add(card);
-    return new Roster(cluster, ports, more);
+    return new Roster(cluster, ports, more, listening, proxy);
   }
 
   /** This roster without one of its clients. */
   public Roster withoutClient(String name) {
     List<ClientCard> fewer = new ArrayList<>(cards.values());
     fewer.remove(client(name));
-    return new Roster(cluster, ports, fewer);
+    return new Roster(cluster, ports, fewer, listening, proxy);
+  }
+
+  /**
+   * This roster, under which a server takes its clients at {@code HOST:PORT} of its own machine,
+   * and not at the address at which they reach it. It is for this process, and not written to the
+   * file.
+   */
+  public Roster withListenAddress(String server, String address) {
+    Member at = Member.at(server, address, false, server(server).certificate());
+    InetSocketAddress local = new InetSocketAddress(at.host(), at.port());
+    if (local.isUnresolved()) {
+      throw new IllegalArgumentException(
+          server + " cannot listen on " + address + ": unknown host");
+    }
+    Map<String, InetSocketAddress> all = new HashMap<>(listening);
+    all.put(server, local);
+    return new Roster(cluster, ports, cards.values(), all, proxy);
+  }
+
+  /** What {@link #withListenAddress} has set for a server. */
+  public Optional<InetSocketAddress> listenAddress(String server) {
+    return Optional.ofNullable(listening.get(server));
+  }
+
+  /**
+   * This roster, whose servers' ports for clients are reached through a proxy: {@code
+   * http://HOST:PORT}, {@code socks5://HOST:PORT} or {@code socks4://HOST:PORT}, with any {@code
+   * USER:PASSWORD@} before the host. The proxy looks their names up, and TLS goes through it. It is
+   * for this process, and not written to the file.
+   */
+  public Roster withProxy(String url) {
+    Tunnel.parse(url);
+    return new Roster(cluster, ports, cards.values(), listening, url);
+  }
+
+  /** What {@link #withProxy} has set. */
+  public Optional<String> proxy() {
+    return Optional.ofNullable(proxy);
   }
 
   /**

@@ -1,5 +1,6 @@
 package io.crypten4j.federated.averaging;
 
+import io.crypten4j.comm.DisagreementException;
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.PeerException;
 import io.crypten4j.federated.AttestationException;
@@ -98,7 +99,7 @@ final class RemoteServer<S> implements AutoCloseable {
         if (status.getCode() != Status.Code.ABORTED || deadline.passed()) {
           throw new PeerException(name, name + " refused: " + status.getDescription());
         }
-      } catch (AttestationException e) {
+      } catch (AttestationException | DisagreementException e) {
         throw e;
       } catch (PeerException e) {
         if (deadline.passed()) {

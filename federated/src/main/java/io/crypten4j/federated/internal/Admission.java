@@ -1,6 +1,7 @@
 package io.crypten4j.federated.internal;
 
 import io.crypten4j.comm.MemberKey;
+import io.crypten4j.comm.spi.Validity;
 import io.crypten4j.federated.ClientCard;
 import io.crypten4j.federated.Roster;
 import io.crypten4j.federated.internal.wire.AttestationReport;
@@ -52,6 +53,11 @@ final class Admission implements ServerInterceptor {
     return listing.names().containsKey(certificate);
   }
 
+  /** Warns of the listed certificates whose end is near. */
+  void remind() {
+    listing.names().keySet().forEach(Validity::remind);
+  }
+
   AttestationReport claims() {
     return listing.claims();
   }
@@ -68,6 +74,12 @@ final class Admission implements ServerInterceptor {
           new Metadata());
       // A resumed TLS session gets here without a look at its certificate.
       sockets.keepOnly(this::lists);
+      return new ServerCall.Listener<>() {};
+    }
+    // A connection can outlast the certificate with which it was made.
+    Optional<String> outdated = certificate.flatMap(Validity::problem);
+    if (outdated.isPresent()) {
+      call.close(Status.PERMISSION_DENIED.withDescription(outdated.get()), new Metadata());
       return new ServerCall.Listener<>() {};
     }
     ClientCard caller = new ClientCard(name.get(), certificate.orElseThrow());

@@ -1,9 +1,11 @@
 package io.crypten4j.federated.internal;
 
 import com.google.protobuf.ByteString;
+import io.crypten4j.comm.DisagreementException;
 import io.crypten4j.comm.Member;
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.PeerException;
+import io.crypten4j.comm.spi.Validity;
 import io.crypten4j.federated.Roster;
 import io.crypten4j.federated.internal.wire.AttestationChallenge;
 import io.crypten4j.federated.internal.wire.AttestationGrpc;
@@ -17,10 +19,13 @@ import io.grpc.ManagedChannel;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
-import io.grpc.netty.NettyChannelBuilder;
+import java.net.InetSocketAddress;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.EnumSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -51,6 +56,7 @@ public final class AttestedChannel implements AutoCloseable {
   private final Roster roster;
   private final MemberKey key;
   private final Member server;
+  private final Routes routes;
   private final @Nullable Policy policy;
   private final int maxMessageBytes;
   private volatile @Nullable ManagedChannel channel;
@@ -65,6 +71,8 @@ public final class AttestedChannel implements AutoCloseable {
     this.server = server;
     this.policy = policy;
     this.maxMessageBytes = maxMessageBytes;
+    requireValidCertificates();
+    this.routes = new Routes(roster, server);
   }
 
   public static AttestedChannel to(
@@ -134,6 +142,7 @@ public final class AttestedChannel implements AutoCloseable {
   public void close() {
     closed = true;
     disconnect();
+    routes.close();
   }
 
   private void disconnect() {
@@ -145,6 +154,7 @@ public final class AttestedChannel implements AutoCloseable {
 
   /** Another thread may be waiting for a frozen server, with a later deadline. */
   private ManagedChannel attested(Deadline deadline) {
+    requireValidCertificates();
     try {
       if (!dialling.tryLock(deadline.timeRemaining(TimeUnit.NANOSECONDS), TimeUnit.NANOSECONDS)) {
         throw Status.DEADLINE_EXCEEDED.asRuntimeException();
@@ -160,6 +170,14 @@ public final class AttestedChannel implements AutoCloseable {
     }
   }
 
+  private void requireValidCertificates() {
+    Validity.requireOwn(key.certificate());
+    Optional<String> outdated = Validity.problem(server.certificate());
+    if (outdated.isPresent()) {
+      throw new DisagreementException(server.name(), outdated.get());
+    }
+  }
+
   private ManagedChannel connected(Deadline deadline) {
     ManagedChannel current = channel;
     if (current != null && current.getState(false) == ConnectivityState.READY) {
@@ -169,7 +187,22 @@ public final class AttestedChannel implements AutoCloseable {
       // Calls that a closing server is still answering may finish.
       current.shutdown();
     }
-    ManagedChannel fresh = dial();
+    List<InetSocketAddress> addresses = routes.addresses();
+    StatusRuntimeException telling = null;
+    for (int tried = 0; tried < addresses.size(); tried++) {
+      // An address that stays silent must leave time for the rest.
+      long nanos = deadline.timeRemaining(TimeUnit.NANOSECONDS) / (addresses.size() - tried);
+      try {
+        return attestedAt(addresses.get(tried), Deadline.after(nanos, TimeUnit.NANOSECONDS));
+      } catch (StatusRuntimeException e) {
+        telling = telling == null || CallFailures.mayPass(telling) ? e : telling;
+      }
+    }
+    throw Objects.requireNonNull(telling);
+  }
+
+  private ManagedChannel attestedAt(InetSocketAddress address, Deadline deadline) {
+    ManagedChannel fresh = dial(address);
     channel = fresh;
     try {
       if (closed) {
@@ -185,6 +218,7 @@ public final class AttestedChannel implements AutoCloseable {
       if (policy != null) {
         AttestationReports.check(report, nonce, server, roster, policy);
       }
+      routes.prefer(address);
       return fresh;
     } catch (RuntimeException e) {
       disconnect();
@@ -193,9 +227,10 @@ public final class AttestedChannel implements AutoCloseable {
     }
   }
 
-  private ManagedChannel dial() {
+  private ManagedChannel dial(InetSocketAddress address) {
     AtomicBoolean unused = new AtomicBoolean(true);
-    return NettyChannelBuilder.forAddress(server.host(), server.port())
+    return routes
+        .channelTo(address)
         .sslContext(
             RosterTls.client(
                 key, seen -> seen.equals(server.certificate()) && unused.getAndSet(false)))
@@ -207,7 +242,7 @@ public final class AttestedChannel implements AutoCloseable {
   }
 
   private PeerException failure(StatusRuntimeException e) {
-    return CallFailures.explain(e, server, key.name());
+    return CallFailures.explain(e, server.name(), routes, key);
   }
 
   private static Deadline after(Duration time) {

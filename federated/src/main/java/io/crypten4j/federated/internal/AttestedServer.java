@@ -13,10 +13,13 @@ import io.grpc.Server;
 import io.grpc.Status;
 import io.grpc.netty.NettyServerBuilder;
 import io.grpc.stub.StreamObserver;
+import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
@@ -44,10 +47,12 @@ public final class AttestedServer implements AutoCloseable {
     RosterTls.requireListed(roster, key);
     ClientSockets sockets = new ClientSockets(key.name());
     Admission admission = new Admission(roster, key, job, sockets);
+    Optional<InetSocketAddress> chosen = roster.listenAddress(self.name());
     try {
       NettyServerBuilder builder =
           sockets
-              .serverAt(Addresses.listening(self.host(), self.port()))
+              .serverAt(
+                  chosen.isPresent() ? chosen.get() : Addresses.listening(self.host(), self.port()))
               .sslContext(RosterTls.server(key, admission::lists))
               .maxInboundMessageSize(maxMessageBytes)
               .maxConcurrentCallsPerConnection(MAX_CALLS_A_CONNECTION)
@@ -56,12 +61,14 @@ public final class AttestedServer implements AutoCloseable {
               .intercept(admission)
               .addService(new Reporter(admission, key));
       Arrays.stream(services).forEach(builder::addService);
+      sockets.hourly(admission::remind);
       return new AttestedServer(bind(builder), admission, sockets);
     } catch (IOException e) {
       sockets.close();
       throw new UncheckedIOException(
-          "%s cannot listen on %s; free that port or change it in the roster"
-              .formatted(self.name(), self.address()),
+          "%s cannot listen on %s; free that port, or change it in the roster or with --listen"
+              .formatted(
+                  self.name(), chosen.map(NetUtil::toSocketAddressString).orElse(self.address())),
           e);
     }
   }

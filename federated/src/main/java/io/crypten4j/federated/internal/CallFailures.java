@@ -1,15 +1,25 @@
 package io.crypten4j.federated.internal;
 
-import io.crypten4j.comm.Member;
+import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.PeerException;
 import io.crypten4j.comm.spi.PinnedTls;
+import io.crypten4j.comm.spi.Validity;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
+import io.netty.handler.proxy.ProxyConnectException;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
+import java.net.UnknownHostException;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Says why a call did not reach a server, and whether a later one might. */
 public final class CallFailures {
+  /** Netty gives a proxy's answer only as text. */
+  private static final Pattern PROXY_REFUSAL =
+      Pattern.compile("status: (40[1357]|FORBIDDEN|IDENTD)|authStatus|authMethod");
+
   private CallFailures() {}
 
   /**
@@ -23,6 +33,7 @@ public final class CallFailures {
   static boolean mayPass(StatusRuntimeException e) {
     return !PinnedTls.wasRefused(e)
         && !isImpostor(e)
+        && !proxyRefuses(e)
         && e.getStatus().getCode() != Status.Code.UNIMPLEMENTED
         && e.getStatus().getCode() != Status.Code.PERMISSION_DENIED;
   }
@@ -31,7 +42,15 @@ public final class CallFailures {
     return causedBy(e, PinnedTls.UnknownCertificateException.class);
   }
 
-  static PeerException explain(StatusRuntimeException e, Member server, String caller) {
+  private static boolean proxyRefuses(StatusRuntimeException e) {
+    return cause(e, ProxyConnectException.class)
+        .filter(cause -> PROXY_REFUSAL.matcher(String.valueOf(cause.getMessage())).find())
+        .isPresent();
+  }
+
+  static PeerException explain(
+      StatusRuntimeException e, String server, Routes routes, MemberKey key) {
+    String caller = key.name();
     String what;
     if (e.getStatus().getCode() == Status.Code.DEADLINE_EXCEEDED) {
       what = "did not answer in time";
@@ -39,7 +58,16 @@ public final class CallFailures {
       what = "has another certificate than the roster gives it";
     } else if (PinnedTls.wasRefused(e)
         || e.getStatus().getCode() == Status.Code.PERMISSION_DENIED) {
-      what = "did not let " + caller + " in; its roster must list this key";
+      // By the server's clock, the certificate may have ended already.
+      what =
+          "did not let "
+              + caller
+              + " in; its roster must list this key"
+              + Validity.warning(key.certificate()).map(text -> ", and " + text).orElse("");
+    } else if (proxyRefuses(e)) {
+      what = "cannot be reached: the proxy forbids that address, or wants another user or password";
+    } else if (causedBy(e, UnknownHostException.class)) {
+      what = "cannot be reached: unknown host";
     } else if (e.getStatus().getCode() == Status.Code.UNIMPLEMENTED) {
       what = "does not offer this service";
     } else if (isUnreachable(e)) {
@@ -47,7 +75,7 @@ public final class CallFailures {
     } else {
       what = "failed (" + e.getStatus().getCode() + ")";
     }
-    PeerException failure = new PeerException(server.name(), server + " " + what);
+    PeerException failure = new PeerException(server, routes + " " + what);
     failure.initCause(e);
     return failure;
   }
@@ -57,7 +85,13 @@ public final class CallFailures {
     return e.getStatus().getCode() == Status.Code.UNAVAILABLE || causedBy(e, IOException.class);
   }
 
-  private static boolean causedBy(@Nullable Throwable error, Class<?> kind) {
-    return error != null && (kind.isInstance(error) || causedBy(error.getCause(), kind));
+  private static boolean causedBy(Throwable error, Class<?> kind) {
+    return cause(error, kind).isPresent();
+  }
+
+  private static Optional<Throwable> cause(Throwable error, Class<?> kind) {
+    return Stream.iterate(error, Objects::nonNull, Throwable::getCause)
+        .filter(kind::isInstance)
+        .findFirst();
   }
 }

@@ -56,6 +56,11 @@ final class ClientSockets implements AutoCloseable {
     return port;
   }
 
+  /** Runs the chore now and every hour, until the server closes. */
+  void hourly(Runnable chore) {
+    loops.scheduleWithFixedDelay(chore, 0, 1, TimeUnit.HOURS);
+  }
+
   /** In a moment, closes the connections whose certificates then fail the test. */
   void keepOnly(Predicate<X509Certificate> listed) {
     try {

@@ -3,6 +3,7 @@ package io.crypten4j.federated.internal;
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.spi.Credential;
 import io.crypten4j.comm.spi.PinnedTls;
+import io.crypten4j.comm.spi.Validity;
 import io.crypten4j.federated.Roster;
 import io.grpc.netty.GrpcSslContexts;
 import io.netty.handler.ssl.SslContext;
@@ -40,6 +41,7 @@ final class RosterTls {
       throw new IllegalArgumentException(
           "the roster does not list this key of " + key.name() + "; its card must be added first");
     }
+    Validity.requireOwn(key.certificate());
   }
 
   private static PinnedTls pinned(MemberKey key, Predicate<X509Certificate> accepts) {

@@ -16,8 +16,10 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.net.UnknownHostException;
 import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -71,15 +73,17 @@ final class Farewell {
           server,
           PATIENCE,
           channel -> ServingGrpc.newBlockingStub(channel).stop(ServingEmpty.getDefaultInstance()));
-    } catch (PeerException | StatusRuntimeException ignored) {
-      // It is the one that is away, or has ended already.
+    } catch (PeerException | StatusRuntimeException | IllegalArgumentException ignored) {
+      // It is the one that is away or has ended already, or the certificate here has expired.
     }
   }
 
   static void toDealer(Roster roster, MemberKey key, ServerOptions options, String how) {
     Cluster cluster = roster.cluster();
     Optional<Member> dealer = cluster.dealer().map(cluster::member);
-    if (!options.settings().protocol().hasDealer() || dealer.isEmpty() || !listens(dealer.get())) {
+    if (!options.settings().protocol().hasDealer()
+        || dealer.isEmpty()
+        || (roster.proxy().isEmpty() && !listens(dealer.get()))) {
       return;
     }
     Job job =
@@ -90,8 +94,8 @@ final class Farewell {
     try (ServerSocketChannel elsewhere = ServerSocketChannel.open()) {
       elsewhere.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
       TlsJobs.connect(cluster, key, job, network, elsewhere).close();
-    } catch (PeerException | IOException ignored) {
-      // It has gone meanwhile, or is frozen.
+    } catch (PeerException | IOException | IllegalArgumentException ignored) {
+      // It has gone meanwhile or is frozen, or the certificate here has expired.
     }
   }
 
@@ -102,8 +106,17 @@ final class Farewell {
 
   /** A job would wait for a dealer that is not there. */
   private static boolean listens(Member dealer) {
+    try {
+      return Arrays.stream(InetAddress.getAllByName(dealer.host()))
+          .anyMatch(host -> listens(new InetSocketAddress(host, dealer.port())));
+    } catch (UnknownHostException e) {
+      return false;
+    }
+  }
+
+  private static boolean listens(InetSocketAddress address) {
     try (Socket probe = new Socket()) {
-      probe.connect(new InetSocketAddress(dealer.host(), dealer.port()), (int) PATIENCE.toMillis());
+      probe.connect(address, (int) PATIENCE.toMillis());
       return true;
     } catch (IOException e) {
       return false;

@@ -8,6 +8,7 @@ import io.crypten4j.comm.Member;
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.spi.Certificates;
 import io.crypten4j.comm.spi.FreePorts;
+import io.crypten4j.comm.spi.Validity;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Protocol;
 import io.crypten4j.core.Settings;
@@ -159,6 +160,22 @@ class PythonClientTest {
         folder.resolve("pinned.conf"),
         text.replace(Certificates.encode(roster.server("Helper_1").certificate()), stranger));
     assertFails(ask("pinned.conf", 1, CODE), 3, "not trusted: it has another certificate");
+  }
+
+  @Test
+  void refusesAnExpiredCertificateOfAServerOrItsOwn() throws Exception {
+    MemberKey expired = ExpiryTest.expired("Helper_1");
+    Files.writeString(
+        folder.resolve("expired.conf"),
+        Files.readString(folder.resolve("roster.conf"))
+            .replace(
+                Certificates.encode(roster.server("Helper_1").certificate()),
+                Certificates.encode(expired.certificate())));
+    expired.write(folder.resolve("expired.key"));
+    String reason = "Helper_1 " + Validity.describe(expired.certificate());
+
+    assertFails(ask("expired.conf", 1, CODE), 3, reason);
+    assertFails(ask("roster.conf", 1, CODE, "--key=expired.key"), 2, reason);
   }
 
   @ParameterizedTest
