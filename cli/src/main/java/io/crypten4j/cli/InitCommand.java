@@ -5,6 +5,7 @@ import io.crypten4j.comm.LoopbackCluster;
 import io.crypten4j.comm.Member;
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.spi.Names;
+import io.crypten4j.comm.spi.Validity;
 import io.crypten4j.data.spi.ResultFolder;
 import io.crypten4j.federated.ClientCard;
 import io.crypten4j.federated.Roster;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -45,10 +47,11 @@ final class InitCommand {
               defaultValue = ".",
               paramLabel = "DIR",
               description = "The folder for NAME.key and NAME.card (default: this one).")
-          Path out) {
-    MemberKey key = MemberKey.generate(name);
+          Path out,
+      @Mixin CertificateFlags certificate) {
+    MemberKey key = certificate.key(name, out);
     Member member = Member.at(name, address, dealer, key.certificate());
-    Path cardFile = writeKeyAndCard(out, key, Cluster.of(List.of(member))::write);
+    Path cardFile = writeKeyAndCard(out, key, certificate, Cluster.of(List.of(member))::write);
     System.out.println("Wrote " + cardFile + ". Send it to the other members.");
     System.out.println(describe(member));
   }
@@ -102,12 +105,14 @@ final class InitCommand {
               defaultValue = ".",
               paramLabel = "DIR",
               description = "The folder for NAME.key and NAME.card (default: this one).")
-          Path out) {
-    MemberKey key = MemberKey.generate(name);
+          Path out,
+      @Mixin CertificateFlags certificate) {
+    MemberKey key = certificate.key(name, out);
     ClientCard card = ClientCard.of(key);
-    Path cardFile = writeKeyAndCard(out, key, card::write);
+    Path cardFile = writeKeyAndCard(out, key, certificate, card::write);
     System.out.println("Wrote " + cardFile + ". Send it to the servers.");
     System.out.println("  fingerprint " + card.fingerprint());
+    System.out.println("  " + Validity.describe(card.certificate()));
   }
 
   @Command(description = "List a cluster's servers and their clients in a roster file.")
@@ -147,9 +152,10 @@ final class InitCommand {
   }
 
   /** Gives the card's file. */
-  private static Path writeKeyAndCard(Path folder, MemberKey key, Consumer<Path> card) {
-    String keyName = key.name() + ".key";
-    String cardName = key.name() + ".card";
+  private static Path writeKeyAndCard(
+      Path folder, MemberKey key, CertificateFlags flags, Consumer<Path> card) {
+    String keyName = flags.stem(key) + ".key";
+    String cardName = flags.stem(key) + ".card";
     ResultFolder.open(folder)
         .create(
             List.of(keyName, cardName),
@@ -157,7 +163,7 @@ final class InitCommand {
               key.write(folder.resolve(keyName));
               card.accept(folder.resolve(cardName));
             });
-    System.out.println("Wrote " + folder.resolve(keyName).normalize() + ". Give it to nobody.");
+    System.out.println("Wrote " + folder.resolve(keyName).normalize() + ". " + flags.advice(key));
     return folder.resolve(cardName).normalize();
   }
 
@@ -167,11 +173,12 @@ final class InitCommand {
   }
 
   private static String describe(Member member) {
-    return "  %s, %s at %s%n    fingerprint %s"
+    return "  %s, %s at %s%n    fingerprint %s%n    %s"
         .formatted(
             member.name(),
             member.isDealer() ? "the dealer" : "a party",
             member.address(),
-            member.fingerprint());
+            member.fingerprint(),
+            Validity.describe(member.certificate()));
   }
 }

@@ -65,6 +65,12 @@ final class QueryCommand implements Runnable {
       description = "How long to wait for a server to start, and for the answer (default: 120).")
   @Nullable Double timeoutSeconds;
 
+  @Option(
+      names = "--proxy",
+      paramLabel = "URL",
+      description = "Reach the servers through http://HOST:PORT or socks5://HOST:PORT.")
+  @Nullable String proxy;
+
   @Override
   public void run() {
     if (showQuota && inputs.isEmpty() && out == null) {
@@ -85,8 +91,11 @@ final class QueryCommand implements Runnable {
             .withTimeout(TimeoutOption.network(timeoutSeconds).connectTimeout());
     options = terms == null ? options : options.withTerms(terms);
     options = code == null ? options : options.withCode(code);
+    Roster roster = Roster.read(rosterFile);
     return InferenceClient.connect(
-        Roster.read(rosterFile), keyOption.read(name, rosterFile), options);
+        proxy == null ? roster : roster.withProxy(proxy),
+        keyOption.read(name, rosterFile),
+        options);
   }
 
   @SuppressWarnings("try")

@@ -57,6 +57,12 @@ final class ServeCommand implements Runnable {
   @Mixin KeyOption keyOption = new KeyOption();
 
   @Option(
+      names = "--listen",
+      paramLabel = "HOST:PORT",
+      description = "Take clients here, and not at the roster's address. Goes with --roster.")
+  @Nullable String listen;
+
+  @Option(
       names = "--out",
       paramLabel = "DIR",
       description = "Without --roster: run all members here, and write a roster and keys to DIR.")
@@ -145,7 +151,11 @@ final class ServeCommand implements Runnable {
             .withStockBytes(stockMegabytes * 1_000_000L);
     if (rosterFile != null && name != null && out == null) {
       runMember(rosterFile, name, options);
-    } else if (rosterFile == null && name == null && model != null && out != null) {
+    } else if (rosterFile == null
+        && name == null
+        && listen == null
+        && model != null
+        && out != null) {
       runAll(served(model, out.resolve(LOCAL_SERVERS.get(0) + QUOTA_SUFFIX)), out, options);
     } else {
       throw new IllegalArgumentException(
@@ -154,7 +164,8 @@ final class ServeCommand implements Runnable {
   }
 
   private void runMember(Path file, String self, ServerOptions options) {
-    Roster roster = Roster.read(file);
+    Roster listed = Roster.read(file);
+    Roster roster = listen == null ? listed : listed.withListenAddress(self, listen);
     MemberKey key = keyOption.read(self, file);
     if (roster.cluster().member(key.name()).isDealer()) {
       if (model != null) {

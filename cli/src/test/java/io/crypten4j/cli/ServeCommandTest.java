@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.cli.spi.Commands;
+import io.crypten4j.comm.Member;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.io.Npy;
 import io.crypten4j.federated.Attestation;
 import io.crypten4j.federated.LoopbackRoster;
+import io.crypten4j.federated.Roster;
 import io.crypten4j.nn.Linear;
 import io.crypten4j.nn.onnx.OnnxExport;
 import io.crypten4j.nn.onnx.OnnxModel;
@@ -54,6 +56,10 @@ class ServeCommandTest {
     assertRefused(run("serve", "--quota=5"), "go with --model");
     assertRefused(run("serve", model, out, "--range=0:1", "--quota=-1"), "expected 0 to 10^15");
     assertRefused(run("query", "--roster=r", "--as=c"), "or --show-quota");
+    Path roster = LoopbackRoster.create(List.of("a", "b"), null, List.of("c")).writeTo(folder);
+    assertRefused(
+        run("query", "--roster=" + roster, "--as=c", "--show-quota", "--proxy=ftp://h:1"),
+        "the proxy must be");
   }
 
   @Test
@@ -63,7 +69,15 @@ class ServeCommandTest {
         LoopbackRoster.create(List.of("owner", "helper"), "dealer", List.of("client"))
             .writeTo(folder.resolve("keys"));
     Process owner = serve("--roster=" + roster, "--as=owner", "--model=" + model(), "--range=-1:1");
-    Process helper = serve("--roster=" + roster, "--as=helper");
+    // Its own copy names a port that only a router would have.
+    Path behindRouter = roster.resolveSibling("helper.conf");
+    Member helperAt = Roster.read(roster).server("helper");
+    Files.writeString(
+        behindRouter,
+        Files.readString(roster)
+            .replace("service-port = " + helperAt.port(), "service-port = 443"));
+    Process helper =
+        serve("--roster=" + behindRouter, "--as=helper", "--listen=" + helperAt.address());
     Process dealer = serve("--roster=" + roster, "--as=dealer");
     assertAnswers(roster);
     owner.destroy();
