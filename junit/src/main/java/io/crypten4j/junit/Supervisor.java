@@ -148,7 +148,6 @@ final class Supervisor {
         .limit(1)
         .anyMatch(
             type ->
-                type.matches(
-                    "io\\.crypten4j\\.(comm\\.internal\\.transport|core\\.internal\\.engine)\\..*"));
+                type.matches("io\\.crypten4j\\.(comm\\.internal|core\\.internal\\.engine)\\..*"));
   }
 }

@@ -88,13 +88,13 @@ final class Supervisor {
       } catch (Throwable e) {
         failure = e;
       }
+      boolean foreseen = failure instanceof PeerException || current.ending().isPresent();
       String reason = ended(current, failure);
       if (sessions.get() > sessionsBefore) {
         backoff.reset();
       }
       if (!isDone()) {
         if (backoff.isNews(reason)) {
-          boolean foreseen = failure instanceof PeerException;
           LOG.warn("{}; the keeper tries for a new session", reason, foreseen ? null : failure);
         }
         Thread.interrupted();

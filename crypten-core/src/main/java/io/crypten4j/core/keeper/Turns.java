@@ -5,6 +5,7 @@ import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.internal.session.KeptSession;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -150,8 +151,12 @@ final class Turns {
   }
 
   private List<String> endOfTurn(String word, BooleanSupplier leaves) {
-    return kept.signal(
-        "end a request", mpc.parties(), word + (leaves.getAsBoolean() ? LEAVES : ""));
+    // Speaking last spares the requester a round trip.
+    List<Party> speakers =
+        mpc.parties().stream().sorted(Comparator.comparing(requester::equals)).toList();
+    List<String> said =
+        kept.signal("end a request", speakers, word + (leaves.getAsBoolean() ? LEAVES : ""));
+    return mpc.parties().stream().map(party -> said.get(speakers.indexOf(party))).toList();
   }
 
   /** The party at which the request failed first, if it did fail. */

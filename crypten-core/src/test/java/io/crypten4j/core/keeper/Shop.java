@@ -44,7 +44,7 @@ final class Shop {
   }
 
   static List<String> parties(Protocol protocol) {
-    return protocol == Protocol.THREE_PARTY ? List.of("vendor", "auditor", "shop") : PARTIES;
+    return protocol == Protocol.THREE_PARTY ? List.of("shop", "auditor", "vendor") : PARTIES;
   }
 
   static KeeperOptions options(Protocol protocol) {
