@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class RequestQueue {
   private final int capacity;
   private final Set<Request> waiting = new LinkedHashSet<>();
-  private final Set<CompletableFuture<?>> unfinished = ConcurrentHashMap.newKeySet();
+  private final Set<Request> unfinished = ConcurrentHashMap.newKeySet();
 
   /** Its threads end by themselves, so it needs no closing. */
   private final Executor delivery =
@@ -48,12 +48,12 @@ final class RequestQueue {
     }
     Request request = new Request(type, input, delivery);
     waiting.add(request);
-    unfinished.add(request.result);
+    unfinished.add(request);
     // A request that its caller has cancelled or timed out gives up its place.
     request.result.whenComplete(
         (value, failure) -> {
           remove(request);
-          unfinished.remove(request.result);
+          unfinished.remove(request);
         });
     notifyAll();
     return request;
@@ -91,7 +91,8 @@ final class RequestQueue {
 
   /** Waits until the results that have been decided are in their futures. */
   void awaitDelivery() {
-    CompletableFuture.allOf(unfinished.toArray(CompletableFuture<?>[]::new))
+    CompletableFuture.allOf(
+            unfinished.stream().map(request -> request.result).toArray(CompletableFuture<?>[]::new))
         .exceptionally(failure -> null)
         .join();
   }

@@ -202,12 +202,11 @@ public final class AttestedChannel implements AutoCloseable {
   }
 
   private ManagedChannel attestedAt(InetSocketAddress address, Deadline deadline) {
+    requireOpen();
     ManagedChannel fresh = dial(address);
     channel = fresh;
     try {
-      if (closed) {
-        throw new IllegalStateException("the connection to " + server.name() + " is closed");
-      }
+      requireOpen();
       byte[] bytes = new byte[AttestationReports.NONCE_BYTES];
       RANDOM.nextBytes(bytes);
       ByteString nonce = ByteString.copyFrom(bytes);
@@ -224,6 +223,12 @@ public final class AttestedChannel implements AutoCloseable {
       disconnect();
       channel = null;
       throw e;
+    }
+  }
+
+  private void requireOpen() {
+    if (closed) {
+      throw new IllegalStateException("the connection to " + server.name() + " is closed");
     }
   }
 

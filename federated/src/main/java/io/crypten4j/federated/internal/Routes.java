@@ -28,15 +28,13 @@ final class Routes implements AutoCloseable {
 
   private final Member server;
   private final @Nullable Tunnel tunnel;
-  private final @Nullable EventLoopGroup tunnelLoop;
+  private @Nullable EventLoopGroup tunnelLoop;
   private volatile @Nullable InetSocketAddress lastGood;
 
   Routes(Roster roster, Member server) {
     this.server = server;
     this.tunnel =
         roster.proxy().map(Tunnel::parse).or(() -> Tunnel.ofJvm(server.address())).orElse(null);
-    this.tunnelLoop =
-        tunnel == null ? null : EventLoops.of(1, new DefaultThreadFactory("crypten-proxy", true));
   }
 
   /** Looked up anew, with the one that worked last in front. */
@@ -65,7 +63,15 @@ final class Routes implements AutoCloseable {
     Tunnel through = tunnel;
     return through == null
         ? builder
-        : builder.eventLoopGroup(tunnelLoop).channelFactory(() -> through.socketTo(target()));
+        : builder.eventLoopGroup(tunnelLoop()).channelFactory(() -> through.socketTo(target()));
+  }
+
+  /** gRPC takes another kind of socket only with a loop for it. */
+  private synchronized EventLoopGroup tunnelLoop() {
+    if (tunnelLoop == null) {
+      tunnelLoop = EventLoops.of(1, new DefaultThreadFactory("crypten-proxy", true));
+    }
+    return tunnelLoop;
   }
 
   private InetSocketAddress target() {
@@ -83,7 +89,7 @@ final class Routes implements AutoCloseable {
 
   @Override
   @SuppressWarnings("FutureReturnValueIgnored") // The quiet second lets gRPC close its sockets.
-  public void close() {
+  public synchronized void close() {
     if (tunnelLoop != null) {
       tunnelLoop.shutdownGracefully(1, 5, TimeUnit.SECONDS);
     }
