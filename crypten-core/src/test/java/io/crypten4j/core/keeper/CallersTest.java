@@ -197,8 +197,7 @@ class CallersTest {
         double[] row = row(i);
         scores.add(CompletableFuture.supplyAsync(() -> keeper.call(SCORE, row), threads));
         Future<Double> doomed = threads.submit(() -> keeper.call(SCORE, row(-1)));
-        CompletableFuture<Double> unused =
-            scores.get(i).whenComplete((a, b) -> doomed.cancel(true));
+        scores.get(i).whenComplete((a, b) -> doomed.cancel(true));
       }
 
       assertThat(scores.stream().map(CompletableFuture::join))
