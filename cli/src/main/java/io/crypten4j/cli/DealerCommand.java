@@ -2,8 +2,11 @@ package io.crypten4j.cli;
 
 import io.crypten4j.cli.spi.DeviceOption;
 import io.crypten4j.cli.spi.KeyOption;
+import io.crypten4j.cli.spi.RouteOptions;
 import io.crypten4j.cli.spi.TimeoutOption;
 import io.crypten4j.comm.Cluster;
+import io.crypten4j.comm.Member;
+import io.crypten4j.comm.NetworkOptions;
 import io.crypten4j.core.Dealer;
 import io.crypten4j.core.Settings;
 import java.nio.file.Path;
@@ -43,6 +46,8 @@ final class DealerCommand implements Runnable {
           "How long --once waits for its job (default: 120), and a party may be silent (30).")
   @Nullable Double timeoutSeconds;
 
+  @Mixin RouteOptions route = new RouteOptions();
+
   @Mixin DeviceOption device = new DeviceOption();
 
   @Override
@@ -59,9 +64,14 @@ final class DealerCommand implements Runnable {
       throw new IllegalArgumentException(
           "--as is " + name + ", but the dealer in " + clusterFile + " is " + self);
     }
-    Settings settings = device.settings().withNetwork(TimeoutOption.network(timeoutSeconds));
+    NetworkOptions network = route.applyTo(TimeoutOption.network(timeoutSeconds));
+    Settings settings = device.settings().withNetwork(network);
     try (Dealer dealer = Dealer.listen(cluster, key.read(self, clusterFile), settings)) {
-      System.err.println(self + " is listening at " + cluster.member(self).address());
+      Member member = cluster.member(self);
+      System.err.println(
+          member.isOutboundOnly()
+              ? self + " is calling " + String.join(" and ", cluster.parties())
+              : self + " is listening at " + network.listenAddress().orElse(member.address()));
       if (once) {
         dealer.serveOne();
       } else {

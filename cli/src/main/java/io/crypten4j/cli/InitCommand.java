@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -34,10 +35,13 @@ final class InitCommand {
       @Parameters(paramLabel = "NAME", description = "The member's name.") String name,
       @Option(
               names = "--address",
-              required = true,
               paramLabel = "HOST:PORT",
               description = "Where the other members reach this one.")
-          String address,
+          @Nullable String address,
+      @Option(
+              names = "--outbound-only",
+              description = "This member opens no port, and calls the others.")
+          boolean outboundOnly,
       @Option(names = "--dealer", description = "This member is the dealer, not a party.")
           boolean dealer,
       @Option(
@@ -46,8 +50,14 @@ final class InitCommand {
               paramLabel = "DIR",
               description = "The folder for NAME.key and NAME.card (default: this one).")
           Path out) {
+    if (outboundOnly == (address != null)) {
+      throw new IllegalArgumentException("give either --address HOST:PORT or --outbound-only");
+    }
     MemberKey key = MemberKey.generate(name);
-    Member member = Member.at(name, address, dealer, key.certificate());
+    Member member =
+        address == null
+            ? Member.outboundOnly(name, dealer, key.certificate())
+            : Member.at(name, address, dealer, key.certificate());
     Path cardFile = writeKeyAndCard(out, key, Cluster.of(List.of(member))::write);
     System.out.println("Wrote " + cardFile + ". Send it to the other members.");
     System.out.println(describe(member));
@@ -167,11 +177,11 @@ final class InitCommand {
   }
 
   private static String describe(Member member) {
-    return "  %s, %s at %s%n    fingerprint %s"
+    return "  %s, %s %s%n    fingerprint %s"
         .formatted(
             member.name(),
             member.isDealer() ? "the dealer" : "a party",
-            member.address(),
+            member.isOutboundOnly() ? "that is outbound only" : "at " + member.address(),
             member.fingerprint());
   }
 }

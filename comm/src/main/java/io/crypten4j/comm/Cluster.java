@@ -23,7 +23,10 @@ public final class Cluster {
     this.members = List.copyOf(members);
   }
 
-  /** A cluster of members with distinct names, addresses and keys, and at most one dealer. */
+  /**
+   * A cluster of members with distinct names, addresses and keys. At most one is the dealer, and at
+   * most one is outbound only.
+   */
   public static Cluster of(List<Member> members) {
     Names.distinct(members.stream().map(Member::name).toList());
     for (int i = 0; i < members.size(); i++) {
@@ -95,6 +98,9 @@ public final class Cluster {
   private static Member parse(SettingsFile.Section section) {
     boolean dealer = section.get("role", Cluster::isDealerRole);
     X509Certificate certificate = section.get("certificate", Certificates::decode);
+    if (!section.has("address")) {
+      return Member.outboundOnly(section.name(), dealer, certificate);
+    }
     return section.get("address", text -> Member.at(section.name(), text, dealer, certificate));
   }
 
@@ -109,6 +115,10 @@ public final class Cluster {
     String both = a.name() + " and " + b.name();
     if (a.isDealer() && b.isDealer()) {
       throw new IllegalArgumentException(both + " are both dealers; a cluster has at most one");
+    }
+    if (a.isOutboundOnly() && b.isOutboundOnly()) {
+      throw new IllegalArgumentException(
+          both + " are both outbound only, so neither can call the other; one needs an address");
     }
     if (a.address().equalsIgnoreCase(b.address())) {
       throw new IllegalArgumentException(

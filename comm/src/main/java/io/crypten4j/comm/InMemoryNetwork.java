@@ -1,6 +1,6 @@
 package io.crypten4j.comm;
 
-import io.crypten4j.comm.internal.transport.MemoryNetwork;
+import io.crypten4j.comm.internal.memory.MemoryNetwork;
 import java.util.List;
 
 /** Connects members that are threads of one JVM. Waits have no time-out. */

@@ -1,29 +1,25 @@
 package io.crypten4j.comm;
 
 import io.crypten4j.comm.spi.Certificates;
+import io.crypten4j.comm.spi.HostPort;
 import io.crypten4j.comm.spi.SettingsFile;
 import java.security.cert.X509Certificate;
 import java.util.Objects;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What everyone may know of one member: its entry in a {@link Cluster}. */
 public final class Member {
-  private static final Pattern ADDRESS =
-      Pattern.compile("(?:\\[([^\\]]+)]|([^:\\[\\]]+)):([0-9]{1,5})");
-  private static final Pattern HOST = Pattern.compile("[\\w.:%-]{1,253}");
+  private static final String NO_ADDRESS = "none";
 
   private final String name;
-  private final String host;
-  private final int port;
+  private final @Nullable HostPort address;
   private final boolean dealer;
   private final X509Certificate certificate;
 
-  private Member(String name, String host, int port, boolean dealer, X509Certificate certificate) {
-    this.name = name;
-    this.host = host;
-    this.port = port;
+  private Member(
+      String name, @Nullable HostPort address, boolean dealer, X509Certificate certificate) {
+    this.name = SettingsFile.validName(name);
+    this.address = address;
     this.dealer = dealer;
     this.certificate = certificate;
   }
@@ -31,28 +27,20 @@ public final class Member {
   /** A party, or the dealer, at this host and port. */
   public static Member of(
       String name, String host, int port, boolean dealer, X509Certificate certificate) {
-    SettingsFile.validName(name);
-    if (!HOST.matcher(host).matches()) {
-      throw new IllegalArgumentException(
-          "the host of %s is '%s'; expected a host name or an IP address".formatted(name, host));
-    }
-    if (port < 1 || port > 65535) {
-      throw new IllegalArgumentException(
-          "the port of %s is %s; expected 1 to 65535".formatted(name, port));
-    }
-    return new Member(name, host, port, dealer, certificate);
+    return new Member(name, HostPort.of(name, host, port), dealer, certificate);
   }
 
-  /** A member at {@code host:port}, or {@code [address]:port} for IPv6. */
+  /** A member at {@code host:port}, or {@code [address]:port} for IPv6, or at {@code none}. */
   public static Member at(
       String name, String address, boolean dealer, X509Certificate certificate) {
-    Matcher parts = ADDRESS.matcher(address);
-    if (!parts.matches()) {
-      throw new IllegalArgumentException(
-          "the address of %s is '%s'; expected HOST:PORT".formatted(name, address));
-    }
-    String host = parts.group(1) != null ? parts.group(1) : parts.group(2);
-    return of(name, host, Integer.parseInt(parts.group(3)), dealer, certificate);
+    return address.equalsIgnoreCase(NO_ADDRESS)
+        ? outboundOnly(name, dealer, certificate)
+        : new Member(name, HostPort.parse(name, address), dealer, certificate);
+  }
+
+  /** A member that opens no port, and calls all the others. A cluster has at most one. */
+  public static Member outboundOnly(String name, boolean dealer, X509Certificate certificate) {
+    return new Member(name, null, dealer, certificate);
   }
 
   /** Its name in the cluster. */
@@ -60,14 +48,19 @@ public final class Member {
     return name;
   }
 
-  /** The host name or IP address at which the other members reach it. */
-  public String host() {
-    return host;
+  /** Whether it has no address, and so no {@link #host} or {@link #port}. */
+  public boolean isOutboundOnly() {
+    return address == null;
   }
 
-  /** The port on which it listens. */
+  /** The host name or IP address at which the other members reach it. */
+  public String host() {
+    return requireAddress().host();
+  }
+
+  /** The port at which they reach it. */
   public int port() {
-    return port;
+    return requireAddress().port();
   }
 
   /** Whether it is the dealer, and so never a computing party. */
@@ -80,9 +73,9 @@ public final class Member {
     return certificate;
   }
 
-  /** The host and port, as {@link #at} reads them. */
+  /** The host and port, or {@code none}, as {@link #at} reads them. */
   public String address() {
-    return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
+    return Objects.toString(address, NO_ADDRESS);
   }
 
   /** The SHA-256 digest of the certificate, for people to compare over another channel. */
@@ -94,19 +87,25 @@ public final class Member {
   public boolean equals(@Nullable Object other) {
     return other instanceof Member member
         && name.equals(member.name)
-        && host.equals(member.host)
-        && port == member.port
+        && Objects.equals(address, member.address)
         && dealer == member.dealer
         && certificate.equals(member.certificate);
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(name, host, port);
+    return Objects.hash(name, address);
   }
 
   @Override
   public String toString() {
-    return name + " at " + address();
+    return address == null ? name + " (outbound only)" : name + " at " + address;
+  }
+
+  private HostPort requireAddress() {
+    if (address == null) {
+      throw new IllegalArgumentException(name + " is outbound only, but needs an address for this");
+    }
+    return address;
   }
 }

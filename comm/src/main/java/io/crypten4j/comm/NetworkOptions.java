@@ -1,27 +1,41 @@
 package io.crypten4j.comm;
 
 import io.crypten4j.comm.internal.Durations;
+import io.crypten4j.comm.spi.HostPort;
+import io.crypten4j.comm.spi.ProxyUrl;
 import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** One member's time-outs and link shaping. Immutable; members need not agree on them. */
+/**
+ * One member's time-outs, listening address, proxy and link shaping. Immutable; members need not
+ * agree on them.
+ */
 public final class NetworkOptions {
+  private record Route(@Nullable String listenAddress, @Nullable String proxy) {
+    static final Route PLAIN = new Route(null, null);
+  }
+
   private static final Duration LONGEST = Duration.ofDays(365);
   private static final NetworkOptions DEFAULTS =
       new NetworkOptions(
-          Duration.ofMinutes(2), Duration.ofSeconds(30), Duration.ofSeconds(2), 0, 0);
+          Duration.ofMinutes(2), Duration.ofSeconds(30), Duration.ofSeconds(2), 0, 0, Route.PLAIN);
 
   private final Duration connectTimeout;
   private final Duration silenceTimeout;
   private final Duration grace;
   private final double rttMillis;
   private final double megabitsPerSecond;
+  private final Route route;
 
   private NetworkOptions(
       Duration connectTimeout,
       Duration silenceTimeout,
       Duration grace,
       double rttMillis,
-      double megabitsPerSecond) {
+      double megabitsPerSecond,
+      Route route) {
+    this.route = route;
     this.connectTimeout = connectTimeout;
     this.silenceTimeout = silenceTimeout;
     this.grace = grace;
@@ -37,13 +51,16 @@ public final class NetworkOptions {
   /** Sets how long to wait for the other members to start. */
   public NetworkOptions withConnectTimeout(Duration timeout) {
     return new NetworkOptions(
-        checked(timeout), silenceTimeout, grace, rttMillis, megabitsPerSecond);
+        checked(timeout), silenceTimeout, grace, rttMillis, megabitsPerSecond, route);
   }
 
-  /** Sets how long a peer may send nothing. A peer that only computes still sends heartbeats. */
+  /**
+   * Sets how long a peer may send nothing, and so how long a broken connection has to resume. A
+   * peer that only computes still sends heartbeats.
+   */
   public NetworkOptions withSilenceTimeout(Duration timeout) {
     return new NetworkOptions(
-        connectTimeout, checked(timeout), grace, rttMillis, megabitsPerSecond);
+        connectTimeout, checked(timeout), grace, rttMillis, megabitsPerSecond, route);
   }
 
   /**
@@ -56,7 +73,8 @@ public final class NetworkOptions {
         silenceTimeout,
         time.isZero() ? time : checked(time),
         rttMillis,
-        megabitsPerSecond);
+        megabitsPerSecond,
+        route);
   }
 
   /**
@@ -75,7 +93,39 @@ public final class NetworkOptions {
       throw new IllegalArgumentException(
           "the rate is " + megabitsPerSecond + " Mbit/s; expected 0 (off) or 0.001 to 1000000");
     }
-    return new NetworkOptions(connectTimeout, silenceTimeout, grace, rttMillis, megabitsPerSecond);
+    return new NetworkOptions(
+        connectTimeout, silenceTimeout, grace, rttMillis, megabitsPerSecond, route);
+  }
+
+  /**
+   * Listens here instead of at the address in the cluster file, as behind a router or in a
+   * container.
+   *
+   * @param address {@code HOST:PORT}, or a port alone for all interfaces
+   */
+  public NetworkOptions withListenAddress(String address) {
+    return with(new Route(HostPort.listening(address).toString(), route.proxy()));
+  }
+
+  /**
+   * Calls other members through a proxy, which resolves their names and sees only TLS.
+   *
+   * @param url {@code http://}, {@code socks5://} or {@code socks4://}, then {@code USER:PASSWORD@}
+   *     if the proxy asks for them, then {@code HOST:PORT}
+   */
+  public NetworkOptions withProxy(String url) {
+    ProxyUrl.parse(url);
+    return with(new Route(route.listenAddress(), url));
+  }
+
+  /** Where this member listens, if not at its address in the cluster file. */
+  public Optional<String> listenAddress() {
+    return Optional.ofNullable(route.listenAddress());
+  }
+
+  /** The proxy's URL as it was given, with any password. */
+  public Optional<String> proxy() {
+    return Optional.ofNullable(route.proxy());
   }
 
   /** How long to wait for the other members to start. */
@@ -101,6 +151,11 @@ public final class NetworkOptions {
   /** The imitated rate, or zero. */
   public double megabitsPerSecond() {
     return megabitsPerSecond;
+  }
+
+  private NetworkOptions with(Route next) {
+    return new NetworkOptions(
+        connectTimeout, silenceTimeout, grace, rttMillis, megabitsPerSecond, next);
   }
 
   private static Duration checked(Duration timeout) {

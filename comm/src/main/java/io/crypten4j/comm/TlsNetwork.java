@@ -8,7 +8,8 @@ public final class TlsNetwork {
 
   /**
    * Joins a job as the key's member, and returns once all its members are connected to each other.
-   * They may start in any order. This member listens on its port until then.
+   * They may start in any order. This member listens on its port until then, and again while a
+   * broken connection is being resumed.
    *
    * @throws PeerException if a member does not come in time, is not the one in the cluster, or
    *     states a different job

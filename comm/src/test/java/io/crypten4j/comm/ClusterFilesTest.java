@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ClusterFilesTest {
   private final LoopbackCluster local = LoopbackCluster.create(List.of("lab", "clinic"), "dealer");
@@ -80,6 +81,17 @@ class ClusterFilesTest {
     assertThatThrownBy(() -> Cluster.of(List.of(lab, sameKey))).hasMessageContaining("share a key");
     assertThatThrownBy(() -> Cluster.of(List.of(lab, sameAddress)))
         .hasMessageContaining("share the address");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"address = none", "address = None", ""})
+  void aMemberWithoutAnAddressIsOutboundOnly(String line) throws IOException {
+    Path file = local.writeTo(folder);
+    Files.writeString(file, Files.readString(file).replaceFirst("address.*", line));
+    Cluster.read(file).write(file);
+    assertThat(Cluster.read(file).member("lab"))
+        .isEqualTo(Member.outboundOnly("lab", false, local.key("lab").certificate()));
+    assertThat(file).content().contains("address = none");
   }
 
   @Test

@@ -34,11 +34,13 @@ public final class ClusterOptions {
 
   @Mixin TimeoutOption timeout = new TimeoutOption();
 
+  @Mixin RouteOptions route = new RouteOptions();
+
   private @Nullable Cluster cluster;
 
   /** Whether this process is one member. If not, the command starts all of them locally. */
   public boolean isMember() {
-    if (clusterFile == null && name == null && key.file == null) {
+    if (clusterFile == null && name == null && key.file == null && !route.areGiven()) {
       return false;
     }
     requireMember();
@@ -73,9 +75,9 @@ public final class ClusterOptions {
     return jobId;
   }
 
-  /** The time-outs. */
+  /** The time-outs, and a member's listening address and proxy. */
   public NetworkOptions network() {
-    return timeout.network();
+    return isMember() ? route.applyTo(timeout.network()) : timeout.network();
   }
 
   /** The job id and time-out as arguments, to pass on to the children of {@link LocalMembers}. */

@@ -36,14 +36,14 @@ class LostMemberTest extends Processes {
   @ParameterizedTest
   @ValueSource(strings = {"lab", "dealer"})
   void cutOffFailsOnBothSidesAtTheTimeOut(String victim) throws Exception {
-    try (Cable cable = new Cable()) {
+    try (Relay cable = new Relay()) {
       misinform("lab", "dealer", cable::to);
       misinform(
           victim.equals("lab") ? "lab" : "clinic",
           victim.equals("lab") ? "clinic" : victim,
           cable::to);
       List<Child> members = running(all("forever", SHORT_SILENCE));
-      cable.cut();
+      cable.unplug();
       assertOthersBlame(victim, SILENT, members);
       members.get(MEMBERS.indexOf(victim)).exits(3);
     }

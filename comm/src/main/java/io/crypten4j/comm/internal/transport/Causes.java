@@ -1,17 +1,22 @@
 package io.crypten4j.comm.internal.transport;
 
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the chains of exceptions that Netty and the TLS engines raise. */
-final class Causes {
+public final class Causes {
   private static final int MAX_DEPTH = 16;
 
   private Causes() {}
 
-  static boolean include(@Nullable Throwable error, Class<? extends Throwable> type) {
-    return chain(error).anyMatch(type::isInstance);
+  public static boolean include(@Nullable Throwable error, Class<? extends Throwable> type) {
+    return find(error, type).isPresent();
+  }
+
+  static Optional<Throwable> find(@Nullable Throwable error, Class<? extends Throwable> type) {
+    return chain(error).filter(type::isInstance).findFirst();
   }
 
   private static Stream<Throwable> chain(@Nullable Throwable error) {

@@ -3,12 +3,17 @@ package io.crypten4j.comm.internal.transport;
 import io.crypten4j.comm.Cluster;
 import io.crypten4j.comm.Member;
 import io.crypten4j.comm.internal.Wire.Control;
+import io.crypten4j.comm.internal.Wire.Hello;
+import io.crypten4j.comm.internal.failure.Failure;
+import io.crypten4j.comm.internal.frames.FrameReader;
+import io.crypten4j.comm.internal.frames.Frames;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.handler.ssl.SslHandshakeCompletionEvent;
+import java.net.InetSocketAddress;
 import java.net.ProtocolException;
 import java.security.cert.X509Certificate;
 import java.util.Objects;
@@ -24,7 +29,7 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Fr
   private static final long LINGER_MILLIS = 5000;
 
   /** Whoever handles the connection at present: first a greeter, then a link. */
-  interface Owner extends FrameReader.Sink {
+  public interface Owner extends FrameReader.Sink {
     /** TLS has shown who the peer is. */
     default void secured() {}
 
@@ -48,37 +53,50 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Fr
   private final FrameReader reader = new FrameReader(this);
   private @Nullable Owner owner;
   private @Nullable Member peer;
-  private boolean heard;
+
+  // A channel that has closed may no longer know them.
+  private @Nullable InetSocketAddress localAddress;
+  private @Nullable InetSocketAddress remoteAddress;
 
   Connection(Channel channel, Cluster cluster) {
     this.channel = channel;
     this.cluster = cluster;
   }
 
-  void handTo(Owner next) {
+  public void handTo(Owner next) {
     owner = next;
   }
 
-  Channel channel() {
+  public Channel channel() {
     return channel;
+  }
+
+  public InetSocketAddress localAddress() {
+    return Objects.requireNonNull(localAddress);
+  }
+
+  public InetSocketAddress remoteAddress() {
+    return Objects.requireNonNull(remoteAddress);
   }
 
   public String peer() {
     return Objects.requireNonNull(peer).name();
   }
 
-  /** Whether anything has arrived since the last call. */
-  boolean takeHeard() {
-    boolean was = heard;
-    heard = false;
-    return was;
+  /** Sends the first message, with the ports that this end sees. */
+  public void greet(Hello hello) {
+    Hello.Builder own =
+        hello.toBuilder()
+            .setLocalPort(localAddress().getPort())
+            .setRemotePort(remoteAddress().getPort());
+    send(Frames.hello(own.build()));
   }
 
   public void send(Control control) {
     write(Frames.encode(channel.alloc(), control));
   }
 
-  void write(ByteBuf frame) {
+  public void write(ByteBuf frame) {
     channel.writeAndFlush(frame, channel.voidPromise());
   }
 
@@ -97,7 +115,7 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Fr
     channel.closeFuture().addListener(closed -> timer.cancel(false));
   }
 
-  void close() {
+  public void close() {
     owner = null;
     channel.close();
   }
@@ -120,6 +138,12 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Fr
   }
 
   @Override
+  public void channelActive(ChannelHandlerContext context) {
+    localAddress = (InetSocketAddress) channel.localAddress();
+    remoteAddress = (InetSocketAddress) channel.remoteAddress();
+  }
+
+  @Override
   public void userEventTriggered(ChannelHandlerContext context, Object event) {
     if (event instanceof SslHandshakeCompletionEvent handshake) {
       if (handshake.isSuccess()) {
@@ -135,7 +159,7 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Fr
   public void channelRead(ChannelHandlerContext context, Object message) {
     ByteBuf buffer = (ByteBuf) message;
     try {
-      heard = true;
+
       identify();
       if (peer != null && channel.isActive()) {
         reader.read(buffer);

@@ -4,7 +4,7 @@ import io.crypten4j.comm.Cluster;
 import io.crypten4j.comm.Member;
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.NetworkOptions;
-import io.crypten4j.comm.spi.Addresses;
+import io.crypten4j.comm.internal.frames.Frames;
 import io.crypten4j.comm.spi.EventLoops;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
@@ -22,25 +22,18 @@ import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.handler.ssl.SslProvider;
 import io.netty.util.concurrent.DefaultThreadFactory;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.InetSocketAddress;
+import io.netty.util.concurrent.Future;
+import java.net.SocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** One member's event loop, TLS state and sockets. It ends when its last user releases it. */
 public final class Endpoint {
-  static final ByteBufAllocator ALLOCATOR = PooledByteBufAllocator.DEFAULT;
+  public static final ByteBufAllocator ALLOCATOR = PooledByteBufAllocator.DEFAULT;
 
-  /** The same member's previous job may be just about to give up the port. */
-  private static final int BIND_TRIES = 20;
-
-  private static final long BIND_PAUSE_NANOS = 50_000_000;
   private static final int DIAL_TIMEOUT_MILLIS = 5000;
 
   private final Cluster cluster;
@@ -88,50 +81,49 @@ public final class Endpoint {
 
   /** Runs the task later, unless the event loop ends first. */
   @SuppressWarnings("FutureReturnValueIgnored")
-  void after(long millis, Runnable task) {
-    execute(() -> loop.schedule(task, millis, TimeUnit.MILLISECONDS));
+  public void after(long millis, Runnable task) {
+    execute(() -> schedule(millis, task));
   }
 
-  /** Listens on the socket if there is one, and else binds the cluster file's address. */
-  public Channel listen(Consumer<Connection> greeter, @Nullable ServerSocketChannel socket) {
-    ServerBootstrap bootstrap =
-        new ServerBootstrap().group(loop).childHandler(initializer(false, greeter));
-    if (socket != null) {
-      ChannelFactory<NioServerSocketChannel> adopted = () -> new NioServerSocketChannel(socket);
-      return bootstrap.channelFactory(adopted).register().syncUninterruptibly().channel();
-    }
-    bootstrap.channel(NioServerSocketChannel.class);
-    try {
-      InetSocketAddress address = Addresses.listening(self.host(), self.port());
-      for (int tries = 1; ; tries++) {
-        ChannelFuture bound = bootstrap.bind(address).awaitUninterruptibly();
-        if (bound.isSuccess()) {
-          return bound.channel();
-        }
-        if (tries == BIND_TRIES) {
-          throw new IOException(bound.cause().getMessage(), bound.cause());
-        }
-        LockSupport.parkNanos(BIND_PAUSE_NANOS);
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(
-          "%s cannot listen on %s (%s); free that port or change it in the cluster file"
-              .formatted(self.name(), self.address(), e.getMessage()),
-          e);
+  /** A timer that can be cancelled. Event loop only. */
+  public Future<?> schedule(long millis, Runnable task) {
+    return loop.schedule(task, millis, TimeUnit.MILLISECONDS);
+  }
+
+  /** Runs the task at once on the event loop, and queues it from any other thread. */
+  public void run(Runnable task) {
+    if (loop.inEventLoop()) {
+      task.run();
+    } else {
+      execute(task);
     }
   }
 
-  ChannelFuture dial(InetSocketAddress address, Consumer<Connection> greeter) {
+  Channel listen(ServerSocketChannel bound, Consumer<Connection> greeter) {
+    ChannelFactory<NioServerSocketChannel> adopted = () -> new NioServerSocketChannel(bound);
+    return server(greeter).channelFactory(adopted).register().syncUninterruptibly().channel();
+  }
+
+  ChannelFuture listen(SocketAddress address, Consumer<Connection> greeter) {
+    return server(greeter).channel(NioServerSocketChannel.class).bind(address);
+  }
+
+  ChannelFuture dial(Routes.Route route, Consumer<Connection> greeter) {
+    Consumer<Connection> routed =
+        connection -> {
+          route.newProxyHandler().ifPresent(connection.channel().pipeline()::addLast);
+          greeter.accept(connection);
+        };
     return new Bootstrap()
         .group(loop)
         .channel(NioSocketChannel.class)
         .disableResolver()
         .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, DIAL_TIMEOUT_MILLIS)
-        .handler(initializer(true, greeter))
-        .connect(address);
+        .handler(initializer(true, routed))
+        .connect(route.target());
   }
 
-  void retain() {
+  public void retain() {
     users.incrementAndGet();
   }
 
@@ -142,6 +134,10 @@ public final class Endpoint {
       loop.parent().shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
       tls.close();
     }
+  }
+
+  private ServerBootstrap server(Consumer<Connection> greeter) {
+    return new ServerBootstrap().group(loop).childHandler(initializer(false, greeter));
   }
 
   private ChannelInitializer<Channel> initializer(boolean dialling, Consumer<Connection> greeter) {

@@ -1,4 +1,4 @@
-/** The links between members: TLS on Netty, and queues in memory. */
+/** Single TLS connections: listening for them, dialling them, and telling who is there. */
 @NullMarked
 package io.crypten4j.comm.internal.transport;
 

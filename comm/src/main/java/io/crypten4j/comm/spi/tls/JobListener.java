@@ -8,14 +8,14 @@ import io.crypten4j.comm.NetworkOptions;
 import io.crypten4j.comm.PeerException;
 import io.crypten4j.comm.internal.Durations;
 import io.crypten4j.comm.internal.Wire.Hello;
-import io.crypten4j.comm.internal.transport.Acceptor;
+import io.crypten4j.comm.internal.failure.Failure;
+import io.crypten4j.comm.internal.frames.Handshake;
+import io.crypten4j.comm.internal.link.Call;
+import io.crypten4j.comm.internal.link.Switchboard;
+import io.crypten4j.comm.internal.mesh.Offers;
+import io.crypten4j.comm.internal.mesh.TlsCommunicator;
 import io.crypten4j.comm.internal.transport.ClusterTls;
-import io.crypten4j.comm.internal.transport.Connection;
 import io.crypten4j.comm.internal.transport.Endpoint;
-import io.crypten4j.comm.internal.transport.Failure;
-import io.crypten4j.comm.internal.transport.Handshake;
-import io.crypten4j.comm.internal.transport.TlsCommunicator;
-import io.netty.channel.Channel;
 import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -35,7 +35,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The dealer's port, on which the parties of any number of jobs connect. It takes each job's id,
- * members and terms from its parties, and waits for a missing party as long as the others do.
+ * members and terms from its parties, and waits for a missing party as long as the others do. A
+ * dealer without an address calls the parties instead.
  */
 public final class JobListener implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(JobListener.class);
@@ -52,8 +53,8 @@ public final class JobListener implements AutoCloseable {
 
   private final Endpoint endpoint;
   private final String self;
-  private final Acceptor acceptor;
-  private final Channel port;
+  private final Switchboard switchboard;
+  private final Offers offers;
 
   /** Used on the event loop only. */
   private final Map<JobKey, Forming> forming = new HashMap<>();
@@ -72,8 +73,24 @@ public final class JobListener implements AutoCloseable {
   private JobListener(Endpoint endpoint, @Nullable ServerSocketChannel socket) {
     this.endpoint = endpoint;
     this.self = endpoint.self().name();
-    this.acceptor = new Acceptor(self, this::admit);
-    this.port = endpoint.listen(acceptor::greet, socket);
+    this.switchboard = new Switchboard(endpoint);
+    this.offers = new Offers(endpoint, this::admit);
+    switchboard.open(
+        new Switchboard.Desk() {
+          @Override
+          public void admit(Call call) {
+            JobListener.this.admit(call);
+          }
+
+          @Override
+          public boolean isOnlyHomeOf(String jobId) {
+            return true;
+          }
+        },
+        socket);
+    if (endpoint.self().isOutboundOnly()) {
+      endpoint.execute(offers::start);
+    }
   }
 
   /**
@@ -159,7 +176,7 @@ public final class JobListener implements AutoCloseable {
                 String.join(" and ", awaited),
                 awaited.size() > 1 ? "all connect" : "connect",
                 Durations.seconds(timeout));
-    if (acceptor.sawUnknownCertificate()) {
+    if (switchboard.sawUnknownCertificate()) {
       message += "; " + self + " refused a certificate that is not in its cluster file";
     }
     if (earlier != null) {
@@ -205,11 +222,12 @@ public final class JobListener implements AutoCloseable {
       ready.clear();
       notifyAll();
     }
-    port.close().awaitUninterruptibly();
+
     CompletableFuture<List<Forming>> incomplete = new CompletableFuture<>();
     endpoint.execute(
         () -> {
-          acceptor.dropAll();
+          switchboard.closeDesk();
+          offers.stop();
           incomplete.complete(List.copyOf(forming.values()));
         });
     incomplete.join().forEach(job -> turnAway(job.mesh()));
@@ -222,51 +240,53 @@ public final class JobListener implements AutoCloseable {
     communicator.close();
   }
 
-  private void admit(Connection connection, Hello hello) {
-    String peer = connection.peer();
+  private void admit(Call call) {
+    String peer = call.peer();
+    Hello hello = call.theirs();
     Optional<Failure> refusal = Handshake.compareVersion(self, peer, hello);
     if (refusal.isEmpty()) {
       try {
         Job job = Handshake.job(hello);
         TlsJobs.checkMembers(endpoint.cluster(), job, self);
         TlsJobs.checkMembers(endpoint.cluster(), job, peer);
-        join(connection, hello, job);
+        join(call, job);
         return;
       } catch (IllegalArgumentException e) {
         refusal = Optional.of(new Failure(self, self + " refused the job: " + e.getMessage()));
       }
     }
     LOG.warn("{}", Failure.printable(refusal.get().message()));
-    connection.refuse(refusal.get());
+    call.connection().refuse(refusal.get());
     synchronized (this) {
       falseStart = refusal.get();
     }
   }
 
-  private void join(Connection connection, Hello hello, Job job) {
-    String peer = connection.peer();
-    var answer = Handshake.hello(job, endpoint.options());
+  private void join(Call call, Job job) {
+    String peer = call.peer();
+    Hello answer = Handshake.hello(job, endpoint.options());
     JobKey key = new JobKey(job.id(), job.members());
     Forming group = forming.get(key);
-    if (group == null || group.mesh().hasFailed()) {
+    if (group == null || group.mesh().failure().isPresent()) {
       group = found(key, peer, job);
     }
     TlsCommunicator mesh = group.mesh();
     if (!mesh.absent().contains(peer)) {
-      connection.refuse(
-          new Failure(
-              peer,
-              "%s is already connecting job '%s' to %s; jobs that start together need different ids"
-                  .formatted(peer, job.id(), self)));
+      call.connection()
+          .refuse(
+              new Failure(
+                  peer,
+                  "%s is already connecting job '%s' to %s; jobs that start together need different ids"
+                      .formatted(peer, job.id(), self)));
       return;
     }
-    Handshake.compare(group.founder(), mesh.job(), peer, hello).ifPresent(mesh::fail);
-    connection.send(answer);
-    mesh.attach(connection, hello);
+    Handshake.compare(group.founder(), mesh.job(), peer, call.theirs()).ifPresent(mesh::fail);
+    call.answer(answer);
+    mesh.attach(call, answer);
   }
 
   private Forming found(JobKey key, String founder, Job job) {
-    TlsCommunicator mesh = new TlsCommunicator(endpoint, job);
+    TlsCommunicator mesh = new TlsCommunicator(endpoint, switchboard, job);
     Forming group = new Forming(founder, mesh);
     forming.put(key, group);
     mesh.whenLinked(() -> forming.remove(key, group));

@@ -6,11 +6,11 @@ import io.crypten4j.comm.Job;
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.NetworkOptions;
 import io.crypten4j.comm.PeerException;
-import io.crypten4j.comm.internal.Wire.Control;
+import io.crypten4j.comm.internal.Wire.Hello;
+import io.crypten4j.comm.internal.frames.Handshake;
+import io.crypten4j.comm.internal.mesh.Rendezvous;
 import io.crypten4j.comm.internal.transport.ClusterTls;
 import io.crypten4j.comm.internal.transport.Endpoint;
-import io.crypten4j.comm.internal.transport.Handshake;
-import io.crypten4j.comm.internal.transport.Rendezvous;
 import io.netty.handler.ssl.SslProvider;
 import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
@@ -36,7 +36,7 @@ public final class TlsJobs {
    */
   public static Communicator connect(
       Cluster cluster, MemberKey key, Job job, NetworkOptions options, ServerSocketChannel socket) {
-    Control hello = Handshake.hello(job, options);
+    Hello hello = Handshake.hello(job, options);
     return meet(
         endpoint(cluster, key, job, options, ClusterTls.fastestProvider()),
         job,
@@ -57,7 +57,7 @@ public final class TlsJobs {
       NetworkOptions options,
       SslProvider provider,
       Duration grace) {
-    Control hello = Handshake.hello(job, options);
+    Hello hello = Handshake.hello(job, options);
     return meet(endpoint(cluster, key, job, options, provider), job, hello, grace, null);
   }
 
@@ -70,7 +70,7 @@ public final class TlsJobs {
     List<String> members = new ArrayList<>(cluster.parties());
     cluster.dealer().ifPresent(members::add);
     Job job = Job.of(jobId, members);
-    Control hello = Handshake.withdrawal(job, options);
+    Hello hello = Handshake.withdrawal(job, options);
     Endpoint endpoint = endpoint(cluster, key, job, options, ClusterTls.fastestProvider());
     try {
       meet(endpoint, job, hello, options.connectTimeout(), null).close();
@@ -89,7 +89,7 @@ public final class TlsJobs {
   private static Communicator meet(
       Endpoint endpoint,
       Job job,
-      Control hello,
+      Hello hello,
       Duration grace,
       @Nullable ServerSocketChannel socket) {
     try {

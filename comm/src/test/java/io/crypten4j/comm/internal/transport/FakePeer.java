@@ -5,8 +5,12 @@ import io.crypten4j.comm.LoopbackCluster;
 import io.crypten4j.comm.Member;
 import io.crypten4j.comm.NetworkOptions;
 import io.crypten4j.comm.internal.Wire.Control;
+import io.crypten4j.comm.internal.Wire.Hello;
+import io.crypten4j.comm.internal.frames.Frames;
+import io.crypten4j.comm.internal.frames.Handshake;
 import io.netty.buffer.Unpooled;
 import io.netty.buffer.UnpooledByteBufAllocator;
+import io.netty.channel.ChannelFuture;
 import io.netty.handler.ssl.SslProvider;
 import java.net.InetSocketAddress;
 import java.util.concurrent.CompletableFuture;
@@ -24,10 +28,14 @@ final class FakePeer implements AutoCloseable {
             cluster.cluster(), cluster.key(name), NetworkOptions.defaults(), SslProvider.JDK);
     Member member = cluster.cluster().member(target);
     InetSocketAddress address = new InetSocketAddress(member.host(), member.port());
-    while (!endpoint.dial(address, this::greet).await().isSuccess()) {
-      Thread.sleep(10);
+    // A port that closes between two of its turns drops the calls that it has not yet taken.
+    while (!secured.isDone()) {
+      ChannelFuture dialled = endpoint.dial(new Routes.Route(address, null, address), this::greet);
+      while (dialled.await().channel().isOpen() && !secured.isDone()) {
+        Thread.sleep(1);
+      }
+      Thread.sleep(secured.isDone() ? 0 : 10);
     }
-    secured.join();
   }
 
   FakePeer send(Control control) {
@@ -41,15 +49,24 @@ final class FakePeer implements AutoCloseable {
     return this;
   }
 
-  /** In one write, so that no silence time-out can fall between the two messages. */
+  /** Greets as a member on the same machine does, and is ready. */
   FakePeer enter(Job job) {
-    var both =
-        Unpooled.wrappedBuffer(
-            Frames.encode(
-                UnpooledByteBufAllocator.DEFAULT, Handshake.hello(job, NetworkOptions.defaults())),
-            Frames.encode(UnpooledByteBufAllocator.DEFAULT, Frames.READY));
-    var frames = Unpooled.buffer().writeBytes(both);
-    both.release();
+    Connection connection = secured.join();
+    Hello.Builder hello =
+        Handshake.hello(job, NetworkOptions.defaults()).toBuilder()
+            .setLocalPort(connection.localAddress().getPort())
+            .setRemotePort(connection.remoteAddress().getPort());
+    return sendTogether(Frames.hello(hello.build()), Frames.READY);
+  }
+
+  /** In one write, so that no silence time-out can fall between the messages. */
+  FakePeer sendTogether(Control... controls) {
+    var frames = Unpooled.buffer();
+    for (Control control : controls) {
+      var frame = Frames.encode(UnpooledByteBufAllocator.DEFAULT, control);
+      frames.writeBytes(frame);
+      frame.release();
+    }
     endpoint.execute(() -> secured.join().write(frames));
     return this;
   }
@@ -74,7 +91,9 @@ final class FakePeer implements AutoCloseable {
 
           @Override
           public void lost(Throwable cause) {
-            dropped.complete(true);
+            if (secured.isDone()) {
+              dropped.complete(true);
+            }
           }
         });
   }

@@ -1,6 +1,7 @@
 package io.crypten4j.comm.internal.transport;
 
 import io.crypten4j.comm.Link;
+import io.crypten4j.comm.internal.frames.Frames;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

@@ -19,7 +19,9 @@ import io.crypten4j.comm.NetworkOptions;
 import io.crypten4j.comm.PeerException;
 import io.crypten4j.comm.Reduction;
 import io.crypten4j.comm.TlsNetwork;
-import io.crypten4j.comm.internal.Wire.Control;
+import io.crypten4j.comm.internal.Wire.Hello;
+import io.crypten4j.comm.internal.frames.Frames;
+import io.crypten4j.comm.internal.frames.Handshake;
 import io.crypten4j.comm.spi.tls.TlsJobs;
 import io.netty.handler.ssl.SslProvider;
 import java.io.UncheckedIOException;
@@ -97,10 +99,10 @@ class TlsNetworkTest {
   @Test
   void refusesAnotherWireVersion() throws InterruptedException {
     var a = join("a", PAIR);
-    Control.Builder hello = Handshake.hello(PAIR, DEFAULTS).toBuilder();
-    hello.getHelloBuilder().setWireVersion(99);
+    Hello hello = Handshake.hello(PAIR, DEFAULTS).toBuilder().setWireVersion(99).build();
     try (FakePeer b = new FakePeer(cluster, "b", "a")) {
-      assertThat(b.send(hello.build()).answer.join().getHello().getWireVersion()).isEqualTo(1);
+      assertThat(b.send(Frames.hello(hello)).answer.join().getHello().getWireVersion())
+          .isEqualTo(Frames.WIRE_VERSION);
       assertThat(failureOf(a)).hasMessageContainingAll("wire version", "b has '99'");
     }
   }
