@@ -5,6 +5,8 @@ import io.crypten4j.comm.internal.failure.Failure;
 import io.crypten4j.comm.spi.PinnedTls;
 import io.netty.channel.ConnectTimeoutException;
 import java.net.ConnectException;
+import java.security.cert.CertificateExpiredException;
+import java.security.cert.CertificateNotYetValidException;
 import java.util.Optional;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
@@ -45,8 +47,13 @@ public record Obstacle(Kind kind, String text) {
 
   static Obstacle of(@Nullable Throwable cause, String self, boolean proxied) {
     Optional<Obstacle> atProxy = proxied ? Proxies.obstacle(cause) : Optional.empty();
+    Optional<Throwable> outdated =
+        Causes.find(cause, CertificateExpiredException.class)
+            .or(() -> Causes.find(cause, CertificateNotYetValidException.class));
     if (atProxy.isPresent()) {
       return atProxy.get();
+    } else if (outdated.isPresent()) {
+      return new Obstacle(Kind.CERTIFICATE, "was refused: " + outdated.get().getMessage());
     } else if (Causes.include(cause, PinnedTls.UnknownCertificateException.class)) {
       return new Obstacle(
           Kind.CERTIFICATE, "showed a certificate that is not in the cluster file of " + self);
