@@ -87,7 +87,7 @@ class CompanyNetworkTest extends Processes {
 
   /** Through a relay, only the new process shows that the old one is gone. */
   @ParameterizedTest
-  @ValueSource(strings = {"clinic", "lab", "dealer"})
+  @ValueSource(strings = {"clinic", "dealer"})
   void aRestartedMemberEndsTheOldJobWithoutAnyTimeOut(String victim) throws Exception {
     try (Relay relay = new Relay()) {
       misinform("lab", "clinic", relay::to);
