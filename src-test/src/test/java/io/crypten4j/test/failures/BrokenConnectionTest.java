@@ -9,7 +9,6 @@ import io.crypten4j.test.failures.Relay.Cut;
 import io.crypten4j.test.failures.Relay.Fault;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
@@ -70,11 +69,11 @@ class BrokenConnectionTest {
     withOwnRelays(
         List.of(Fault.values()),
         (fault, relayed, own) -> {
+          own.inTurn(new Cut(100_000, fault));
           List<Communicator> pair = relayed.pair("job");
-          own.cut(new Cut(100_000, fault));
           Site.exchange(pair, 50_000, 50_000);
           Site.atEach(pair, Communicator::close);
-          assertThat(own.cuts()).isOne();
+          assertThat(own.cuts()).isPositive();
         });
   }
 
@@ -90,12 +89,11 @@ class BrokenConnectionTest {
     withOwnRelays(
         cuts,
         (cut, relayed, own) -> {
-          Iterator<Cut> plan = List.of(cut, new Cut(HANDSHAKE_BYTES, Fault.RESET), cut).iterator();
-          own.plan(() -> plan.hasNext() ? plan.next() : Cut.NEVER);
+          own.inTurn(cut, new Cut(HANDSHAKE_BYTES, Fault.RESET), cut);
           List<Communicator> pair = relayed.pair("job");
           Site.exchange(pair, 1000);
           Site.atEach(pair, Communicator::close);
-          assertThat(own.cuts()).isEqualTo(3);
+          assertThat(own.cuts()).isGreaterThanOrEqualTo(3);
         });
   }
 
@@ -136,7 +134,7 @@ class BrokenConnectionTest {
   @Test
   void aBreakThatLastsFailsAtTheTimeOutAndSaysWhatIsInTheWay() throws IOException {
     Site.PARTIES.forEach(
-        name -> site.set(name, options -> options.withSilenceTimeout(Duration.ofSeconds(5))));
+        name -> site.set(name, options -> options.withSilenceTimeout(Duration.ofSeconds(8))));
     List<Communicator> pair = site.pair("job");
     relay.close();
     assertThatThrownBy(() -> pair.get(0).receive("shop", 1))

@@ -11,6 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Forwards loopback ports, and breaks their connections as networks do. */
 final class Relay implements Closeable {
@@ -48,6 +49,11 @@ final class Relay implements Closeable {
   synchronized Relay plan(Supplier<Cut> next) {
     plan = next;
     return this;
+  }
+
+  /** Gives each of these cuts to new connections until it has struck. */
+  void inTurn(Cut... turns) {
+    plan(() -> Stream.of(turns).skip(cuts()).findFirst().orElse(Cut.NEVER));
   }
 
   /** Cuts each connection that stands, counting from now. */

@@ -1,5 +1,6 @@
 package io.crypten4j.comm.internal.frames;
 
+import io.crypten4j.comm.Cluster;
 import io.crypten4j.comm.Job;
 import io.crypten4j.comm.NetworkOptions;
 import io.crypten4j.comm.internal.Wire.Hello;
@@ -44,6 +45,17 @@ public final class Handshake {
 
   public static Job job(Hello hello) {
     return Job.of(hello.getJobId(), hello.getMembersList()).withTerms(hello.getTermsMap());
+  }
+
+  public static void checkMembers(Cluster cluster, Job job, String required) {
+    for (String name : job.members()) {
+      cluster.member(name);
+    }
+    if (!job.members().contains(required)) {
+      throw new IllegalArgumentException(
+          "%s is not in job '%s', whose members are %s"
+              .formatted(required, job.id(), job.members()));
+    }
   }
 
   public static Optional<Failure> compareVersion(String self, String peer, Hello hello) {

@@ -104,9 +104,10 @@ public final class Dialler {
       return;
     }
     round++;
-    lookUp();
-    if (!routes.known().isEmpty()) {
-      untried.addAll(routes.known());
+    List<Routes.Route> known = routes.known();
+    lookUp(known.isEmpty());
+    if (!known.isEmpty()) {
+      untried.addAll(known);
       tryNext();
     }
   }
@@ -124,12 +125,12 @@ public final class Dialler {
   }
 
   /** Only a round that knows no address waits for the name server. */
-  private void lookUp() {
+  private void lookUp(boolean awaited) {
     if (lookingUp) {
       return;
     }
     lookingUp = true;
-    boolean awaited = routes.known().isEmpty();
+
     routes.refresh(
         () -> {
           lookingUp = false;

@@ -7,11 +7,9 @@ import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.NetworkOptions;
 import io.crypten4j.comm.PeerException;
 import io.crypten4j.comm.internal.Durations;
-import io.crypten4j.comm.internal.Wire.Hello;
 import io.crypten4j.comm.internal.failure.Failure;
-import io.crypten4j.comm.internal.frames.Handshake;
-import io.crypten4j.comm.internal.link.Call;
 import io.crypten4j.comm.internal.link.Switchboard;
+import io.crypten4j.comm.internal.mesh.Lobby;
 import io.crypten4j.comm.internal.mesh.Offers;
 import io.crypten4j.comm.internal.mesh.TlsCommunicator;
 import io.crypten4j.comm.internal.transport.ClusterTls;
@@ -19,11 +17,8 @@ import io.crypten4j.comm.internal.transport.Endpoint;
 import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
@@ -47,17 +42,11 @@ public final class JobListener implements AutoCloseable {
   /** A job whose members are all connected. Whoever accepts it must close the communicator. */
   public record Accepted(Job job, Communicator communicator) {}
 
-  private record JobKey(String id, List<String> members) {}
-
-  private record Forming(String founder, TlsCommunicator mesh) {}
-
   private final Endpoint endpoint;
   private final String self;
   private final Switchboard switchboard;
+  private final Lobby lobby;
   private final Offers offers;
-
-  /** Used on the event loop only. */
-  private final Map<JobKey, Forming> forming = new HashMap<>();
 
   private final Queue<Accepted> ready = new ArrayDeque<>();
   private boolean closed;
@@ -74,20 +63,9 @@ public final class JobListener implements AutoCloseable {
     this.endpoint = endpoint;
     this.self = endpoint.self().name();
     this.switchboard = new Switchboard(endpoint);
-    this.offers = new Offers(endpoint, this::admit);
-    switchboard.open(
-        new Switchboard.Desk() {
-          @Override
-          public void admit(Call call) {
-            JobListener.this.admit(call);
-          }
-
-          @Override
-          public boolean isOnlyHomeOf(String jobId) {
-            return true;
-          }
-        },
-        socket);
+    this.lobby = new Lobby(endpoint, switchboard, this::refused, this::settled);
+    this.offers = new Offers(endpoint, lobby::admit);
+    switchboard.open(lobby, socket);
     if (endpoint.self().isOutboundOnly()) {
       endpoint.execute(offers::start);
     }
@@ -192,7 +170,7 @@ public final class JobListener implements AutoCloseable {
     Runnable look =
         () ->
             answer.complete(
-                forming.values().stream().findAny().map(job -> job.mesh().awaited()).orElse(all));
+                lobby.forming().stream().findAny().map(TlsCommunicator::awaited).orElse(all));
     return endpoint.execute(look) ? answer.join() : all;
   }
 
@@ -223,14 +201,14 @@ public final class JobListener implements AutoCloseable {
       notifyAll();
     }
 
-    CompletableFuture<List<Forming>> incomplete = new CompletableFuture<>();
+    CompletableFuture<List<TlsCommunicator>> incomplete = new CompletableFuture<>();
     endpoint.execute(
         () -> {
           switchboard.closeDesk();
           offers.stop();
-          incomplete.complete(List.copyOf(forming.values()));
+          incomplete.complete(lobby.forming());
         });
-    incomplete.join().forEach(job -> turnAway(job.mesh()));
+    incomplete.join().forEach(JobListener::turnAway);
     unclaimed.forEach(job -> turnAway(job.communicator()));
     endpoint.release();
   }
@@ -240,63 +218,12 @@ public final class JobListener implements AutoCloseable {
     communicator.close();
   }
 
-  private void admit(Call call) {
-    String peer = call.peer();
-    Hello hello = call.theirs();
-    Optional<Failure> refusal = Handshake.compareVersion(self, peer, hello);
-    if (refusal.isEmpty()) {
-      try {
-        Job job = Handshake.job(hello);
-        TlsJobs.checkMembers(endpoint.cluster(), job, self);
-        TlsJobs.checkMembers(endpoint.cluster(), job, peer);
-        join(call, job);
-        return;
-      } catch (IllegalArgumentException e) {
-        refusal = Optional.of(new Failure(self, self + " refused the job: " + e.getMessage()));
-      }
-    }
-    LOG.warn("{}", Failure.printable(refusal.get().message()));
-    call.connection().refuse(refusal.get());
-    synchronized (this) {
-      falseStart = refusal.get();
-    }
+  private synchronized void refused(Failure reason) {
+    LOG.warn("{}", Failure.printable(reason.message()));
+    falseStart = reason;
   }
 
-  private void join(Call call, Job job) {
-    String peer = call.peer();
-    Hello answer = Handshake.hello(job, endpoint.options());
-    JobKey key = new JobKey(job.id(), job.members());
-    Forming group = forming.get(key);
-    if (group == null || group.mesh().failure().isPresent()) {
-      group = found(key, peer, job);
-    }
-    TlsCommunicator mesh = group.mesh();
-    if (!mesh.absent().contains(peer)) {
-      call.connection()
-          .refuse(
-              new Failure(
-                  peer,
-                  "%s is already connecting job '%s' to %s; jobs that start together need different ids"
-                      .formatted(peer, job.id(), self)));
-      return;
-    }
-    Handshake.compare(group.founder(), mesh.job(), peer, call.theirs()).ifPresent(mesh::fail);
-    call.answer(answer);
-    mesh.attach(call, answer);
-  }
-
-  private Forming found(JobKey key, String founder, Job job) {
-    TlsCommunicator mesh = new TlsCommunicator(endpoint, switchboard, job);
-    Forming group = new Forming(founder, mesh);
-    forming.put(key, group);
-    mesh.whenLinked(() -> forming.remove(key, group));
-    mesh.whenSettled(() -> endpoint.execute(() -> settled(key, group)));
-    return group;
-  }
-
-  private synchronized void settled(JobKey key, Forming group) {
-    forming.remove(key, group);
-    TlsCommunicator mesh = group.mesh();
+  private synchronized void settled(TlsCommunicator mesh) {
     if (closed) {
       mesh.abort("it is shutting down");
     } else if (mesh.isReady()) {
@@ -305,15 +232,15 @@ public final class JobListener implements AutoCloseable {
       notifyAll();
     } else {
       Failure failure = mesh.failure().orElseThrow();
-      LOG.info("job '{}' did not start: {}", key.id(), failure.message());
+      LOG.info("job '{}' did not start: {}", mesh.job().id(), failure.message());
       falseStart = failure;
       List<String> absent = mesh.absent();
-      key.members().stream().filter(name -> !absent.contains(name)).forEach(cameInVain::add);
+      mesh.members().stream().filter(name -> !absent.contains(name)).forEach(cameInVain::add);
       if (failure.equals(Failure.withdrew(failure.culprit()))) {
         // It may have told only the other parties.
         cameInVain.add(failure.culprit());
       }
-      allCameInVain = forming.isEmpty() && cameInVain.containsAll(key.members());
+      allCameInVain = lobby.forming().isEmpty() && cameInVain.containsAll(mesh.members());
       notifyAll();
     }
   }

@@ -81,7 +81,7 @@ public final class TlsJobs {
 
   private static Endpoint endpoint(
       Cluster cluster, MemberKey key, Job job, NetworkOptions options, SslProvider provider) {
-    checkMembers(cluster, job, key.name());
+    Handshake.checkMembers(cluster, job, key.name());
     return new Endpoint(cluster, key, options, provider);
   }
 
@@ -96,17 +96,6 @@ public final class TlsJobs {
       return new Rendezvous(endpoint, job, hello, grace).await(socket);
     } finally {
       endpoint.release();
-    }
-  }
-
-  static void checkMembers(Cluster cluster, Job job, String required) {
-    for (String name : job.members()) {
-      cluster.member(name);
-    }
-    if (!job.members().contains(required)) {
-      throw new IllegalArgumentException(
-          "%s is not in job '%s', whose members are %s"
-              .formatted(required, job.id(), job.members()));
     }
   }
 }
