@@ -7,23 +7,18 @@ import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.NetworkOptions;
 import io.crypten4j.comm.PeerException;
 import io.crypten4j.comm.internal.Durations;
-import io.crypten4j.comm.internal.Wire.Hello;
-import io.crypten4j.comm.internal.transport.Acceptor;
+import io.crypten4j.comm.internal.failure.Failure;
+import io.crypten4j.comm.internal.link.Switchboard;
+import io.crypten4j.comm.internal.mesh.Lobby;
+import io.crypten4j.comm.internal.mesh.Offers;
+import io.crypten4j.comm.internal.mesh.TlsCommunicator;
 import io.crypten4j.comm.internal.transport.ClusterTls;
-import io.crypten4j.comm.internal.transport.Connection;
 import io.crypten4j.comm.internal.transport.Endpoint;
-import io.crypten4j.comm.internal.transport.Failure;
-import io.crypten4j.comm.internal.transport.Handshake;
-import io.crypten4j.comm.internal.transport.TlsCommunicator;
-import io.netty.channel.Channel;
 import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
@@ -35,7 +30,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The dealer's port, on which the parties of any number of jobs connect. It takes each job's id,
- * members and terms from its parties, and waits for a missing party as long as the others do.
+ * members and terms from its parties, and waits for a missing party as long as the others do. A
+ * dealer without an address calls the parties instead.
  */
 public final class JobListener implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(JobListener.class);
@@ -46,17 +42,11 @@ public final class JobListener implements AutoCloseable {
   /** A job whose members are all connected. Whoever accepts it must close the communicator. */
   public record Accepted(Job job, Communicator communicator) {}
 
-  private record JobKey(String id, List<String> members) {}
-
-  private record Forming(String founder, TlsCommunicator mesh) {}
-
   private final Endpoint endpoint;
   private final String self;
-  private final Acceptor acceptor;
-  private final Channel port;
-
-  /** Used on the event loop only. */
-  private final Map<JobKey, Forming> forming = new HashMap<>();
+  private final Switchboard switchboard;
+  private final Lobby lobby;
+  private final Offers offers;
 
   private final Queue<Accepted> ready = new ArrayDeque<>();
   private boolean closed;
@@ -72,8 +62,13 @@ public final class JobListener implements AutoCloseable {
   private JobListener(Endpoint endpoint, @Nullable ServerSocketChannel socket) {
     this.endpoint = endpoint;
     this.self = endpoint.self().name();
-    this.acceptor = new Acceptor(self, this::admit);
-    this.port = endpoint.listen(acceptor::greet, socket);
+    this.switchboard = new Switchboard(endpoint);
+    this.lobby = new Lobby(endpoint, switchboard, this::refused, this::settled);
+    this.offers = new Offers(endpoint, lobby::admit);
+    switchboard.open(lobby, socket);
+    if (endpoint.self().isOutboundOnly()) {
+      endpoint.execute(offers::start);
+    }
   }
 
   /**
@@ -159,7 +154,7 @@ public final class JobListener implements AutoCloseable {
                 String.join(" and ", awaited),
                 awaited.size() > 1 ? "all connect" : "connect",
                 Durations.seconds(timeout));
-    if (acceptor.sawUnknownCertificate()) {
+    if (switchboard.sawUnknownCertificate()) {
       message += "; " + self + " refused a certificate that is not in its cluster file";
     }
     if (earlier != null) {
@@ -175,7 +170,7 @@ public final class JobListener implements AutoCloseable {
     Runnable look =
         () ->
             answer.complete(
-                forming.values().stream().findAny().map(job -> job.mesh().awaited()).orElse(all));
+                lobby.forming().stream().findAny().map(TlsCommunicator::awaited).orElse(all));
     return endpoint.execute(look) ? answer.join() : all;
   }
 
@@ -205,14 +200,15 @@ public final class JobListener implements AutoCloseable {
       ready.clear();
       notifyAll();
     }
-    port.close().awaitUninterruptibly();
-    CompletableFuture<List<Forming>> incomplete = new CompletableFuture<>();
+
+    CompletableFuture<List<TlsCommunicator>> incomplete = new CompletableFuture<>();
     endpoint.execute(
         () -> {
-          acceptor.dropAll();
-          incomplete.complete(List.copyOf(forming.values()));
+          switchboard.closeDesk();
+          offers.stop();
+          incomplete.complete(lobby.forming());
         });
-    incomplete.join().forEach(job -> turnAway(job.mesh()));
+    incomplete.join().forEach(JobListener::turnAway);
     unclaimed.forEach(job -> turnAway(job.communicator()));
     endpoint.release();
   }
@@ -222,61 +218,12 @@ public final class JobListener implements AutoCloseable {
     communicator.close();
   }
 
-  private void admit(Connection connection, Hello hello) {
-    String peer = connection.peer();
-    Optional<Failure> refusal = Handshake.compareVersion(self, peer, hello);
-    if (refusal.isEmpty()) {
-      try {
-        Job job = Handshake.job(hello);
-        TlsJobs.checkMembers(endpoint.cluster(), job, self);
-        TlsJobs.checkMembers(endpoint.cluster(), job, peer);
-        join(connection, hello, job);
-        return;
-      } catch (IllegalArgumentException e) {
-        refusal = Optional.of(new Failure(self, self + " refused the job: " + e.getMessage()));
-      }
-    }
-    LOG.warn("{}", Failure.printable(refusal.get().message()));
-    connection.refuse(refusal.get());
-    synchronized (this) {
-      falseStart = refusal.get();
-    }
+  private synchronized void refused(Failure reason) {
+    LOG.warn("{}", Failure.printable(reason.message()));
+    falseStart = reason;
   }
 
-  private void join(Connection connection, Hello hello, Job job) {
-    String peer = connection.peer();
-    var answer = Handshake.hello(job, endpoint.options());
-    JobKey key = new JobKey(job.id(), job.members());
-    Forming group = forming.get(key);
-    if (group == null || group.mesh().hasFailed()) {
-      group = found(key, peer, job);
-    }
-    TlsCommunicator mesh = group.mesh();
-    if (!mesh.absent().contains(peer)) {
-      connection.refuse(
-          new Failure(
-              peer,
-              "%s is already connecting job '%s' to %s; jobs that start together need different ids"
-                  .formatted(peer, job.id(), self)));
-      return;
-    }
-    Handshake.compare(group.founder(), mesh.job(), peer, hello).ifPresent(mesh::fail);
-    connection.send(answer);
-    mesh.attach(connection, hello);
-  }
-
-  private Forming found(JobKey key, String founder, Job job) {
-    TlsCommunicator mesh = new TlsCommunicator(endpoint, job);
-    Forming group = new Forming(founder, mesh);
-    forming.put(key, group);
-    mesh.whenLinked(() -> forming.remove(key, group));
-    mesh.whenSettled(() -> endpoint.execute(() -> settled(key, group)));
-    return group;
-  }
-
-  private synchronized void settled(JobKey key, Forming group) {
-    forming.remove(key, group);
-    TlsCommunicator mesh = group.mesh();
+  private synchronized void settled(TlsCommunicator mesh) {
     if (closed) {
       mesh.abort("it is shutting down");
     } else if (mesh.isReady()) {
@@ -285,15 +232,15 @@ public final class JobListener implements AutoCloseable {
       notifyAll();
     } else {
       Failure failure = mesh.failure().orElseThrow();
-      LOG.info("job '{}' did not start: {}", key.id(), failure.message());
+      LOG.info("job '{}' did not start: {}", mesh.job().id(), failure.message());
       falseStart = failure;
       List<String> absent = mesh.absent();
-      key.members().stream().filter(name -> !absent.contains(name)).forEach(cameInVain::add);
+      mesh.members().stream().filter(name -> !absent.contains(name)).forEach(cameInVain::add);
       if (failure.equals(Failure.withdrew(failure.culprit()))) {
         // It may have told only the other parties.
         cameInVain.add(failure.culprit());
       }
-      allCameInVain = forming.isEmpty() && cameInVain.containsAll(key.members());
+      allCameInVain = lobby.forming().isEmpty() && cameInVain.containsAll(mesh.members());
       notifyAll();
     }
   }
