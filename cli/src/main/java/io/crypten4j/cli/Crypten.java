@@ -53,6 +53,7 @@ public final class Crypten implements Commands.Group {
         ServeCommand.class,
         QueryCommand.class,
         RosterCommand.class,
-        QuotaCommand.class);
+        QuotaCommand.class,
+        AuditCommand.class);
   }
 }

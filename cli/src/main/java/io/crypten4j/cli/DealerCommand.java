@@ -1,5 +1,6 @@
 package io.crypten4j.cli;
 
+import io.crypten4j.cli.spi.CommandAudit;
 import io.crypten4j.cli.spi.DeviceOption;
 import io.crypten4j.cli.spi.KeyOption;
 import io.crypten4j.cli.spi.TimeoutOption;
@@ -44,6 +45,7 @@ final class DealerCommand implements Runnable {
   @Nullable Double timeoutSeconds;
 
   @Mixin DeviceOption device = new DeviceOption();
+  @Mixin CommandAudit audit = new CommandAudit();
 
   @Override
   public void run() {
@@ -59,12 +61,17 @@ final class DealerCommand implements Runnable {
       throw new IllegalArgumentException(
           "--as is " + name + ", but the dealer in " + clusterFile + " is " + self);
     }
-    Settings settings = device.settings().withNetwork(TimeoutOption.network(timeoutSeconds));
+    Settings settings =
+        device
+            .settings()
+            .withNetwork(TimeoutOption.network(timeoutSeconds))
+            .withAudit(audit.start(self, cluster));
     try (Dealer dealer = Dealer.listen(cluster, key.read(self, clusterFile), settings)) {
       System.err.println(self + " is listening at " + cluster.member(self).address());
       if (once) {
         dealer.serveOne();
       } else {
+        audit.tell();
         dealer.serveAll();
       }
     }

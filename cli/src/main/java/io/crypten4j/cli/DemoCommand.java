@@ -1,5 +1,6 @@
 package io.crypten4j.cli;
 
+import io.crypten4j.cli.spi.CommandAudit;
 import io.crypten4j.cli.spi.ExitStatus;
 import io.crypten4j.data.Learner;
 import io.crypten4j.data.Preprocessing;
@@ -19,6 +20,7 @@ import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 
 /** {@code crypten demo}: {@code train} on a bundled data set, with an account of what happened. */
 @Command(
@@ -53,6 +55,8 @@ final class DemoCommand implements Callable<Integer> {
       For your own files, see 'crypten train --help'.
       """;
 
+  @Mixin CommandAudit audit = new CommandAudit();
+
   @Override
   public Integer call() throws IOException {
     Path folder = Files.createTempDirectory("crypten-demo-");
@@ -65,7 +69,7 @@ final class DemoCommand implements Callable<Integer> {
     }
   }
 
-  private static int run(Path folder) throws IOException {
+  private int run(Path folder) throws IOException {
     Path clinicFile = unpack("clinic.csv", folder);
     Path labFile = unpack("lab.csv", folder);
     TrainCommand train = new TrainCommand();
@@ -73,6 +77,7 @@ final class DemoCommand implements Callable<Integer> {
     train.flags.id = List.of("id");
     train.flags.label = "diagnosis";
     train.flags.out = folder;
+    train.job.audit = audit;
     // Trees take four times the rounds, and add nothing on this table.
     train.flags.learner = Learner.LINEAR;
 

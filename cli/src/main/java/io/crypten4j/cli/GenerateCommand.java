@@ -11,7 +11,6 @@ import io.crypten4j.nn.onnx.OnnxModel;
 import io.crypten4j.nn.onnx.PrivateGeneration;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -116,8 +115,8 @@ final class GenerateCommand implements Callable<Integer>, ModelJob.Task {
   }
 
   @Override
-  public Collection<Path> inputs() {
-    return prompt == null ? List.of() : List.of(prompt);
+  public Map<String, Path> inputs() {
+    return prompt == null ? Map.of() : Map.of("prompt", prompt);
   }
 
   @Override
@@ -131,16 +130,14 @@ final class GenerateCommand implements Callable<Integer>, ModelJob.Task {
   }
 
   @Override
-  public Optional<Map<String, PlainTensor>> run(OnnxModel model, Party client, Runnable ready) {
+  public Optional<Map<String, PlainTensor>> run(
+      OnnxModel model, Party client, ModelJob.Reading reading) {
     List<Cost> readings = new ArrayList<>();
     Optional<long[]> text =
         PrivateGeneration.runAndReveal(
             model,
             client,
-            () -> {
-              ready.run();
-              return readPrompt();
-            },
+            () -> reading.of(this::readPrompt),
             options(),
             token -> readings.add(client.session().cost()));
     if (readings.size() > 1) {

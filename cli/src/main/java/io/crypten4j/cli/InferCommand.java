@@ -9,7 +9,6 @@ import io.crypten4j.nn.onnx.PrivateInference;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,6 +41,7 @@ final class InferCommand implements Callable<Integer>, ModelJob.Task {
   @Override
   public Integer call() {
     if (listDisclosures) {
+      job.audit.skip();
       OnnxModel.read(job.modelFile(this))
           .disclosures()
           .forEach((name, values) -> System.out.println(describe(name, values)));
@@ -66,8 +66,8 @@ final class InferCommand implements Callable<Integer>, ModelJob.Task {
   }
 
   @Override
-  public Collection<Path> inputs() {
-    return InferenceFiles.paths(inputs).values();
+  public Map<String, Path> inputs() {
+    return InferenceFiles.named(inputs);
   }
 
   @Override
@@ -81,14 +81,10 @@ final class InferCommand implements Callable<Integer>, ModelJob.Task {
   }
 
   @Override
-  public Optional<Map<String, PlainTensor>> run(OnnxModel model, Party client, Runnable ready) {
+  public Optional<Map<String, PlainTensor>> run(
+      OnnxModel model, Party client, ModelJob.Reading reading) {
     return PrivateInference.runAndReveal(
-        model,
-        client,
-        () -> {
-          ready.run();
-          return InferenceFiles.read(inputs, model);
-        });
+        model, client, () -> reading.of(() -> InferenceFiles.read(inputs, model)));
   }
 
   private static String describe(String name, PlainTensor values) {

@@ -41,6 +41,13 @@ final class InferenceFiles {
     return paths;
   }
 
+  /** The same files, by their names in an audit record. */
+  static Map<String, Path> named(List<String> inputs) {
+    Map<String, Path> named = new LinkedHashMap<>();
+    paths(inputs).forEach((name, file) -> named.put("input " + name, file));
+    return named;
+  }
+
   /** Reads their values. Some of a model's inputs may be texts. */
   static Map<String, PlainTensor> read(List<String> inputs, OnnxModel model) {
     Set<String> texts =

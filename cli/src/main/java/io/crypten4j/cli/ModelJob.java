@@ -1,6 +1,7 @@
 package io.crypten4j.cli;
 
 import io.crypten4j.cli.spi.ClusterOptions;
+import io.crypten4j.cli.spi.CommandAudit;
 import io.crypten4j.cli.spi.ExitStatus;
 import io.crypten4j.cli.spi.LocalMembers;
 import io.crypten4j.cli.spi.PartyRun;
@@ -11,17 +12,20 @@ import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Protocol;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Settings;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.core.spi.AllToAll;
+import io.crypten4j.core.spi.tensor.Context;
 import io.crypten4j.data.spi.ResultFolder;
 import io.crypten4j.nn.onnx.OnnxModel;
+import io.crypten4j.nn.spi.ModelInputs;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -39,8 +43,8 @@ final class ModelJob {
     /** Those that make a party the client, for a message. */
     String clientFlags();
 
-    /** The client's files, if they are here. */
-    Collection<Path> inputs();
+    /** The client's files, if they are here, by their names in the audit record. */
+    Map<String, Path> inputs();
 
     List<String> outputs(OnnxModel model);
 
@@ -50,9 +54,19 @@ final class ModelJob {
     /**
      * Runs at every party, and gives the outputs at the client.
      *
-     * @param ready is for the client to call, before it reads its files
+     * @param reading is how the client reads its files
      */
-    Optional<Map<String, PlainTensor>> run(OnnxModel model, Party client, Runnable ready);
+    Optional<Map<String, PlainTensor>> run(OnnxModel model, Party client, Reading reading);
+  }
+
+  /** What the client does before and after it reads its files. */
+  record Reading(Runnable before, Runnable after) {
+    <T> T of(Supplier<T> files) {
+      before.run();
+      T read = files.get();
+      after.run();
+      return read;
+    }
   }
 
   @Option(names = "--model", paramLabel = "FILE", description = "The ONNX model.")
@@ -65,6 +79,7 @@ final class ModelJob {
   @Mixin ReportFlags report = new ReportFlags();
   @Mixin ProtocolOptions chosenProtocol = new ProtocolOptions();
   @Mixin ClusterOptions member = new ClusterOptions();
+  @Mixin CommandAudit audit = new CommandAudit();
 
   Path modelFile(Task task) {
     return required(task, model, "--model FILE");
@@ -97,9 +112,11 @@ final class ModelJob {
     if (chosenProtocol.protocol() == Protocol.SIMULATE) {
       try (ResultFolder.Lock lock = results.lock()) {
         OutFolder.note("simulate computes in the clear, in one process; nothing is private");
+        Settings audited = settings.withAudit(audit.start(InferenceFlags.OWNER));
+        hashInputs(task);
         Session.local(
             names,
-            settings,
+            audited,
             mpc ->
                 compute(
                     task,
@@ -112,7 +129,8 @@ final class ModelJob {
     LoopbackCluster cluster = chosenProtocol.localCluster(names);
     try (ResultFolder.Lock lock =
         OutFolder.lockForAll(results, cluster.cluster(), member.jobId())) {
-      return LocalMembers.run(cluster, Crypten.class, name -> arguments(task, name));
+      List<String> ofAudit = audit.delegate();
+      return LocalMembers.run(cluster, Crypten.class, name -> arguments(task, name, ofAudit));
     }
   }
 
@@ -120,7 +138,7 @@ final class ModelJob {
    * Refuses what is known to be in the way of the results, and gives their folder if it is here.
    */
   private Optional<ResultFolder> check(Task task) {
-    List<Path> read = new ArrayList<>(task.inputs());
+    List<Path> read = new ArrayList<>(task.inputs().values());
     read.addAll(member.files());
     Optional.ofNullable(model).ifPresent(read::add);
     Optional<Path> reportFile = report.check(read);
@@ -132,8 +150,13 @@ final class ModelJob {
     return Optional.of(folder.writing(List.of(folder.summaryOf("infer"))));
   }
 
+  private void hashInputs(Task task) {
+    audit.inputs(model == null ? Map.of() : Map.of(ModelInputs.MODEL, model));
+    audit.inputs(task.inputs());
+  }
+
   /** Each process is given only its own files. */
-  private List<String> arguments(Task task, String name) {
+  private List<String> arguments(Task task, String name, List<String> ofAudit) {
     List<String> arguments = new ArrayList<>(task.arguments());
     arguments.addAll(flags.forwarded());
     if (name.equals(InferenceFlags.OWNER)) {
@@ -143,6 +166,7 @@ final class ModelJob {
       arguments.add("--out=" + out);
       arguments.addAll(report.forwarded());
     }
+    arguments.addAll(ofAudit);
     arguments.addAll(member.forwarded());
     arguments.addAll(chosenProtocol.forwarded());
     return arguments;
@@ -151,13 +175,15 @@ final class ModelJob {
   @SuppressWarnings("try")
   private int runMember(Task task, Settings settings) {
     if (member.cluster().member(member.name()).isDealer()) {
-      member.dealOneJob(settings);
+      member.dealOneJob(settings.withAudit(audit.start(member.name(), member.cluster())));
       return ExitStatus.OK;
     }
     PartyRun party = new PartyRun(member, settings);
     Optional<ResultFolder> folder;
     try {
+      party.keep(audit);
       folder = check(task);
+      hashInputs(task);
     } catch (IllegalArgumentException e) {
       return party.refuseFlag(e);
     }
@@ -174,7 +200,10 @@ final class ModelJob {
         (model != null ? "m" : "")
             + (out != null || !task.inputs().isEmpty() ? "i" : "")
             + (flags.publicModel ? "p" : "");
-    List<String> roles = AllToAll.revealText(mpc, own);
+    List<String> roles =
+        Purpose.of(
+            "who has the model and who the input, and whether the model is to be public",
+            () -> AllToAll.revealText(mpc, own));
     Function<String, List<Party>> who =
         role ->
             mpc.parties().stream().filter(party -> roles.get(party.rank()).contains(role)).toList();
@@ -183,6 +212,16 @@ final class ModelJob {
     if (who.apply("p").size() % mpc.parties().size() != 0) {
       throw new IllegalArgumentException("--public-model counts only if every party gives it");
     }
+    Context.of(mpc)
+        .audit()
+        .agreed(
+            Map.of(
+                "owner",
+                owner.name(),
+                "client",
+                client.name(),
+                "public-model",
+                String.valueOf(flags.publicModel)));
     compute(task, owner, client, folder);
   }
 
@@ -203,19 +242,25 @@ final class ModelJob {
         mpc,
         model == null ? "Inference at " + mpc.self().name() : InferenceFlags.title(model),
         () -> {
-          OnnxModel shared =
-              flags.share(owner, () -> task.checked(OnnxModel.read(modelFile(task))));
+          OnnxModel shared = flags.share(owner, () -> task.checked(readModel(task)));
           Runnable ready =
               () -> {
                 required(task, out, "--out DIR");
                 InferenceFiles.requireRoom(folder.orElseThrow(), task.outputs(shared));
               };
-          task.run(shared, client, ready)
+          task.run(shared, client, new Reading(ready, audit::inputsAccepted))
               .ifPresent(
                   outputs ->
                       InferenceFiles.write(
                           folder.orElseThrow().path(), outputs, shared.textOutputs(), mpc.cost()));
         });
+  }
+
+  private OnnxModel readModel(Task task) {
+    OnnxModel read = OnnxModel.read(modelFile(task));
+    audit.inputsAccepted();
+    ModelInputs.external(audit.record(), read.externalFiles());
+    return read;
   }
 
   static Path required(Task task, @Nullable Path path, String flag) {

@@ -12,7 +12,9 @@ import io.crypten4j.data.spi.ResultFolder;
 import io.crypten4j.data.spi.Results;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
@@ -108,6 +110,14 @@ final class PredictCommand implements Callable<Integer> {
                 .formatted(model(), recipient.name()));
       }
       return trained.containsAll(given) && trained.size() > given.size() ? trained : given;
+    }
+
+    @Override
+    Map<String, Path> inputsOf(String party) {
+      Map<String, Path> inputs = new LinkedHashMap<>(super.inputsOf(party));
+      inputs.put("model shares of " + party, ModelFiles.shares(model(), party));
+      inputs.put("preprocessing of " + party, ModelFiles.preprocessing(model(), party));
+      return inputs;
     }
 
     /** Only the loaded model tells whether the others' columns are needed. */

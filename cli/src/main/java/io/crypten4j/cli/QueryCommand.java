@@ -1,5 +1,6 @@
 package io.crypten4j.cli;
 
+import io.crypten4j.cli.spi.CommandAudit;
 import io.crypten4j.cli.spi.KeyOption;
 import io.crypten4j.cli.spi.TimeoutOption;
 import io.crypten4j.core.PlainTensor;
@@ -65,6 +66,8 @@ final class QueryCommand implements Runnable {
       description = "How long to wait for a server to start, and for the answer (default: 120).")
   @Nullable Double timeoutSeconds;
 
+  @Mixin CommandAudit audit = new CommandAudit();
+
   @Override
   public void run() {
     if (showQuota && inputs.isEmpty() && out == null) {
@@ -83,6 +86,7 @@ final class QueryCommand implements Runnable {
     ClientOptions options =
         ClientOptions.forJob(job)
             .withTimeout(TimeoutOption.network(timeoutSeconds).connectTimeout());
+    options = options.withAudit(audit.start(name));
     options = terms == null ? options : options.withTerms(terms);
     options = code == null ? options : options.withCode(code);
     return InferenceClient.connect(
@@ -96,11 +100,14 @@ final class QueryCommand implements Runnable {
         ResultFolder.open(out)
             .reading(InferenceFiles.paths(inputs).values())
             .reading(List.of(rosterFile, keyOption.file(name, rosterFile)));
+    audit.start(name);
+    audit.inputs(InferenceFiles.named(inputs));
     try (ResultFolder.Lock lock = folder.lock();
         InferenceClient client = connect();
         Results results = folder.results(OutFolder::note)) {
       InferenceFiles.requireRoom(folder, client.outputs());
       Map<String, PlainTensor> values = InferenceFiles.read(inputs, client.textInputs());
+      audit.inputsAccepted();
       Map<String, String> files =
           InferenceFiles.draftOutputs(results, out, client.query(values), client.textOutputs());
       results.commit();

@@ -1,5 +1,6 @@
 package io.crypten4j.cli;
 
+import io.crypten4j.cli.spi.CommandAudit;
 import io.crypten4j.cli.spi.KeyOption;
 import io.crypten4j.cli.spi.ProtocolOptions;
 import io.crypten4j.cli.spi.TimeoutOption;
@@ -120,6 +121,7 @@ final class ServeCommand implements Runnable {
   @Mixin TimeoutOption timeout = new TimeoutOption();
 
   @Mixin ProtocolOptions chosen = new ProtocolOptions();
+  @Mixin CommandAudit audit = new CommandAudit();
 
   @Override
   public void run() {
@@ -144,9 +146,13 @@ final class ServeCommand implements Runnable {
             .withBatchSize(batch)
             .withStockBytes(stockMegabytes * 1_000_000L);
     if (rosterFile != null && name != null && out == null) {
-      runMember(rosterFile, name, options);
+      runMember(rosterFile, name, options.withSettings(settings.withAudit(audit.start(name))));
     } else if (rosterFile == null && name == null && model != null && out != null) {
-      runAll(served(model, out.resolve(LOCAL_SERVERS.get(0) + QUOTA_SUFFIX)), out, options);
+      Settings audited = settings.withAudit(audit.start(LOCAL_SERVERS.get(0)));
+      runAll(
+          served(model, out.resolve(LOCAL_SERVERS.get(0) + QUOTA_SUFFIX)),
+          out,
+          options.withSettings(audited));
     } else {
       throw new IllegalArgumentException(
           "give either --roster FILE and --as NAME, or --model FILE and --out DIR for a trial");
@@ -160,6 +166,7 @@ final class ServeCommand implements Runnable {
       if (model != null) {
         throw new IllegalArgumentException(key.name() + " is the dealer, and takes no --model");
       }
+      audit.tell();
       InferenceDealer.run(roster, key, options.settings());
       return;
     }
@@ -184,6 +191,7 @@ final class ServeCommand implements Runnable {
     local.roster().cluster().members().forEach(member -> files.add(member.name() + ".key"));
     ResultFolder keys = ResultFolder.open(folder);
     keys.requireAbsent(files);
+    local.roster().cluster().members().forEach(member -> audit.start(member.name()));
     try (LocalService service = LocalService.start(local, served, options)) {
       keys.create(files, () -> local.writeTo(folder));
       Path roster = folder.resolve(InitCommand.ROSTER_FILE);
@@ -198,9 +206,10 @@ final class ServeCommand implements Runnable {
     }
   }
 
-  private static void await(InferenceServer server) {
+  private void await(InferenceServer server) {
     // Ctrl-C then ends the other members cleanly too.
     Runtime.getRuntime().addShutdownHook(new Thread(server::close, "crypten-stop-serving"));
+    audit.tell();
     System.out.println("running the code " + Attestation.codeHash());
     System.out.println("serving the terms " + server.fingerprint());
     System.err.println(server.await() + " stopped the service");

@@ -88,6 +88,12 @@ abstract class TableFlags {
     return files;
   }
 
+  /** The files that a party reads, by their names in its audit record. */
+  Map<String, Path> inputsOf(String party) {
+    Path file = files().get(party);
+    return file == null ? Map.of() : Map.of("table of " + party, file);
+  }
+
   /** The parties of a run on this machine. */
   List<String> localParties() {
     return List.copyOf(files().keySet());

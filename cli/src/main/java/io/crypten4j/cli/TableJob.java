@@ -1,6 +1,7 @@
 package io.crypten4j.cli;
 
 import io.crypten4j.cli.spi.ClusterOptions;
+import io.crypten4j.cli.spi.CommandAudit;
 import io.crypten4j.cli.spi.ExitStatus;
 import io.crypten4j.cli.spi.LocalMembers;
 import io.crypten4j.cli.spi.PartyRun;
@@ -9,6 +10,8 @@ import io.crypten4j.comm.LoopbackCluster;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Protocol;
 import io.crypten4j.core.Session;
+import io.crypten4j.core.Settings;
+import io.crypten4j.core.audit.Audit;
 import io.crypten4j.data.Table;
 import io.crypten4j.data.spi.ResultFolder;
 import java.nio.file.Path;
@@ -30,6 +33,7 @@ final class TableJob {
   @Mixin ProtocolOptions chosenProtocol = new ProtocolOptions();
 
   @Mixin ClusterOptions member = new ClusterOptions();
+  @Mixin CommandAudit audit = new CommandAudit();
 
   /** The parent reports the result, and the first party the progress. */
   final boolean child = LocalMembers.isChild();
@@ -63,7 +67,8 @@ final class TableJob {
           "--protocol simulate runs in one process; leave out --cluster");
     }
     if (member.cluster().member(member.name()).isDealer()) {
-      member.dealOneJob(chosenProtocol.settings().withNetwork(member.network()));
+      Audit kept = audit.start(member.name(), member.cluster());
+      member.dealOneJob(chosenProtocol.settings().withNetwork(member.network()).withAudit(kept));
       return ExitStatus.OK;
     }
     return runParty(flags, reader, program, child ? () -> {} : report);
@@ -97,7 +102,7 @@ final class TableJob {
     try (ResultFolder.Lock lock = OutFolder.lockForAll(out(), cluster.cluster(), member.jobId())) {
       int status =
           chosenProtocol.protocol() == Protocol.SIMULATE
-              ? simulate(parties, read, program)
+              ? simulate(flags, parties, read, program)
               : runChildren(flags, parties, cluster);
       if (status == ExitStatus.OK) {
         report.run();
@@ -106,21 +111,26 @@ final class TableJob {
     }
   }
 
-  private int simulate(List<String> parties, Function<String, Table> read, Program program) {
+  private int simulate(
+      TableFlags flags, List<String> parties, Function<String, Table> read, Program program) {
     System.err.println("note: simulate computes in the clear, in one process; nothing is private");
+    Settings settings = chosenProtocol.settings().withAudit(audit.start(parties.get(0)));
+    parties.forEach(party -> audit.inputs(flags.inputsOf(party)));
     Function<Party, Table> tables = party -> read.apply(party.name());
     try (Progress progress = new Progress(true)) {
-      Session.local(parties, chosenProtocol.settings(), mpc -> program.run(mpc, tables, progress));
+      Session.local(parties, settings, mpc -> program.run(mpc, tables, progress));
     }
     return ExitStatus.OK;
   }
 
   private int runChildren(TableFlags flags, List<String> parties, LoopbackCluster cluster) {
+    List<String> ofAudit = audit.delegate();
     return LocalMembers.run(
         cluster,
         Crypten.class,
         name -> {
           List<String> arguments = new ArrayList<>(List.of(flags.command));
+          arguments.addAll(ofAudit);
           arguments.addAll(member.forwarded());
           arguments.addAll(chosenProtocol.forwarded());
           if (parties.contains(name)) {
@@ -141,8 +151,10 @@ final class TableJob {
     String name = member.name();
     Optional<Supplier<Table>> read;
     try {
+      party.keep(audit);
       read = ownTable(flags, reader);
       check(flags, parties, List.of(name));
+      audit.inputs(flags.inputsOf(name));
     } catch (IllegalArgumentException e) {
       return party.refuseFlag(e);
     }

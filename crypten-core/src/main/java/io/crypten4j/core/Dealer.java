@@ -2,11 +2,15 @@ package io.crypten4j.core;
 
 import io.crypten4j.comm.Cluster;
 import io.crypten4j.comm.Communicator;
+import io.crypten4j.comm.Job;
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.PeerException;
 import io.crypten4j.comm.spi.tls.JobListener;
 import io.crypten4j.core.internal.mpc.dealing.DealerJob;
 import io.crypten4j.core.internal.session.Schemes;
+import io.crypten4j.core.spi.audit.DealerAudit;
+import io.crypten4j.core.spi.audit.JobAudit;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -31,8 +35,12 @@ public final class Dealer implements AutoCloseable {
     return listen(cluster, key, Settings.defaults());
   }
 
-  /** The same with these settings' network and device. The rest comes from each job's parties. */
+  /**
+   * The same with these settings' network, device and audit. The rest comes from each job's
+   * parties.
+   */
   public static Dealer listen(Cluster cluster, MemberKey key, Settings settings) {
+    JobAudit.of(settings.audit(), key.name(), cluster);
     return new Dealer(JobListener.listen(cluster, key, settings.network()), settings);
   }
 
@@ -41,9 +49,17 @@ public final class Dealer implements AutoCloseable {
     serve(communicator, Settings.defaults());
   }
 
-  /** The same on these settings' device. */
+  /** The same with these settings' device and audit. */
   public static void serve(Communicator communicator, Settings settings) {
-    DealerJob.serve(communicator, settings.device(), Schemes.dealt());
+    deal(communicator, null, settings);
+  }
+
+  private static boolean deal(Communicator communicator, @Nullable Job job, Settings settings) {
+    return DealerAudit.around(
+        settings.audit(),
+        communicator,
+        job,
+        () -> DealerJob.serve(communicator, settings.device(), Schemes.dealt()));
   }
 
   /**
@@ -77,7 +93,7 @@ public final class Dealer implements AutoCloseable {
 
   private void serve(JobListener.Accepted accepted) {
     String first = accepted.communicator().members().get(0);
-    if (!DealerJob.serve(accepted.communicator(), settings.device(), Schemes.dealt())) {
+    if (!deal(accepted.communicator(), accepted.job(), settings)) {
       throw new PeerException(first, "the parties ended the job as failed; their errors say why");
     }
   }

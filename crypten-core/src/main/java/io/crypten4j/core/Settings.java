@@ -1,7 +1,10 @@
 package io.crypten4j.core;
 
 import io.crypten4j.comm.NetworkOptions;
+import io.crypten4j.core.audit.Audit;
 import io.crypten4j.core.spi.words.kernels.Devices;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A session's immutable settings. All parties must choose the same protocol, precision and traffic
@@ -14,13 +17,16 @@ public final class Settings {
   private final NetworkOptions network;
   private final long trafficLimit;
   private final String device;
+  private final @Nullable Audit audit;
 
   private Settings(
       Protocol protocol,
       int fractionalBits,
       NetworkOptions network,
       long trafficLimit,
-      String device) {
+      String device,
+      @Nullable Audit audit) {
+    this.audit = audit;
     this.device = device;
     this.trafficLimit = trafficLimit;
     this.protocol = protocol;
@@ -31,12 +37,12 @@ public final class Settings {
   /** The dealer protocol, with 16 fractional bits. */
   public static Settings defaults() {
     return new Settings(
-        Protocol.DEALER, 16, NetworkOptions.defaults(), Long.MAX_VALUE, Devices.CPU);
+        Protocol.DEALER, 16, NetworkOptions.defaults(), Long.MAX_VALUE, Devices.CPU, null);
   }
 
   /** These settings with another protocol. */
   public Settings withProtocol(Protocol protocol) {
-    return new Settings(protocol, fractionalBits, network, trafficLimit, device);
+    return new Settings(protocol, fractionalBits, network, trafficLimit, device, audit);
   }
 
   /**
@@ -46,12 +52,12 @@ public final class Settings {
     if (bits < 8 || bits > 24) {
       throw new IllegalArgumentException("fractional bits is " + bits + "; expected 8 to 24");
     }
-    return new Settings(protocol, bits, network, trafficLimit, device);
+    return new Settings(protocol, bits, network, trafficLimit, device, audit);
   }
 
   /** These settings with other time-outs. */
   public Settings withNetwork(NetworkOptions network) {
-    return new Settings(protocol, fractionalBits, network, trafficLimit, device);
+    return new Settings(protocol, fractionalBits, network, trafficLimit, device, audit);
   }
 
   /**
@@ -64,7 +70,7 @@ public final class Settings {
       throw new IllegalArgumentException(
           "the traffic limit is " + bytes + " bytes; expected at least 1");
     }
-    return new Settings(protocol, fractionalBits, network, bytes, device);
+    return new Settings(protocol, fractionalBits, network, bytes, device, audit);
   }
 
   /**
@@ -76,7 +82,20 @@ public final class Settings {
    */
   public Settings withDevice(String device) {
     Devices.require(device);
-    return new Settings(protocol, fractionalBits, network, trafficLimit, device);
+    return new Settings(protocol, fractionalBits, network, trafficLimit, device, audit);
+  }
+
+  /**
+   * These settings with a record, at each member that uses them, of the job and of all that it
+   * discloses. By default there is none.
+   */
+  public Settings withAudit(Audit audit) {
+    return new Settings(protocol, fractionalBits, network, trafficLimit, device, audit);
+  }
+
+  /** Where the members keep their records, if they do. */
+  public Optional<Audit> audit() {
+    return Optional.ofNullable(audit);
   }
 
   /** Where large products are computed. */

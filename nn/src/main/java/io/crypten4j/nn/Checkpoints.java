@@ -2,6 +2,7 @@ package io.crypten4j.nn;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Session;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.core.io.LoadedShares;
 import io.crypten4j.core.io.SaveInfo;
 import io.crypten4j.core.io.Shares;
@@ -189,7 +190,10 @@ public final class Checkpoints {
             .map(file -> file.getKey() + " " + file.getValue().map(SaveInfo::id).orElse("damaged"))
             .collect(Collectors.joining("\n"));
     List<List<String>> listings =
-        AllToAll.revealText(mpc, listing).stream().map(text -> text.lines().toList()).toList();
+        Purpose.of("which checkpoints each party holds", () -> AllToAll.revealText(mpc, listing))
+            .stream()
+            .map(text -> text.lines().toList())
+            .toList();
     lastNumber =
         listings.stream()
             .flatMap(List::stream)

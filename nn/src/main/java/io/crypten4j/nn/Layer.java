@@ -4,6 +4,7 @@ import io.crypten4j.autograd.Parameter;
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.DType;
 import io.crypten4j.core.Party;
+import io.crypten4j.core.audit.Purpose;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -110,7 +111,7 @@ public interface Layer {
   /** Discloses every parameter and buffer to all parties, and returns this layer, now plain. */
   default Layer reveal() {
     for (Parameter holder : States.holders(this).values()) {
-      holder.set(Tensor.of(holder.get().reveal()));
+      holder.set(Tensor.of(Purpose.of("a layer's weights", () -> holder.get().reveal())));
       holder.zeroGrad();
     }
     children().values().forEach(Layer::reveal);
@@ -125,7 +126,9 @@ public interface Layer {
     Map<String, Tensor> plain = new LinkedHashMap<>();
     state()
         .forEach(
-            (name, value) -> value.revealTo(party).ifPresent(v -> plain.put(name, Tensor.of(v))));
+            (name, value) ->
+                Purpose.of("a layer's weights", () -> value.revealTo(party))
+                    .ifPresent(v -> plain.put(name, Tensor.of(v))));
     return party.isSelf() ? Optional.of(plain) : Optional.empty();
   }
 

@@ -1,6 +1,9 @@
 package io.crypten4j.cli.spi;
 
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.IExecutionExceptionHandler;
@@ -43,6 +46,22 @@ public final class Commands {
             .setCaseInsensitiveEnumValuesAllowed(true)
             .setParameterExceptionHandler(errors)
             .setExecutionExceptionHandler(errors);
+    Optional<CommandLine> named =
+        Stream.of(args)
+            .limit(1)
+            .map(line.getSubcommands()::get)
+            .filter(Objects::nonNull)
+            .findFirst();
+    Optional<CommandAudit> audit = named.flatMap(CommandAudit::of);
+    int status = run(line, args);
+    if (!line.isUsageHelpRequested()
+        && !named.map(CommandLine::isUsageHelpRequested).orElse(false)) {
+      audit.ifPresent(records -> records.finish(status));
+    }
+    return status;
+  }
+
+  private static int run(CommandLine line, String[] args) {
     try {
       return line.execute(args);
     } catch (Error e) {

@@ -12,13 +12,18 @@ import java.util.function.Consumer;
 public final class PartyRun {
   private final ClusterOptions member;
   private final MemberKey key;
-  private final Settings settings;
+  private Settings settings;
 
   /** Reads the member's key. */
   public PartyRun(ClusterOptions member, Settings settings) {
     this.member = member;
     this.key = member.key();
     this.settings = settings;
+  }
+
+  /** Starts this party's audit record. If that is refused, the others can still be told. */
+  public void keep(CommandAudit audit) {
+    settings = settings.withAudit(audit.start(member.name(), member.cluster()));
   }
 
   /** Connects, runs the program, and closes the session. */

@@ -3,6 +3,7 @@ package io.crypten4j.core.io;
 import io.crypten4j.comm.PeerException;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.core.spi.tensor.Context;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -29,7 +30,11 @@ final class Outcomes {
     List<String> results = new ArrayList<>();
     try {
       for (Party party : session.parties()) {
-        results.add(new String(session.revealFrom(party, () -> own), StandardCharsets.UTF_8));
+        results.add(
+            new String(
+                Purpose.of(
+                    "whether each party could " + task, () -> session.revealFrom(party, () -> own)),
+                StandardCharsets.UTF_8));
       }
     } catch (RuntimeException e) {
       if (failure == null) {

@@ -8,6 +8,7 @@ import io.crypten4j.core.internal.fixed.Fixed;
 import io.crypten4j.core.internal.mpc.Saved;
 import io.crypten4j.core.internal.mpc.Seal;
 import io.crypten4j.core.internal.wire.SharesHeader;
+import io.crypten4j.core.spi.audit.DisclosureKind;
 import io.crypten4j.core.spi.format.Failures;
 import io.crypten4j.core.spi.format.ShareFile;
 import io.crypten4j.core.spi.format.Words;
@@ -92,6 +93,13 @@ final class Saving {
 
   /** Goes by name, since a map's own order may differ between parties. */
   private Saved plan() {
+    secrets
+        .values()
+        .forEach(
+            secret ->
+                context
+                    .audit()
+                    .disclose(DisclosureKind.SAVE, secret.form().dtype(), secret.form().shape()));
     new TreeMap<>(tensors)
         .forEach(
             (key, value) ->

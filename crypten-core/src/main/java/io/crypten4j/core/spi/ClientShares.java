@@ -8,6 +8,8 @@ import io.crypten4j.core.internal.fixed.Digits;
 import io.crypten4j.core.internal.fixed.Fixed;
 import io.crypten4j.core.internal.fixed.Limbs;
 import io.crypten4j.core.internal.fixed.Planner;
+import io.crypten4j.core.spi.audit.DisclosureKind;
+import io.crypten4j.core.spi.audit.JobAudit;
 import io.crypten4j.core.spi.tensor.Context;
 import io.crypten4j.core.spi.tensor.Form;
 import io.crypten4j.core.spi.tensor.Secret;
@@ -110,6 +112,16 @@ public final class ClientShares {
             .record(
                 () -> "reveal " + tensors.size() + " tensors to clients",
                 () -> {
+                  tensors.forEach(
+                      each ->
+                          context
+                              .audit()
+                              .disclose(
+                                  DisclosureKind.EXPORT,
+                                  null,
+                                  JobAudit.OUTSIDE,
+                                  each.form().dtype(),
+                                  each.form().shape()));
                   tensors.forEach(
                       each -> context.transcript().digest().add(each.secret().fingerprint()));
                   return context

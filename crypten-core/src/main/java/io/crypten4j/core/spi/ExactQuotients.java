@@ -4,6 +4,7 @@ import io.crypten4j.core.ArithmeticSharedTensor;
 import io.crypten4j.core.DType;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.core.internal.fixed.Fixed;
 import io.crypten4j.core.internal.mpc.BitShare;
 import io.crypten4j.core.spi.tensor.Context;
@@ -58,7 +59,11 @@ public final class ExactQuotients {
     Coverage.requireTrustedParties(session.settings(), "shares that a client gives or takes");
     Context context = Context.of(session);
     Fixed count = plan(context, "the count", () -> adopt(context, new long[] {countShare}));
-    return secret(context, "its check", () -> possible(count, least, most)).reveal().item() == 0
+    return Purpose.of(
+                    "whether the count of samples is possible",
+                    () -> secret(context, "its check", () -> possible(count, least, most)).reveal())
+                .item()
+            == 0
         ? Optional.empty()
         : Optional.of(plan(context, "its reciprocal", () -> new ExactQuotients(context, count)));
   }

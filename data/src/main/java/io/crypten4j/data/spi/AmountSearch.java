@@ -7,6 +7,7 @@ import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.core.spi.Coverage;
 import io.crypten4j.data.Statistics;
 import io.crypten4j.data.internal.stats.Bisection;
@@ -66,7 +67,9 @@ public final class AmountSearch {
    * @param start the session's cost when the caller began
    */
   public Statistics reveal(Cost start) {
-    long count = counts().sum(0).reveal().toLongs()[0];
+    long count =
+        Purpose.of("the number of amounts in the pool", () -> counts().sum(0).reveal())
+            .toLongs()[0];
     Tensor sum =
         WideIntegers.carried(
             wideFromEachOwner(LIMBS, amounts -> ScaledAmounts.units(amounts.sum())).sum(0));
@@ -112,7 +115,11 @@ public final class AmountSearch {
       for (int i = 0; i < bits.length; i++) {
         bits[i] = tests.get(i).apply(searches.get(i).bound());
       }
-      boolean[] answers = Tensor.cat(0, bits).reveal().toBooleans();
+      boolean[] answers =
+          Purpose.of(
+                  "a step of the search for the mean, deviation, minimum, median and maximum",
+                  () -> Tensor.cat(0, bits).reveal())
+              .toBooleans();
       for (int i = 0; i < answers.length; i++) {
         searches.get(i).answer(answers[i]);
       }

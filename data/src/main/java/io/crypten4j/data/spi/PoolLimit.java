@@ -4,9 +4,12 @@ import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.DType;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.core.spi.AllToAll;
+import io.crypten4j.core.spi.tensor.Context;
 import io.crypten4j.data.DataException;
 import java.util.List;
+import java.util.Map;
 
 /**
  * How many amounts a pool must have without any one of its owners, who can subtract its own from
@@ -27,7 +30,10 @@ public record PoolLimit(int minAmounts) {
 
   /** Shows each party's limit to all, and refuses the first that differs. */
   public void requireSame(Session mpc) {
-    List<String> all = AllToAll.revealText(mpc, String.valueOf(minAmounts));
+    List<String> all =
+        Purpose.of(
+            "the options, which all parties must give alike",
+            () -> AllToAll.revealText(mpc, String.valueOf(minAmounts)));
     for (Party party : mpc.parties()) {
       String theirs = all.get(party.rank());
       if (!theirs.equals(all.get(0))) {
@@ -36,6 +42,7 @@ public record PoolLimit(int minAmounts) {
                 .formatted(OPTION, all.get(0), mpc.party(0).name(), theirs, party.name()));
       }
     }
+    Context.of(mpc).audit().agreed(Map.of("insecure-min-amounts", all.get(0)));
   }
 
   /** Reveals one bit about the owners' secret counts: whether they are enough. */
@@ -58,6 +65,8 @@ public record PoolLimit(int minAmounts) {
 
   private static boolean revealAnyBelow(Tensor counts, int least) {
     Tensor below = counts.lt(Tensor.ofLongs(least)).to(DType.INT).sum();
-    return below.gt(Tensor.ofLongs(0)).reveal().toBooleans()[0];
+    return Purpose.of(
+            "whether the pool has enough amounts", () -> below.gt(Tensor.ofLongs(0)).reveal())
+        .toBooleans()[0];
   }
 }

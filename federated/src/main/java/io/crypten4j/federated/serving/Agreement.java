@@ -3,6 +3,7 @@ package io.crypten4j.federated.serving;
 import io.crypten4j.comm.PeerException;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.core.spi.AllToAll;
 import io.crypten4j.federated.internal.wire.ServingOffer;
 import io.crypten4j.federated.internal.wire.ServingOpening;
@@ -31,7 +32,10 @@ record Agreement(
   }
 
   static Agreement reach(Session mpc, ServingOpening own) {
-    List<byte[]> sent = AllToAll.revealBytes(mpc, own.toByteArray());
+    List<byte[]> sent =
+        Purpose.of(
+            "who has the model, and the terms of the service",
+            () -> AllToAll.revealBytes(mpc, own.toByteArray()));
     List<ServingOpening> openings =
         mpc.parties().stream()
             .map(
@@ -90,7 +94,7 @@ record Agreement(
     Refusal refusal = new Refusal(reason, !served.isEmpty());
     try {
       // Nobody leaves this exchange before all know the reason, which an abort would cut off.
-      AllToAll.revealWho(mpc, true);
+      Purpose.of("that each server has seen the refusal", () -> AllToAll.revealWho(mpc, true));
     } catch (PeerException e) {
       refusal.addSuppressed(e);
     }

@@ -2,6 +2,7 @@ package io.crypten4j.federated.serving;
 
 import io.crypten4j.core.ArithmeticSharedTensor;
 import io.crypten4j.core.Session;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.core.spi.GatedShares;
 import io.crypten4j.core.spi.tensor.Form;
 import io.crypten4j.federated.internal.WordShares;
@@ -14,7 +15,10 @@ final class Answers {
   private Answers() {}
 
   static List<ServingAnswer> revealShares(Session mpc, List<List<ArithmeticSharedTensor>> queries) {
-    return GatedShares.reveal(mpc, queries).stream()
+    return Purpose.of(
+            "the answers to queries, and whether each overflowed",
+            () -> GatedShares.reveal(mpc, queries))
+        .stream()
         .map(
             shares ->
                 ServingAnswer.newBuilder()

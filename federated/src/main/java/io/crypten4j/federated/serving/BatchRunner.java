@@ -52,6 +52,7 @@ record BatchRunner(
     Map<Query, Status> unpaid = meter == null ? Map.of() : meter.charge(answered);
     unpaid.forEach(queue::refuse);
     answered.keySet().removeAll(unpaid.keySet());
+    answered.forEach((query, answer) -> ServiceAudit.answer(mpc, query, answer));
     answered.forEach(queue::answer);
   }
 

@@ -42,9 +42,15 @@ public final class InferenceClient implements AutoCloseable {
   private final List<String> servers;
   private final List<AttestedChannel> connections;
   private final Duration timeout;
+  private final ServiceAudit audit;
 
   private InferenceClient(
-      Terms terms, List<String> servers, List<AttestedChannel> connections, Duration timeout) {
+      Terms terms,
+      List<String> servers,
+      List<AttestedChannel> connections,
+      Duration timeout,
+      ServiceAudit audit) {
+    this.audit = audit;
     this.terms = terms;
     this.servers = servers;
     this.connections = connections;
@@ -79,6 +85,8 @@ public final class InferenceClient implements AutoCloseable {
 
   private static InferenceClient attest(Roster roster, MemberKey key, ClientOptions options) {
     List<String> servers = roster.cluster().parties();
+    ServiceAudit audit = ServiceAudit.of(options.audit(), key.name(), roster, options.job());
+    audit.clients(roster, List.of(key.name()));
     Terms terms = terms(roster, key, servers.get(0), options);
     Policy policy = new Policy(terms.attestedJob(), options.code(), false);
     List<AttestedChannel> connections =
@@ -94,11 +102,12 @@ public final class InferenceClient implements AutoCloseable {
             .toList();
     try {
       connections.forEach(connection -> connection.attest(options.timeout()));
+      audit.agreed(terms);
     } catch (RuntimeException e) {
       connections.forEach(AttestedChannel::close);
       throw e;
     }
-    return new InferenceClient(terms, servers, connections, options.timeout());
+    return new InferenceClient(terms, servers, connections, options.timeout(), audit);
   }
 
   private static Terms terms(Roster roster, MemberKey key, String server, ClientOptions options) {
@@ -181,6 +190,7 @@ public final class InferenceClient implements AutoCloseable {
     List<ServingQuery> shares = QueryShares.split(terms, inputs, servers.size());
     ServingTicket ticket = ServingTicket.newBuilder().setId(shares.get(0).getId()).build();
     List<ServingAnswer> answers = new ArrayList<>();
+    audit.query(inputs.values());
     try {
       // The first server comes last, since it proposes a query as soon as it has it.
       for (int rank = servers.size() - 1; rank >= 0; rank--) {
@@ -194,6 +204,7 @@ public final class InferenceClient implements AutoCloseable {
       withdraw(ticket);
       throw e;
     }
+    audit.overflowBit();
     if (answers.stream().mapToLong(ServingAnswer::getValid).sum() == 0) {
       throw new OverflowException(
           "the model overflowed on this query, so it has no answer. To find the place, its owner can run it on like inputs with the simulate protocol");
@@ -202,6 +213,7 @@ public final class InferenceClient implements AutoCloseable {
     for (int output = 0; output < terms.message().getOutputsCount(); output++) {
       outputs.put(terms.message().getOutputs(output), join(answers, output));
     }
+    audit.answered(outputs.values());
     for (String name : terms.outputs(ServingReading.SERVING_READING_REJECTIONS)) {
       OutputCoding.requireNoneRejected(Objects.requireNonNull(outputs.remove(name)));
     }

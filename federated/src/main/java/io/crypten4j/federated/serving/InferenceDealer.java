@@ -6,8 +6,10 @@ import io.crypten4j.comm.PeerException;
 import io.crypten4j.comm.spi.tls.JobListener;
 import io.crypten4j.core.Dealer;
 import io.crypten4j.core.Settings;
+import io.crypten4j.core.spi.audit.JobAudit;
 import io.crypten4j.federated.Roster;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,6 +29,7 @@ public final class InferenceDealer {
    *     for them
    */
   public static void run(Roster roster, MemberKey key, Settings settings) {
+    JobAudit.of(settings.audit(), key.name(), roster.cluster());
     try (JobListener listener = JobListener.listen(roster.cluster(), key, settings.network())) {
       JobListener.Accepted next = first(listener, settings.network().connectTimeout());
       while (!endsTheService(next, settings)) {
@@ -59,6 +62,9 @@ public final class InferenceDealer {
       }
       return true;
     }
+    JobAudit.of(settings.audit(), accepted.communicator().name(), List.of())
+        .named(accepted.job().id())
+        .agreed(accepted.job().terms());
     try {
       Dealer.serve(accepted.communicator(), settings);
       return true;

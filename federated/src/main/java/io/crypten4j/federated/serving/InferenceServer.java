@@ -30,6 +30,7 @@ public final class InferenceServer implements AutoCloseable {
   private final @Nullable Meter meter;
   private final ServiceLoop loop;
   private final QueryService service;
+  private final ServiceAudit audit;
   private final AttestedServer host;
   private final CompletableFuture<String> ended = new CompletableFuture<>();
 
@@ -42,6 +43,10 @@ public final class InferenceServer implements AutoCloseable {
     roster = opener.roster();
     name = opener.key().name();
     terms = first.agreement().terms();
+    audit =
+        ServiceAudit.of(opener.options().settings().audit(), name, roster, opener.options().job());
+    audit.agreed(terms);
+    audit.clients(roster, roster.clients());
     meter = owned == null ? null : owned.meter();
     QueryQueue queue = new QueryQueue(opener.options(), first.mpc().party(0).isSelf());
     loop = new ServiceLoop(opener, first, queue, meter);
@@ -116,6 +121,7 @@ public final class InferenceServer implements AutoCloseable {
       throw new IllegalArgumentException(
           "the roster has other members than the service; only its clients can change while it runs");
     }
+    audit.clients(next, next.clients());
     service.admit(next);
     host.admit(next);
     logMissing(roster, next, "{} no longer serves {}");

@@ -2,6 +2,7 @@ package io.crypten4j.federated.serving;
 
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.federated.internal.wire.ServingProposal;
 import io.crypten4j.federated.internal.wire.ServingVote;
 import io.grpc.Status;
@@ -56,7 +57,11 @@ final class Ordering {
             : List.of();
     ServingProposal proposal =
         ServingMessages.parse(
-            ServingProposal.parser(), mpc.revealFrom(first, () -> propose(arrivals)), first.name());
+            ServingProposal.parser(),
+            Purpose.of(
+                "the clients and shapes of new queries, and any wish to stop",
+                () -> mpc.revealFrom(first, () -> propose(arrivals))),
+            first.name());
     if (!proposal.getStoppedBy().isEmpty()) {
       stoppedBy = proposal.getStoppedBy();
     }
@@ -101,7 +106,11 @@ final class Ordering {
       }
       ServingVote vote =
           ServingMessages.parse(
-              ServingVote.parser(), mpc.revealFrom(voter, () -> own), voter.name());
+              ServingVote.parser(),
+              Purpose.of(
+                  "which of the new queries a server holds, and any wish to stop",
+                  () -> mpc.revealFrom(voter, () -> own)),
+              voter.name());
       if (!vote.getStoppedBy().isEmpty()) {
         stoppedBy = vote.getStoppedBy();
       }

@@ -8,6 +8,7 @@ import io.crypten4j.comm.spi.Credential;
 import io.crypten4j.federated.internal.quota.QuotaStore;
 import io.crypten4j.federated.internal.wire.ServingOffer;
 import io.crypten4j.nn.onnx.OnnxModel;
+import io.crypten4j.nn.spi.ModelInputs;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import javax.crypto.Mac;
@@ -22,6 +23,15 @@ record Ownership(OnnxModel model, ServingOffer offer, Meter meter) {
   static Ownership of(
       ServedModel served, MemberKey key, ServerOptions options, @Nullable Path quotaFile) {
     OnnxModel model = OnnxModel.read(served.file());
+    options
+        .settings()
+        .audit()
+        .map(audit -> audit.of(key.name()))
+        .ifPresent(
+            record -> {
+              record.input(ModelInputs.MODEL, served.file());
+              ModelInputs.external(record, model.externalFiles());
+            });
     Terms terms = Terms.of(served, model, key.name(), options);
     ServingOffer offer =
         ServingOffer.newBuilder().setTerms(terms.bytes()).setModelTag(tag(model, key)).build();

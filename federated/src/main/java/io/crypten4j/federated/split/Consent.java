@@ -2,6 +2,7 @@ package io.crypten4j.federated.split;
 
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.core.spi.AllToAll;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -18,7 +19,11 @@ final class Consent {
             .map(plan -> plan.columns().owner().name())
             .collect(Collectors.joining("\n"));
     List<List<String>> agreed =
-        AllToAll.revealText(mpc, own).stream().map(text -> text.lines().toList()).toList();
+        Purpose.of(
+                "whose gradients each party agrees to reveal", () -> AllToAll.revealText(mpc, own))
+            .stream()
+            .map(text -> text.lines().toList())
+            .toList();
     for (Party owner : mpc.parties()) {
       List<Party> refusing =
           mpc.parties().stream()

@@ -1,6 +1,7 @@
 package io.crypten4j.federated.split;
 
 import io.crypten4j.core.Session;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.core.spi.AllToAll;
 import java.util.List;
 import java.util.Map;
@@ -87,7 +88,9 @@ public final class LearnerExecutor implements AutoCloseable {
   }
 
   private void requireSameAtAll(String task) {
-    List<String> named = AllToAll.revealText(mpc, task);
+    List<String> named =
+        Purpose.of(
+            "the task, which all parties must name alike", () -> AllToAll.revealText(mpc, task));
     if (named.stream().distinct().count() > 1) {
       throw new IllegalArgumentException(
           "the parties " + mpc.parties() + " named different tasks: " + named);

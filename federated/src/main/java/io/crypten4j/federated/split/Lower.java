@@ -6,6 +6,7 @@ import io.crypten4j.core.DType;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Placed;
 import io.crypten4j.core.PlainTensor;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.core.spi.tensor.ops.SplitInputs;
 import io.crypten4j.federated.split.PlainPart.Use;
 import io.crypten4j.nn.Layer;
@@ -69,15 +70,18 @@ final class Lower {
   /** Loads rows at the owner, and tells all parties their number. */
   int load(Use use, Supplier<PlainTensor> rows) {
     return Integer.parseInt(
-        own.revealText(
-            part -> {
-              PlainTensor values = rows.get();
-              // Plain layers may fill gaps or scale, so only their output can be judged.
-              if (plan.plain() == null) {
-                SplitInputs.requireInRange(owner, values);
-              }
-              return Integer.toString(part.load(use, values));
-            }));
+        Purpose.of(
+            "an owner's number of rows",
+            () ->
+                own.revealText(
+                    part -> {
+                      PlainTensor values = rows.get();
+                      // Plain layers may fill gaps or scale, so only their output can be judged.
+                      if (plan.plain() == null) {
+                        SplitInputs.requireInRange(owner, values);
+                      }
+                      return Integer.toString(part.load(use, values));
+                    })));
   }
 
   void drop(Use use) {
@@ -129,7 +133,9 @@ final class Lower {
   void revealGradientAndStep(Tensor input) {
     if (plan.revealsGradient()) {
       Tensor gradient = input.grad().orElseGet(() -> Tensor.full(input.shape(), 0));
-      Optional<PlainTensor> values = gradient.revealTo(owner);
+      Optional<PlainTensor> values =
+          Purpose.of(
+              "the gradient of the recipient's plain layers", () -> gradient.revealTo(owner));
       own.use(part -> part.step(values.orElseThrow()));
     }
   }
@@ -141,7 +147,9 @@ final class Lower {
 
   /** Gives the owner its own {@link #plainState} back. */
   void loadPlainState(Tensor state) {
-    Optional<PlainTensor> words = state.revealTo(owner);
+    Optional<PlainTensor> words =
+        Purpose.of(
+            "the saved state of the recipient's own plain layers", () -> state.revealTo(owner));
     own.use(part -> part.unpack(words.orElseThrow()));
   }
 

@@ -6,6 +6,7 @@ import io.crypten4j.core.Party;
 import io.crypten4j.core.Placed;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Session;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.core.spi.Coverage;
 import io.crypten4j.federated.split.PlainPart.Use;
 import io.crypten4j.nn.Batch;
@@ -263,7 +264,12 @@ public final class SplitLearner implements Learner {
                   Tensor::add));
     }
     Map<String, Double> means = new LinkedHashMap<>();
-    sums.forEach((name, sum) -> means.put(name, sum.reveal().item() / rows.validationRows()));
+    sums.forEach(
+        (name, sum) ->
+            means.put(
+                name,
+                Purpose.of("a metric on the validation rows", sum::reveal).item()
+                    / rows.validationRows()));
     return means;
   }
 

@@ -5,6 +5,7 @@ import io.crypten4j.core.DType;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.audit.Purpose;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -90,11 +91,14 @@ final class TaskRun implements AbortSignal {
     try {
       // A sum of shares takes the same rounds for any number of parties.
       long[] counts =
-          mpc.parties().stream()
-              .map(party -> Tensor.secret(party, Shape.of(2), DType.INT, () -> own))
-              .reduce(Tensor::add)
-              .orElseThrow()
-              .reveal()
+          Purpose.of(
+                  "how many parties have failed or wish to stop",
+                  () ->
+                      mpc.parties().stream()
+                          .map(party -> Tensor.secret(party, Shape.of(2), DType.INT, () -> own))
+                          .reduce(Tensor::add)
+                          .orElseThrow()
+                          .reveal())
               .toLongs();
       if (counts[0] > 0) {
         verdict = ReturnCode.FAILED;

@@ -7,6 +7,7 @@ import io.crypten4j.comm.PeerException;
 import io.crypten4j.core.DType;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.nn.Layer;
 import io.crypten4j.nn.onnx.internal.graph.Signatures;
 import io.crypten4j.nn.onnx.internal.graph.Tensors;
@@ -181,15 +182,18 @@ public final class OnnxModel implements Layer {
       BiFunction<TensorProto, Supplier<PlainTensor>, Tensor> transfer) {
     AtomicReference<Offer> own = new AtomicReference<>();
     byte[] architecture =
-        owner
-            .session()
-            .revealFrom(
-                owner,
-                () -> {
-                  Offer offer = supplier.get();
-                  own.set(offer);
-                  return offer.announced().toByteArray();
-                });
+        Purpose.of(
+            "the model's graph and public constants",
+            () ->
+                owner
+                    .session()
+                    .revealFrom(
+                        owner,
+                        () -> {
+                          Offer offer = supplier.get();
+                          own.set(offer);
+                          return offer.announced().toByteArray();
+                        }));
     ModelFile received;
     try {
       received = ModelFile.received(architecture);
@@ -202,6 +206,11 @@ public final class OnnxModel implements Layer {
         tensor ->
             transfer.apply(
                 tensor, () -> Objects.requireNonNull(own.get()).values().apply(tensor.getName())));
+  }
+
+  /** The files of external data from which {@link #read} took weights. */
+  public List<Path> externalFiles() {
+    return file.externalFiles();
   }
 
   /** The inputs that {@link #run} needs, in order. */
@@ -294,7 +303,8 @@ public final class OnnxModel implements Layer {
   @Override
   public OnnxModel reveal() {
     Layer.super.reveal();
-    constants.replaceAll((name, value) -> Tensor.of(value.reveal()));
+    constants.replaceAll(
+        (name, value) -> Tensor.of(Purpose.of("a model's constants", value::reveal)));
     return this;
   }
 
@@ -342,7 +352,7 @@ public final class OnnxModel implements Layer {
   /** Another graph, over these values and some more. Its parameters are its own. */
   OnnxModel rewritten(ModelProto architecture, Map<String, Tensor> added) {
     return new OnnxModel(
-        new ModelFile(architecture, Map.of(), file.refusal()),
+        new ModelFile(architecture, Map.of(), file.refusal(), file.externalFiles()),
         tensor ->
             Objects.requireNonNullElseGet(
                 added.get(tensor.getName()), () -> value(tensor.getName())));

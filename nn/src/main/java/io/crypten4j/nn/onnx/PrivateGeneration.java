@@ -8,12 +8,15 @@ import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.core.spi.AllToAll;
+import io.crypten4j.core.spi.tensor.Context;
 import io.crypten4j.core.spi.tensor.ops.Shallow;
 import io.crypten4j.nn.onnx.internal.generation.Decoder;
 import io.crypten4j.nn.onnx.internal.generation.DecoderSignature;
 import io.crypten4j.nn.onnx.internal.generation.TokenChoice;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
@@ -94,7 +97,10 @@ public final class PrivateGeneration {
   }
 
   private static void requireAgreed(Session session, GenerationOptions options) {
-    List<String> all = AllToAll.revealText(session, options.toString());
+    List<String> all =
+        Purpose.of(
+            "the options, which all parties must give alike",
+            () -> AllToAll.revealText(session, options.toString()));
     for (Party party : session.parties()) {
       if (!all.get(party.rank()).equals(options.toString())) {
         throw new IllegalArgumentException(
@@ -102,6 +108,7 @@ public final class PrivateGeneration {
                 .formatted(session.self().name(), options, party.name(), all.get(party.rank())));
       }
     }
+    Context.of(session).audit().agreed(Map.of("generation", options.toString()));
   }
 
   private static void requireRoom(int length, DecoderSignature model, GenerationOptions options) {
@@ -148,7 +155,11 @@ public final class PrivateGeneration {
   }
 
   private boolean revealFromClient(boolean stopped) {
-    return client.session().revealFrom(client, () -> new byte[stopped ? 1 : 0]).length > 0;
+    return Purpose.of(
+                "whether the text has ended",
+                () -> client.session().revealFrom(client, () -> new byte[stopped ? 1 : 0]))
+            .length
+        > 0;
   }
 
   /**
@@ -159,7 +170,8 @@ public final class PrivateGeneration {
     Decoder.Step step = decoder.step(last, shallow);
     Decoder.Token token = choice.of(step.logits(), shallow);
     try {
-      Optional<PlainTensor> revealed = token.id().revealTo(client);
+      Optional<PlainTensor> revealed =
+          Purpose.of("a generated token", () -> token.id().revealTo(client));
       decoder = step.next();
       last = token;
       return revealed;

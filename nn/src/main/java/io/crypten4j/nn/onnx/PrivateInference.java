@@ -7,6 +7,7 @@ import io.crypten4j.core.DType;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.core.spi.tensor.Value;
 import io.crypten4j.core.spi.tensor.ops.UntrustedInputs;
 import io.crypten4j.nn.onnx.internal.wire.InputShapes;
@@ -64,25 +65,30 @@ public final class PrivateInference {
             .toList();
     // Integers have no class to announce, so one message serves for all the coded inputs.
     byte[] announced =
-        client
-            .session()
-            .revealFrom(
-                client,
-                () -> {
-                  Map<String, PlainTensor> words = encoded(model, inputs.get());
-                  own.set(words);
-                  InputShapes.Builder shapes = InputShapes.newBuilder();
-                  ofWords.forEach(
-                      name ->
-                          shapes
-                              .addShapesBuilder()
-                              .addAllSizes(
-                                  Arrays.stream(
-                                          Objects.requireNonNull(words.get(name)).shape().toArray())
-                                      .boxed()
-                                      .toList()));
-                  return shapes.build().toByteArray();
-                });
+        Purpose.of(
+            "whether the client's inputs fit the model, and the shapes of coded ones",
+            () ->
+                client
+                    .session()
+                    .revealFrom(
+                        client,
+                        () -> {
+                          Map<String, PlainTensor> words = encoded(model, inputs.get());
+                          own.set(words);
+                          InputShapes.Builder shapes = InputShapes.newBuilder();
+                          ofWords.forEach(
+                              name ->
+                                  shapes
+                                      .addShapesBuilder()
+                                      .addAllSizes(
+                                          Arrays.stream(
+                                                  Objects.requireNonNull(words.get(name))
+                                                      .shape()
+                                                      .toArray())
+                                              .boxed()
+                                              .toList()));
+                          return shapes.build().toByteArray();
+                        }));
     Map<String, Shape> shapes = shapes(announced, ofWords, client);
     Map<String, Tensor> secrets = new LinkedHashMap<>();
     for (String name : coded.inputs().keySet()) {
@@ -106,7 +112,8 @@ public final class PrivateInference {
     Tensor.noGrad(() -> coded.run(secrets))
         .forEach(
             (name, output) ->
-                output.revealTo(client).ifPresent(values -> outputs.put(name, values)));
+                Purpose.of("an output of the model", () -> output.revealTo(client))
+                    .ifPresent(values -> outputs.put(name, values)));
     if (!client.isSelf()) {
       return Optional.empty();
     }

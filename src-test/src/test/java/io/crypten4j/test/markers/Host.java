@@ -25,13 +25,14 @@ import java.util.stream.Stream;
 final class Host {
   static final String OUTPUT = "output.txt";
   static final String RECEIVED = "received-";
+  static final String RECORDS = "crypten4j/audit/";
 
   final Path folder;
   private final Process jvm;
 
   Host(Path folder) throws IOException {
     this.folder = Files.createDirectories(folder);
-    jvm =
+    ProcessBuilder command =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx256m",
@@ -42,8 +43,9 @@ final class Host {
                 System.getProperty("java.class.path"),
                 Host.class.getName())
             .directory(folder.toFile())
-            .redirectError(ProcessBuilder.Redirect.appendTo(folder.resolve(OUTPUT).toFile()))
-            .start();
+            .redirectError(ProcessBuilder.Redirect.appendTo(folder.resolve(OUTPUT).toFile()));
+    command.environment().put("XDG_STATE_HOME", folder.toAbsolutePath().toString());
+    jvm = command.start();
   }
 
   void start(String line) throws IOException {

@@ -1,5 +1,6 @@
 package io.crypten4j.test.markers;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.crypten4j.federated.LoopbackRoster;
@@ -74,6 +75,7 @@ final class Hosts {
 
   void succeed(UnaryOperator<String> command) throws IOException {
     run(command, 0, 0);
+    assertRecordsAgree();
   }
 
   /** Runs each party's command beside the dealer. Party b has one status, and the rest another. */
@@ -137,6 +139,37 @@ final class Hosts {
       }
     }
     assertThat(leaks).isEmpty();
+    for (String name : hosts.keySet()) {
+      assertThat(get(name).files().keySet()).anyMatch(file -> file.startsWith(Host.RECORDS));
+      for (Secret secret : secrets) {
+        assertThat(found(secret.markers(), name, Host.RECORDS))
+            .as("in the records of %s", name)
+            .isEmpty();
+      }
+    }
+  }
+
+  /**
+   * Each party has entered the same disclosures in its records so far, and says what they were for.
+   */
+  private void assertRecordsAgree() throws IOException {
+    List<String> first = disclosures(parties.get(0));
+    assertThat(first).anyMatch(line -> line.contains("\"kind\":\"reveal\""));
+    assertThat(first)
+        .filteredOn(line -> line.matches(".*\"kind\":\"(reveal|message|matches)\".*"))
+        .allMatch(line -> line.contains("\"purpose\""));
+    for (String party : parties) {
+      assertThat(disclosures(party)).as(party).containsExactlyInAnyOrderElementsOf(first);
+    }
+  }
+
+  private List<String> disclosures(String party) throws IOException {
+    return get(party).files().entrySet().stream()
+        .filter(file -> file.getKey().startsWith(Host.RECORDS))
+        .flatMap(file -> new String(file.getValue(), UTF_8).lines())
+        .filter(line -> line.contains("\"event\":\"disclosure\""))
+        .map(line -> line.replaceAll("\"(time|last)\":\"[^\"]*\"", ""))
+        .toList();
   }
 
   void kill() {

@@ -31,7 +31,10 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** No command puts a private cell or weight in another member's files, messages or output. */
+/**
+ * No command puts a private cell or weight in another member's files, messages or output, or in any
+ * audit record.
+ */
 @Tag("long")
 @Timeout(value = 300, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class MarkersTest {
@@ -270,7 +273,11 @@ class MarkersTest {
       }
       Markers revealed = hosts.knownTo(hosts.parties);
       results.forEach(revealed::reals);
-      hosts.succeed(party -> "stats --id id --column v --out out --data " + party + "=in/v.csv");
+      // A job's id is public, and so shows that text is found in the records.
+      String job = words(1).get(0);
+      hosts.succeed(
+          party -> "stats --id id --column v --out out --data " + party + "=in/v.csv --job " + job);
+      hosts.assertHas("b", Host.RECORDS, new Markers().text(job));
       hosts.assertNoLeak();
       hosts.assertHas("b", Host.OUTPUT, revealed);
       hosts.assertHas("b", "out", revealed);

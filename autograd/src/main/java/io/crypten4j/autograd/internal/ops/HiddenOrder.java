@@ -4,6 +4,7 @@ import io.crypten4j.autograd.Tensor;
 import io.crypten4j.autograd.internal.graph.Tape;
 import io.crypten4j.autograd.internal.graph.TensorOp;
 import io.crypten4j.core.Session;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.core.spi.tensor.Context;
 import io.crypten4j.core.spi.tensor.Plain;
 import io.crypten4j.core.spi.tensor.Value;
@@ -30,7 +31,12 @@ public final class HiddenOrder {
   public HiddenOrder(Tensor order) {
     context = Context.of(order.shared().session());
     shuffle = Sampling.order(context, order.numel());
-    sources = checked(Tensor.of(shuffled(order).reveal()));
+    sources =
+        checked(
+            Tensor.of(
+                Purpose.of(
+                    "a secret order of rows, after a shuffle that makes it uniform",
+                    () -> shuffled(order).reveal())));
     targets = Permutations.inverse(sources);
   }
 
@@ -61,7 +67,11 @@ public final class HiddenOrder {
             .map(p -> LongStream.range(0, rows).reduce(1, (product, i) -> product * (p + 2 * i)))
             .toArray();
     Tensor products = order.mul(2).add(Tensor.ofLongs(points).unsqueeze(1)).prod(1);
-    if (products.sub(Tensor.ofLongs(expected)).eq(0).all().reveal().item() == 0) {
+    if (Purpose.of(
+                "whether a secret order of rows is a permutation",
+                () -> products.sub(Tensor.ofLongs(expected)).eq(0).all().reveal())
+            .item()
+        == 0) {
       Context.of(session).failTogether();
       throw notAPermutation(rows);
     }

@@ -14,6 +14,7 @@ import io.crypten4j.core.internal.fixed.Limbs;
 import io.crypten4j.core.internal.fixed.Planner;
 import io.crypten4j.core.internal.wire.Announcement;
 import io.crypten4j.core.internal.wire.InputHeader;
+import io.crypten4j.core.spi.audit.DisclosureKind;
 import io.crypten4j.core.spi.tensor.Context;
 import io.crypten4j.core.spi.tensor.Encoding;
 import io.crypten4j.core.spi.tensor.Plain;
@@ -53,6 +54,9 @@ record Inputs(Context context) {
     } catch (IllegalArgumentException e) {
       throw malformed(owner);
     }
+    if (own.get() == null) {
+      context.audit().input(owner.name(), dtype, shape);
+    }
     return plan(
         owner, shape, dtype, dtype == DType.REAL ? digits(owner, header) : Digits.NONE, own.get());
   }
@@ -66,6 +70,9 @@ record Inputs(Context context) {
         dtype == DType.REAL
             ? digits(owner, header(owner, () -> Objects.requireNonNull(own)))
             : Digits.NONE;
+    if (own == null && dtype == DType.REAL) {
+      context.audit().input(owner.name(), dtype, shape);
+    }
     return plan(owner, shape, dtype, digits, own);
   }
 
@@ -97,6 +104,7 @@ record Inputs(Context context) {
     Supplier<byte[]> message =
         () -> {
           Own own = input.get();
+          context.audit().input(owner.name(), own.values().dtype(), own.values().shape());
           return InputHeader.newBuilder()
               .setType(own.values().dtype().name())
               .addAllSizes(Arrays.stream(own.values().shape().toArray()).boxed().toList())
@@ -105,7 +113,7 @@ record Inputs(Context context) {
               .toByteArray();
         };
     try {
-      return InputHeader.parseFrom(announce("input of", owner, message));
+      return InputHeader.parseFrom(announce(DisclosureKind.INPUT, "input of", owner, message));
     } catch (InvalidProtocolBufferException e) {
       throw malformed(owner);
     }
@@ -215,7 +223,7 @@ record Inputs(Context context) {
   }
 
   /** If the supplier fails, all parties throw at this point, and the session stays usable. */
-  byte[] announce(String operation, Party owner, Supplier<byte[]> supplier) {
+  byte[] announce(DisclosureKind kind, String operation, Party owner, Supplier<byte[]> supplier) {
     int rank = context.rankOf(owner);
     context.backend().schedule().runner().checkHealthy();
     RuntimeException failure = null;
@@ -230,6 +238,9 @@ record Inputs(Context context) {
       }
     }
     byte[] sent = own == null ? null : own.toByteArray();
+    if (own != null) {
+      audit(kind, owner, own);
+    }
     Supplier<byte[]> heard =
         context
             .transcript()
@@ -247,6 +258,9 @@ record Inputs(Context context) {
     }
     try {
       Announcement announcement = Announcement.parseFrom(heard.get());
+      if (own == null) {
+        audit(kind, owner, announcement);
+      }
       if (announcement.getFailed()) {
         context.transcript().failTogether();
         throw new PeerException(
@@ -255,6 +269,15 @@ record Inputs(Context context) {
       return announcement.getContent().toByteArray();
     } catch (InvalidProtocolBufferException e) {
       throw malformed(owner);
+    }
+  }
+
+  /** An input's header is entered as its tensor's shape, by those who make and read it. */
+  private void audit(DisclosureKind kind, Party owner, Announcement announcement) {
+    if (announcement.getFailed()) {
+      context.audit().announce(DisclosureKind.STATUS, owner.name(), 0);
+    } else if (kind != DisclosureKind.INPUT) {
+      context.audit().announce(kind, owner.name(), announcement.getContent().size());
     }
   }
 

@@ -21,6 +21,8 @@ import io.crypten4j.core.internal.mpc.PartyKeys;
 import io.crypten4j.core.internal.mpc.Scheme;
 import io.crypten4j.core.spi.CostReading;
 import io.crypten4j.core.spi.FailingSession;
+import io.crypten4j.core.spi.audit.DisclosureKind;
+import io.crypten4j.core.spi.audit.JobAudit;
 import io.crypten4j.core.spi.tensor.Context;
 import io.crypten4j.core.spi.tensor.Faults;
 import io.crypten4j.core.spi.tensor.ops.SecretTensor;
@@ -85,7 +87,7 @@ final class PartySession implements Session, FailingSession, Context.Holder {
   private final long openedNanos = System.nanoTime();
   private volatile boolean ended;
 
-  PartySession(Members members, Scheme.Started started) {
+  PartySession(Members members, Scheme.Started started, JobAudit audit) {
     List<String> names = members.parties();
     this.parties =
         IntStream.range(0, names.size())
@@ -106,7 +108,8 @@ final class PartySession implements Session, FailingSession, Context.Holder {
             new Planner(backend, alarms, settings.fractionalBits()),
             new Transcript(schedule),
             new Faults(),
-            SecretTensor::new);
+            SecretTensor::new,
+            audit);
     this.inputs = new Inputs(context);
     this.placement = new Placement(context, inputs);
   }
@@ -168,7 +171,7 @@ final class PartySession implements Session, FailingSession, Context.Holder {
   @Override
   public byte[] revealFrom(Party owner, Supplier<byte[]> message) {
     placement.requireOutside();
-    return inputs.announce("reveal from", owner, message);
+    return inputs.announce(DisclosureKind.MESSAGE, "reveal from", owner, message);
   }
 
   @Override
@@ -212,6 +215,7 @@ final class PartySession implements Session, FailingSession, Context.Holder {
         communicator.abort("its program failed");
         communicator.close();
       }
+      context.audit().ended(true);
       context.transcript().end(true);
       // A failure to close state must not hide why the session was aborted.
       placement.end();
@@ -262,6 +266,12 @@ final class PartySession implements Session, FailingSession, Context.Holder {
     if (communicator != null) {
       communicator.close();
     }
+    context
+        .audit()
+        .ended(
+            failed
+                || context.transcript().hasJustFailed()
+                || schedule.runner().hasReportedFailure());
     context.transcript().end(failed || schedule.runner().hasReportedFailure());
     List<RuntimeException> failures = placement.end();
     if (!failures.isEmpty()) {

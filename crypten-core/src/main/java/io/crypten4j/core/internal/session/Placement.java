@@ -5,6 +5,7 @@ import io.crypten4j.core.Party;
 import io.crypten4j.core.Placed;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.internal.engine.Schedule;
+import io.crypten4j.core.spi.audit.DisclosureKind;
 import io.crypten4j.core.spi.tensor.Context;
 import java.util.List;
 import java.util.Objects;
@@ -63,7 +64,7 @@ final class Placement {
           code.run();
           return new byte[0];
         };
-    inputs.announce(operation, party, confined(party, work));
+    inputs.announce(DisclosureKind.STATUS, operation, party, confined(party, work));
   }
 
   /** Enters a step in the plan, so that parties who name different handles stop. */

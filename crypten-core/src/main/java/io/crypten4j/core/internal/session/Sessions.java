@@ -11,12 +11,14 @@ import io.crypten4j.core.Protocol;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Settings;
 import io.crypten4j.core.internal.mpc.Members;
+import io.crypten4j.core.spi.audit.JobAudit;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 
 /** Puts a session together from its transport, its keys and its protocol. */
 public final class Sessions {
@@ -44,16 +46,26 @@ public final class Sessions {
                               + settings.protocol()
                               + " protocol needs a dealer, and the cluster file names none")));
     }
+    JobAudit audit = JobAudit.of(settings.audit(), key.name(), cluster).named(job);
     return over(
         TlsNetwork.connect(
             cluster, key, Job.of(job, members).withTerms(terms(settings)), settings.network()),
-        settings);
+        settings,
+        parties -> audit);
   }
 
   public static Session over(Communicator communicator, Settings settings) {
+    return over(
+        communicator,
+        settings,
+        parties -> JobAudit.of(settings.audit(), communicator.name(), parties));
+  }
+
+  private static Session over(
+      Communicator communicator, Settings settings, Function<List<String>, JobAudit> audit) {
     try {
       requireNetworked(settings);
-      return open(communicator, settings);
+      return open(communicator, settings, audit);
     } catch (RuntimeException e) {
       communicator.abort(
           e instanceof PeerException
@@ -64,7 +76,8 @@ public final class Sessions {
     }
   }
 
-  private static Session open(Communicator communicator, Settings settings) {
+  private static Session open(
+      Communicator communicator, Settings settings, Function<List<String>, JobAudit> audit) {
     List<String> members = communicator.members();
     List<String> parties =
         List.copyOf(members.subList(0, members.size() - (settings.protocol().hasDealer() ? 1 : 0)));
@@ -75,12 +88,18 @@ public final class Sessions {
     }
     Members all = new Members(parties, communicator, settings);
     confirmTerms(all.links(), settings);
-    return new PartySession(all, Schemes.of(settings.protocol()).start(all));
+    return start(all, members, audit.apply(parties));
   }
 
   static Session simulate(List<String> parties, Settings settings) {
     Members all = new Members(parties, null, settings);
-    return new PartySession(all, Schemes.of(settings.protocol()).start(all));
+    return start(all, parties, JobAudit.of(settings.audit(), parties.get(0), parties));
+  }
+
+  private static Session start(Members all, List<String> members, JobAudit audit) {
+    audit.began(members, terms(all.settings()));
+    audit.discloseSteps(members);
+    return new PartySession(all, Schemes.of(all.settings().protocol()).start(all), audit);
   }
 
   static void requireParties(List<String> parties, Settings settings) {

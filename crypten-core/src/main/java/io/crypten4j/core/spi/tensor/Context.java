@@ -10,6 +10,7 @@ import io.crypten4j.core.internal.fixed.Fixed;
 import io.crypten4j.core.internal.fixed.Limbs;
 import io.crypten4j.core.internal.fixed.Planner;
 import io.crypten4j.core.internal.mpc.Backend;
+import io.crypten4j.core.spi.audit.JobAudit;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
@@ -22,7 +23,8 @@ public record Context(
     Planner planner,
     Transcript transcript,
     Faults faults,
-    Secret.Factory secrets) {
+    Secret.Factory secrets,
+    JobAudit audit) {
   /** Whatever belongs to a context: a session or a secret value. */
   public interface Holder {
     Context context();
@@ -80,6 +82,7 @@ public record Context(
   /** Discloses shared words to one party, or to all if there is no recipient, and waits. */
   public Optional<long[]> reveal(
       List<? extends Source> sources,
+      DType dtype,
       Shape shape,
       long fingerprint,
       IntFunction<Supplier<long[]>> revealTo,
@@ -91,6 +94,7 @@ public record Context(
         transcript.recordQuietly(
             () -> "reveal " + shape + (recipient == null ? "" : " to " + recipient.name()),
             () -> {
+              audit.reveal(recipient == null ? null : recipient.name(), dtype, shape);
               transcript.digest().add(fingerprint);
               return revealTo.apply(rank);
             });

@@ -1,13 +1,16 @@
 package io.crypten4j.core.spi.tensor;
 
 import io.crypten4j.comm.PeerException;
+import io.crypten4j.core.DType;
 import io.crypten4j.core.OverflowException;
+import io.crypten4j.core.Shape;
 import io.crypten4j.core.internal.fixed.Alarms;
 import io.crypten4j.core.internal.fixed.Planner;
 import io.crypten4j.core.internal.fixed.Suspicion;
 import io.crypten4j.core.internal.fixed.WordCircuits;
 import io.crypten4j.core.internal.mpc.Backend;
 import io.crypten4j.core.internal.mpc.BitShare;
+import io.crypten4j.core.spi.audit.DisclosureKind;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -52,6 +55,9 @@ public final class Verdict {
             .recordQuietly(
                 () -> "test " + groups.size() + " for overflow",
                 () -> {
+                  context
+                      .audit()
+                      .disclose(DisclosureKind.OVERFLOW, DType.BOOL, Shape.of(groups.size()));
                   groups.forEach(group -> context.transcript().digest().add(Alarms.digest(group)));
                   BitShare zero =
                       new WordCircuits(planner).isZero(planner.alarms().fingerprints(groups));

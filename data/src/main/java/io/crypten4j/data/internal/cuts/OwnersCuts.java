@@ -6,6 +6,7 @@ import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Settings;
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.core.spi.AllToAll;
 import io.crypten4j.data.DataException;
 import io.crypten4j.data.internal.parties.Integers;
@@ -64,7 +65,11 @@ public record OwnersCuts(List<Block> blocks) implements CutSource {
                   block.lineUp() ? training : IntStream.range(0, values.shape().size(0)).toArray();
               return new QuantileCuts(values, rows, buckets, settings.fractionalBits());
             });
-    int size = Integer.parseInt(AllToAll.revealTextFrom(owner, () -> "" + cuts.of(owner).size()));
+    int size =
+        Integer.parseInt(
+            Purpose.of(
+                "an owner's number of cuts for the trees",
+                () -> AllToAll.revealTextFrom(owner, () -> "" + cuts.of(owner).size())));
     if (size < 1 || size > (long) block.width() * buckets) {
       throw new DataException(owner.name() + " names an impossible number of cuts");
     }

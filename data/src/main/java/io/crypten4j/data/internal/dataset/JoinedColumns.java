@@ -5,6 +5,7 @@ import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.core.spi.AllToAll;
 import io.crypten4j.data.internal.cuts.OwnersCuts;
 import io.crypten4j.data.internal.join.HiddenJoin;
@@ -66,7 +67,9 @@ public final class JoinedColumns {
             : Optional.empty();
     int rows = hidden.map(HiddenJoin::rows).orElse(tables.of(mpc.self()).rows());
     List<byte[]> allWidths =
-        AllToAll.revealBytes(mpc, party -> encodedTables.of(party).widths().encode());
+        Purpose.of(
+            "each owner's number of inputs and of classes",
+            () -> AllToAll.revealBytes(mpc, party -> encodedTables.of(party).widths().encode()));
     int outputs = Widths.decode(allWidths.get(labelOwner.rank())).outputs();
     for (Party party : mpc.parties()) {
       Widths widths = Widths.decode(allWidths.get(party.rank()));

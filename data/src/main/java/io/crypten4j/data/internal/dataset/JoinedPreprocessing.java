@@ -3,6 +3,7 @@ package io.crypten4j.data.internal.dataset;
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.data.internal.export.RawColumns;
 import io.crypten4j.data.internal.export.RevealedModel;
 import io.crypten4j.data.internal.model.Trees;
@@ -70,7 +71,9 @@ record JoinedPreprocessing(PartyLocal<EncodedTable> encodedTables, Party labelOw
   /** Whoever saw the error both standardised and in its units would learn the label's scale. */
   @Override
   public double revealRmse(Tensor squares, int rows) {
-    Optional<PlainTensor> standardised = squares.revealTo(labelOwner);
+    Optional<PlainTensor> standardised =
+        Purpose.of(
+            "the standardised error on the held-out rows", () -> squares.revealTo(labelOwner));
     Supplier<byte[]> inUnits =
         () -> {
           Label label = encodedTables.of(labelOwner).preprocessing().label();
@@ -80,7 +83,11 @@ record JoinedPreprocessing(PartyLocal<EncodedTable> encodedTables, Party labelOw
                   .doubleValue();
           return ByteBuffer.allocate(Double.BYTES).putDouble(rmse).array();
         };
-    return ByteBuffer.wrap(labelOwner.session().revealFrom(labelOwner, inUnits)).getDouble();
+    return ByteBuffer.wrap(
+            Purpose.of(
+                "the error on the held-out rows",
+                () -> labelOwner.session().revealFrom(labelOwner, inUnits)))
+        .getDouble();
   }
 
   @Override
@@ -92,7 +99,9 @@ record JoinedPreprocessing(PartyLocal<EncodedTable> encodedTables, Party labelOw
     for (Party owner : recipient.session().parties()) {
       Supplier<RawColumns.Disclosed> own =
           encodedTables.supply(owner, encoded -> new RawColumns(encoded).disclosed());
-      PrivateMessage.revealTo(recipient, owner, RawColumns.Disclosed.class, own)
+      Purpose.of(
+              "an owner's means, deviations and frequencies, for the revealed model",
+              () -> PrivateMessage.revealTo(recipient, owner, RawColumns.Disclosed.class, own))
           .ifPresent(owners::add);
     }
     return new Revealed(

@@ -4,6 +4,7 @@ import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.data.DataException;
 import io.crypten4j.data.internal.export.RawColumns.Disclosed;
 import io.crypten4j.data.internal.files.AtomicFile;
@@ -42,7 +43,10 @@ public final class RevealedModel {
       List<Tensor> all = new ArrayList<>(layers);
       trees.ifPresent(t -> all.addAll(List.of(t.inputs(), t.thresholds(), t.leaves())));
       List<PlainTensor> plain = new ArrayList<>();
-      all.forEach(tensor -> tensor.revealTo(recipient).ifPresent(plain::add));
+      all.forEach(
+          tensor ->
+              Purpose.of("the trained model", () -> tensor.revealTo(recipient))
+                  .ifPresent(plain::add));
       if (!recipient.isSelf()) {
         return Optional.empty();
       }

@@ -6,6 +6,7 @@ import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.data.DataException;
 import io.crypten4j.data.internal.files.Hashes;
 import io.crypten4j.data.internal.read.IdColumns;
@@ -22,7 +23,7 @@ public final class IdAlignment {
 
   /** Reveals one bit: whether all lists of ids are equal. */
   public static void requireSameIds(Session mpc, Function<Party, List<String>> ids) {
-    if (!areEqual(mpc, ids)) {
+    if (!Purpose.of("whether all lists of ids are equal", () -> areEqual(mpc, ids))) {
       throw new DataException(
           "the rows do not line up: every owner's file must hold the same ids in the same order;"
               + " no id was disclosed, so agree on the rows and sort the files alike,"
@@ -37,8 +38,11 @@ public final class IdAlignment {
   public static void requireSameOrder(Session mpc, IdColumns id) {
     List<String> names = id.columnKeys();
     if (names.size() > 1
-        && areEqual(mpc, party -> names.stream().sorted().toList())
-        && !areEqual(mpc, party -> names)) {
+        && Purpose.of(
+            "whether the parties name the columns of the id alike",
+            () ->
+                areEqual(mpc, party -> names.stream().sorted().toList())
+                    && !areEqual(mpc, party -> names))) {
       throw new DataException(
           "the parties give the columns of --id in different orders; every party must give the same");
     }

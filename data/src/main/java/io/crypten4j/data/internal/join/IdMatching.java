@@ -2,6 +2,7 @@ package io.crypten4j.data.internal.join;
 
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.core.spi.Coverage;
 import io.crypten4j.data.DataException;
 import io.crypten4j.data.internal.files.Hashes;
@@ -29,7 +30,11 @@ public final class IdMatching {
     PartyLocal<JoinIds> own =
         PartyLocal.make(mpc, party -> new JoinIds(party, ids.apply(party), exact));
     PartyLocal<int[]> places =
-        PrivateSetIntersection.intersect(mpc, party -> own.of(party).presentKeys(), atLeast);
+        Purpose.of(
+            "the ids that all owners hold",
+            () ->
+                PrivateSetIntersection.intersect(
+                    mpc, party -> own.of(party).presentKeys(), atLeast));
     int count = count(places);
     if (count < atLeast) {
       throw new DataException(
@@ -52,7 +57,12 @@ public final class IdMatching {
                     ? "by key at " + party.name()
                     : HexFormat.of()
                         .formatHex(Hashes.ofCells(own.of(party).keysOf(bySpelling.of(party)))));
-    boolean sameOrder = count(PrivateSetIntersection.intersect(mpc, order, 1)) == 1;
+    boolean sameOrder =
+        count(
+                Purpose.of(
+                    "whether all owners spell the matched ids in one order",
+                    () -> PrivateSetIntersection.intersect(mpc, order, 1)))
+            == 1;
     return sameOrder ? bySpelling : byKey;
   }
 

@@ -3,13 +3,18 @@ package io.crypten4j.data.internal.join;
 import io.crypten4j.comm.PeerException;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
+import io.crypten4j.core.audit.Purpose;
 import java.nio.ByteBuffer;
 import java.util.function.Supplier;
 
 /** A join's messages, which go to every party and not to the dealer. All know their lengths. */
 record JoinMessages(Session mpc, int wordsAMessage) {
   byte[] bytes(Party sender, int length, Supplier<byte[]> message) {
-    byte[] bytes = mpc.revealFrom(sender, message);
+    return bytes("blinded ids of a private join, which look random", sender, length, message);
+  }
+
+  byte[] bytes(String purpose, Party sender, int length, Supplier<byte[]> message) {
+    byte[] bytes = Purpose.of(purpose, () -> mpc.revealFrom(sender, message));
     if (bytes.length != length) {
       throw malformed(sender);
     }
@@ -31,7 +36,12 @@ record JoinMessages(Session mpc, int wordsAMessage) {
             bytes.asLongBuffer().put(words, first, count);
             return bytes.array();
           };
-      ByteBuffer.wrap(bytes(sender, count * Long.BYTES, piece))
+      ByteBuffer.wrap(
+              bytes(
+                  "a store of a private join, which looks random",
+                  sender,
+                  count * Long.BYTES,
+                  piece))
           .asLongBuffer()
           .get(words, first, count);
     }

@@ -20,7 +20,13 @@ final class OwnerRows {
     private static final int BYTES = 2 * Integer.BYTES + 1;
 
     static Outline reveal(JoinMessages messages, Party owner, Supplier<Outline> own) {
-      ByteBuffer bytes = ByteBuffer.wrap(messages.bytes(owner, BYTES, () -> own.get().toBytes()));
+      ByteBuffer bytes =
+          ByteBuffer.wrap(
+              messages.bytes(
+                  "an owner's numbers of rows and of columns",
+                  owner,
+                  BYTES,
+                  () -> own.get().toBytes()));
       Outline outline = new Outline(bytes.getInt(), bytes.getInt(), bytes.get() != 0);
       if (outline.rows < 0 || outline.rows > PsiParty.MAX_IDS || outline.width < 0) {
         throw messages.malformed(owner);

@@ -2,9 +2,14 @@ package io.crypten4j.data.internal.join;
 
 import static io.crypten4j.data.internal.join.Curve25519.POINT_BYTES;
 
+import io.crypten4j.core.DType;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
+import io.crypten4j.core.Shape;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.core.spi.AllToAll;
+import io.crypten4j.core.spi.audit.DisclosureKind;
+import io.crypten4j.core.spi.tensor.Context;
 import io.crypten4j.data.DataException;
 import io.crypten4j.data.internal.parties.PartyLocal;
 import io.crypten4j.data.internal.text.Text;
@@ -53,13 +58,29 @@ final class PrivateSetIntersection {
     for (int first = 0; first < Arrays.stream(join.sizes).max().orElse(0); first += step) {
       join.deriveSecrets(first, step);
     }
+    // Each party works its matches out from the others' stores, so no reveal shows them.
+    for (Party party : mpc.parties()) {
+      Context.of(mpc)
+          .audit()
+          .disclose(
+              DisclosureKind.MATCHES,
+              null,
+              List.of(party.name()),
+              DType.BOOL,
+              Shape.of(join.sizes[party.rank()]));
+    }
     return join.compareShares();
   }
 
   private void revealSizes(int atLeast) {
     List<byte[]> all =
-        AllToAll.revealBytes(
-            mpc, party -> ByteBuffer.allocate(Integer.BYTES).putInt(at(own, party).size()).array());
+        Purpose.of(
+            "each owner's number of ids",
+            () ->
+                AllToAll.revealBytes(
+                    mpc,
+                    party ->
+                        ByteBuffer.allocate(Integer.BYTES).putInt(at(own, party).size()).array()));
     for (Party party : mpc.parties()) {
       byte[] size = all.get(party.rank());
       sizes[party.rank()] = size.length == Integer.BYTES ? ByteBuffer.wrap(size).getInt() : -1;

@@ -1,6 +1,7 @@
 package io.crypten4j.data.internal.learn;
 
 import io.crypten4j.autograd.Tensor;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.core.spi.tensor.Probe;
 import io.crypten4j.core.spi.tensor.Value;
 import io.crypten4j.data.internal.cuts.BucketMatrix;
@@ -85,7 +86,10 @@ final class Boosting implements TabularLearner.Trainer {
       traffic.stepDone(done == start + 2 && options.count().isPresent() ? planned - done : 0);
       if (options.count().isEmpty() && done % BATCH == 0 && done < planned) {
         // The one bit that is opened: whether this batch gained enough to go on.
-        planned = excess.gt(0).reveal().toBooleans()[0] ? planned : done;
+        planned =
+            Purpose.of("whether more trees would gain enough", excess.gt(0)::reveal).toBooleans()[0]
+                ? planned
+                : done;
         excess = Tensor.scalar(0);
       }
       epochsDone.accept(done);

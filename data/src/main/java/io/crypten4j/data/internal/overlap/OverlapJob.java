@@ -7,6 +7,7 @@ import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.core.spi.AllToAll;
 import io.crypten4j.core.spi.Coverage;
 import io.crypten4j.data.DataException;
@@ -95,7 +96,10 @@ public final class OverlapJob {
   }
 
   private Party ownerOf(String flag, String column, PartyLocal<CsvTable> tables) {
-    List<Party> owners = AllToAll.revealWho(mpc, party -> tables.of(party).has(column));
+    List<Party> owners =
+        Purpose.of(
+            "who holds the column of groups or of amounts",
+            () -> AllToAll.revealWho(mpc, party -> tables.of(party).has(column)));
     if (owners.size() != 1) {
       throw new DataException(
           "%s is %s, but %s"
@@ -142,9 +146,12 @@ public final class OverlapJob {
                 Shape.of(slots, Groups.NAME_WORDS),
                 groups.supply(anchor, Groups::nameWords)));
     // The gaps between the slots would show how many groups were withheld.
-    return SecretRandom.of(mpc)
-        .shuffle(results.keep(released.unsqueeze(1)))
-        .revealTo(recipient)
+    return Purpose.of(
+            "each released group's name, count and sum",
+            () ->
+                SecretRandom.of(mpc)
+                    .shuffle(results.keep(released.unsqueeze(1)))
+                    .revealTo(recipient))
         .map(OverlapJob::decode);
   }
 

@@ -2,6 +2,7 @@ package io.crypten4j.data.internal.parties;
 
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.core.spi.AllToAll;
 import io.crypten4j.core.spi.tensor.Context;
 import io.crypten4j.data.DataException;
@@ -28,7 +29,10 @@ public final class Agreement {
   public static void requireSameOptions(Session mpc, Map<String, String> options) {
     List<String> names = List.copyOf(options.keySet());
     List<List<String>> all =
-        AllToAll.revealText(mpc, String.join("\n", options.values())).stream()
+        Purpose.of(
+                "the options, which all parties must give alike",
+                () -> AllToAll.revealText(mpc, String.join("\n", options.values())))
+            .stream()
             .map(text -> text.lines().toList())
             .toList();
     for (int i = 0; i < names.size(); i++) {
@@ -51,6 +55,7 @@ public final class Agreement {
         }
       }
     }
+    Context.of(mpc).audit().agreed(options);
   }
 
   private static String valueAt(List<String> values, int index) {

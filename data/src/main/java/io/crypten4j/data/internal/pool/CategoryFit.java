@@ -8,6 +8,7 @@ import io.crypten4j.core.DType;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.data.internal.parties.Integers;
 import io.crypten4j.data.internal.prepare.Feature;
 import java.util.ArrayList;
@@ -68,7 +69,11 @@ public final class CategoryFit {
           Tensor.stack(0, open.stream().map(fit -> count(fit.isFirst, 0)).toList())
               .maximum(constant(1));
       // Fewer than the places means that no list was cut. More would tell of the cut lists.
-      long[] found = (last ? sizes : sizes.minimum(constant(PLACES[level - 1]))).reveal().toLongs();
+      long[] found =
+          Purpose.of(
+                  "the number of categories in each column of text",
+                  (last ? sizes : sizes.minimum(constant(PLACES[level - 1])))::reveal)
+              .toLongs();
       List<CategoryFit> full = new ArrayList<>();
       for (int i = 0; i < found.length; i++) {
         CategoryFit fit = open.get(i);

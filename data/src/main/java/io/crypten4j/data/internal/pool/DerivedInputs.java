@@ -8,6 +8,7 @@ import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.core.spi.tensor.Value;
 import io.crypten4j.core.spi.tensor.ops.RawWords;
 import io.crypten4j.data.internal.column.Compression;
@@ -132,7 +133,10 @@ record DerivedInputs(Tensor state) {
 
   /** Gives one party both codings of each column. */
   List<List<Coding>> revealTo(Party recipient) {
-    return state.revealTo(recipient).stream()
+    return Purpose.of(
+            "the rounded scales of the columns' compressed forms, and which have missing cells",
+            () -> state.revealTo(recipient))
+        .stream()
         .flatMap(plain -> Tensor.of(plain).unbind(1).stream())
         .map(column -> column.plain().toDoubles())
         .map(

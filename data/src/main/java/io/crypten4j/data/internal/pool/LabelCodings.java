@@ -7,6 +7,7 @@ import io.crypten4j.core.DType;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.data.DataException;
 import io.crypten4j.data.internal.parties.Integers;
 import io.crypten4j.data.internal.text.BooleanWords;
@@ -76,7 +77,10 @@ final class LabelCodings {
       signs.add(bothSeveral.logicalAnd(common.matmul(common).lt(constant(1))).any());
     }
     Tensor conflict = Tensor.stack(0, signs).any();
-    if (conflict.logicalAnd(sizes.lt(constant(count)).all()).reveal().toBooleans()[0]) {
+    if (Purpose.of(
+            "whether the owners code the label differently",
+            () -> conflict.logicalAnd(sizes.lt(constant(count)).all()).reveal())
+        .toBooleans()[0]) {
       throw new DataException(
           "the owners seem to code the label differently: no owner has all of "
               + classes.stream().limit(MAX_NAMED).map(Text::quote).collect(Collectors.joining(", "))

@@ -2,6 +2,7 @@ package io.crypten4j.data.internal.pool;
 
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.core.spi.AllToAll;
 import io.crypten4j.data.DataException;
 import io.crypten4j.data.internal.column.ColumnKind;
@@ -50,14 +51,22 @@ record PooledColumns(
   static PooledColumns agree(
       Session mpc, PartyLocal<CsvTable> tables, DatasetOptions options, PreprocessingRules rules) {
     List<String> inputs =
-        AllToAll.revealTextFrom(
-                mpc.party(0), () -> String.join("\n", keys(tables.of(mpc.party(0)), options)))
+        Purpose.of(
+                "the first owner's column names",
+                () ->
+                    AllToAll.revealTextFrom(
+                        mpc.party(0),
+                        () -> String.join("\n", keys(tables.of(mpc.party(0)), options))))
             .lines()
             .toList();
     for (Party party : mpc.parties().subList(1, mpc.parties().size())) {
       String difference =
-          AllToAll.revealTextFrom(
-              party, () -> difference(inputs, party, keys(tables.of(party), options)).orElse(""));
+          Purpose.of(
+              "the first column name that differs, if any",
+              () ->
+                  AllToAll.revealTextFrom(
+                      party,
+                      () -> difference(inputs, party, keys(tables.of(party), options)).orElse("")));
       if (!difference.isEmpty()) {
         throw new DataException(
             "every owner holds the label "
@@ -74,9 +83,13 @@ record PooledColumns(
             (key.equals(label) ? PreprocessingRules.FIRST : rules)
                 .kind(table, table.spelling(key), options.columns());
     Iterator<Boolean> seen =
-        new SecureSum(mpc, SecureSum.PRIME)
-            .revealAny(
-                Trait.values().length * all.size(), party -> traits(tables.of(party), all, kind))
+        Purpose.of(
+                "whether any owner reads a column as numbers, text, dates or codes, by a sum of masked parts",
+                () ->
+                    new SecureSum(mpc, SecureSum.PRIME)
+                        .revealAny(
+                            Trait.values().length * all.size(),
+                            party -> traits(tables.of(party), all, kind)))
             .iterator();
     PooledColumns columns =
         new PooledColumns(inputs, label, new HashSet<>(), new HashSet<>(), new HashSet<>());
@@ -148,8 +161,11 @@ record PooledColumns(
         table ->
             Label.names(table, table.spelling(key)).stream()
                 .anyMatch(name -> BooleanWords.ofWordOrMark(Text.category(name)).isEmpty());
-    return !new SecureSum(mpc, SecureSum.PRIME)
-        .revealAny(1, party -> List.of(other.test(tables.of(party))))
+    return !Purpose.of(
+            "whether any owner has a label other than yes and no, by a sum of masked parts",
+            () ->
+                new SecureSum(mpc, SecureSum.PRIME)
+                    .revealAny(1, party -> List.of(other.test(tables.of(party)))))
         .get(0);
   }
 

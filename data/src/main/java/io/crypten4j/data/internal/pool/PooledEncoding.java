@@ -2,6 +2,7 @@ package io.crypten4j.data.internal.pool;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Party;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.core.spi.AllToAll;
 import io.crypten4j.data.internal.pool.PooledSchema.Column;
 import io.crypten4j.data.internal.pool.PooledSchema.Values;
@@ -79,7 +80,11 @@ public final class PooledEncoding {
    * training's. The supplier runs at the owner only.
    */
   public SecretRows encode(Party owner, Supplier<Values> values) {
-    int rows = Integer.parseInt(AllToAll.revealTextFrom(owner, () -> "" + values.get().rows()));
+    int rows =
+        Integer.parseInt(
+            Purpose.of(
+                "the number of rows to score",
+                () -> AllToAll.revealTextFrom(owner, () -> "" + values.get().rows())));
     List<String> numeric = schema.used(true).stream().map(Column::column).toList();
     if (!numeric.isEmpty()) {
       Tensor units = Units.secret(owner, numeric.size(), () -> values.get().units());

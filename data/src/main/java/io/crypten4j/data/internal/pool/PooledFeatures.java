@@ -3,6 +3,7 @@ package io.crypten4j.data.internal.pool;
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.data.internal.column.Reading;
 import io.crypten4j.data.internal.dataset.FittedDataset;
 import io.crypten4j.data.internal.parties.PartyLocal;
@@ -49,10 +50,13 @@ final class PooledFeatures {
     boolean varies =
         state.containsKey(PooledEncoding.CATEGORIES + 0)
             || (state.containsKey(PooledEncoding.SCALES)
-                && SecretScales.of(state.get(PooledEncoding.SCALES))
-                    .varies()
-                    .any()
-                    .reveal()
+                && Purpose.of(
+                        "whether any column varies",
+                        () ->
+                            SecretScales.of(state.get(PooledEncoding.SCALES))
+                                .varies()
+                                .any()
+                                .reveal())
                     .toBooleans()[0]);
     if (!varies) {
       throw FittedDataset.nothingToLearnFrom();
@@ -94,7 +98,10 @@ final class PooledFeatures {
     }
     PartyLocal<List<double[]>> training = pool.trainingNumbers(all);
     SecretScales scales = pool.fitScales(all.size(), training);
-    boolean[] varies = firstRules ? scales.varies().reveal().toBooleans() : null;
+    boolean[] varies =
+        firstRules
+            ? Purpose.of("which columns vary", () -> scales.varies().reveal()).toBooleans()
+            : null;
     long[] kept =
         LongStream.range(0, all.size()).filter(i -> varies == null || varies[(int) i]).toArray();
     if (kept.length == 0) {

@@ -6,6 +6,7 @@ import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.data.DataException;
 import io.crypten4j.data.internal.column.LabelShape;
 import io.crypten4j.data.internal.column.NameHints;
@@ -52,7 +53,12 @@ final class PooledLabel {
       LocalWork.atEachOwner(mpc, this::requireFew);
     }
     boolean exact = options.hasExactLabels(rules);
-    List<String> classes = ClassNames.distinct(PrivateSetUnion.reveal(mpc, this::distinct), exact);
+    List<String> classes =
+        ClassNames.distinct(
+            Purpose.of(
+                "the names of the classes, by a union of masked parts",
+                () -> PrivateSetUnion.reveal(mpc, this::distinct)),
+            exact);
     if (classes.size() < 2 || classes.size() > Label.mostClasses(rows)) {
       throw new DataException(
           "over all owners, " + Label.wrongCount(classes.size(), Label.mostClasses(rows)));
@@ -94,7 +100,8 @@ final class PooledLabel {
     Tensor someTags = TextHashes.fromEach(mpc, Label.FEW_NUMBERS + 1, this::distinct);
     Tensor seen = Integers.count(TextHashes.isFirst(someTags), 0);
     // The classes will show this bit anyway, and it saves the rest.
-    if (seen.le(constant(2)).reveal().toBooleans()[0]) {
+    if (Purpose.of("whether the label has at most two values", () -> seen.le(constant(2)).reveal())
+        .toBooleans()[0]) {
       return true;
     }
     Tensor totals = Integers.fromEach(mpc, Shape.of(Label.MAX_CODES + 3), this::tally).sum(0);
@@ -112,7 +119,7 @@ final class PooledLabel {
       }
       classes = classes.logicalAnd(codes);
     }
-    return classes.reveal().toBooleans()[0];
+    return Purpose.of("whether the label is classes", classes::reveal).toBooleans()[0];
   }
 
   /** {@link Label#areClasses}, from all owners' {@link #tally}. */

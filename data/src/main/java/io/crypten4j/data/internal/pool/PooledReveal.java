@@ -6,6 +6,7 @@ import io.crypten4j.core.DType;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.data.internal.dataset.JointPreprocessing.Revealed;
 import io.crypten4j.data.internal.export.Coding;
 import io.crypten4j.data.internal.export.ModelColumns;
@@ -177,10 +178,15 @@ final class PooledReveal {
             () -> PooledFeatures.proposals(pool.rules(), pool.trainingCategories(owner, key)));
     // Counted from 1, and 0 for a category that this owner did not propose.
     Optional<PlainTensor> proposals =
-        Integers.vector(kept.size(), i -> i + 1)
-            .matmul(
-                kept.encode(owner, kept.size(), () -> proposed.of(owner)).inputs().to(DType.INT))
-            .revealTo(owner);
+        Purpose.of(
+            "which of the model's categories the recipient proposed",
+            () ->
+                Integers.vector(kept.size(), i -> i + 1)
+                    .matmul(
+                        kept.encode(owner, kept.size(), () -> proposed.of(owner))
+                            .inputs()
+                            .to(DType.INT))
+                    .revealTo(owner));
     if (proposals.isEmpty()) {
       return List.of();
     }

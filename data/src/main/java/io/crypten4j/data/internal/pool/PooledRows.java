@@ -5,6 +5,7 @@ import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.data.DataException;
 import io.crypten4j.data.internal.cuts.PooledCuts;
 import io.crypten4j.data.internal.dataset.Dataset;
@@ -142,7 +143,7 @@ public final class PooledRows {
   private Tensor amounts(Map<String, Tensor> state) {
     String key = pool.columns().label();
     SecretScales scale = pool.fitScales(1, pool.trainingNumbers(List.of(key)));
-    if (!scale.varies().reveal().toBooleans()[0]) {
+    if (!Purpose.of("whether the label varies", () -> scale.varies().reveal()).toBooleans()[0]) {
       throw new DataException(
           "the label " + Text.quote(key) + " is constant in the training rows of all owners");
     }
@@ -155,7 +156,10 @@ public final class PooledRows {
     return stacked(
         party -> {
           SecretRows own = standardiser.encode(party, pool.rows(party), () -> labels.of(party));
-          Optional<PlainTensor> far = own.repaired().get().revealTo(party);
+          Optional<PlainTensor> far =
+              Purpose.of(
+                  "which of the recipient's own labels lie too far out",
+                  () -> own.repaired().get().revealTo(party));
           LocalWork.run(mpc, () -> far.ifPresent(rows -> refuseAny(party, rows.toBooleans())));
           return own.inputs();
         });

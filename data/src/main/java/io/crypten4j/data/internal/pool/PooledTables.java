@@ -3,6 +3,7 @@ package io.crypten4j.data.internal.pool;
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.core.spi.AllToAll;
 import io.crypten4j.data.DataException;
 import io.crypten4j.data.internal.column.Reading;
@@ -43,7 +44,10 @@ public record PooledTables(
     PartyLocal<CsvTable> tables = PartyLocal.make(mpc, party -> rules.view(whole.of(party)));
     PooledColumns columns = PooledColumns.agree(mpc, tables, options, rules);
     List<Integer> starts = new ArrayList<>(List.of(0));
-    List<String> sizes = AllToAll.revealText(mpc, party -> "" + tables.of(party).rows());
+    List<String> sizes =
+        Purpose.of(
+            "each owner's number of rows",
+            () -> AllToAll.revealText(mpc, party -> "" + tables.of(party).rows()));
     for (Party party : mpc.parties()) {
       int rows = Integer.parseInt(sizes.get(party.rank()));
       if (rows == 0) {

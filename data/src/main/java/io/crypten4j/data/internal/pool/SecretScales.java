@@ -7,6 +7,7 @@ import static io.crypten4j.data.internal.parties.Integers.shiftRight;
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.core.spi.tensor.Secret;
 import io.crypten4j.core.spi.tensor.ops.RawWords;
 import io.crypten4j.data.internal.parties.Integers.TopBit;
@@ -96,8 +97,9 @@ public record SecretScales(
       carry = lifted.get(1);
     }
     opened.add(carry);
-    return Tensor.stack(1, opened)
-        .revealTo(recipient)
+    return Purpose.of(
+            "the rounded means and deviations of pooled columns or of the label",
+            () -> Tensor.stack(1, opened).revealTo(recipient))
         .map(words -> Tensor.of(words).unbind(0).stream().map(SecretScales::decode).toList());
   }
 
@@ -142,11 +144,14 @@ public record SecretScales(
     Tensor exponent =
         scale.exponent().add(window.mul(ScaleWindows.STRIDE)).mul(2).add(sum.exponent());
     long[] opened =
-        Tensor.cat(
-                0,
-                product.mantissa(),
-                exponent.add(product.exponent()).keep(isPositive(product.mantissa())))
-            .reveal()
+        Purpose.of(
+                "the error on the held-out rows",
+                () ->
+                    Tensor.cat(
+                            0,
+                            product.mantissa(),
+                            exponent.add(product.exponent()).keep(isPositive(product.mantissa())))
+                        .reveal())
             .toLongs();
     return Math.scalb((double) opened[0], (int) opened[1] + 2 * ScaleWindows.exponent(0) - bits);
   }

@@ -3,6 +3,7 @@ package io.crypten4j.data.internal.predict;
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.core.io.LoadedShares;
 import io.crypten4j.data.DataException;
 import io.crypten4j.data.internal.prepare.RoundedShares;
@@ -51,9 +52,12 @@ record ModelOutputs(PlainTensor values, PlainTensor repaired, boolean hasProbabi
       }
     }
     Tensor repaired = rows.repaired().get();
-    Optional<PlainTensor> values = Tensor.cat(0, parts).revealTo(recipient);
-    return repaired
-        .revealTo(recipient)
+    Optional<PlainTensor> values =
+        Purpose.of(
+            "the predictions" + (probabilities ? ", with the scores of each class" : ""),
+            () -> Tensor.cat(0, parts).revealTo(recipient));
+    return Purpose.of(
+            "which rows have a capped or unknown value", () -> repaired.revealTo(recipient))
         .map(marks -> new ModelOutputs(values.orElseThrow(), marks, probabilities));
   }
 

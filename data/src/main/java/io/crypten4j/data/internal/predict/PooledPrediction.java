@@ -3,6 +3,7 @@ package io.crypten4j.data.internal.predict;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.core.io.LoadedShares;
 import io.crypten4j.core.spi.AllToAll;
 import io.crypten4j.data.internal.parties.PartyLocal;
@@ -104,7 +105,10 @@ final class PooledPrediction {
     Label label = fitted.of(mpc.self()).label();
     ModelOutputs.requireClassesFor(probabilities, label.width());
     int count =
-        Integer.parseInt(AllToAll.revealTextFrom(recipient, () -> "" + table.of(recipient).rows()));
+        Integer.parseInt(
+            Purpose.of(
+                "the number of rows to score",
+                () -> AllToAll.revealTextFrom(recipient, () -> "" + table.of(recipient).rows())));
     return new Inputs(
         PredictionRows.secret(
             recipient, Shape.of(count, fitted.of(mpc.self()).width()), () -> rows.of(recipient)),

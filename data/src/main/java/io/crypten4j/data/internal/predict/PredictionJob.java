@@ -3,6 +3,7 @@ package io.crypten4j.data.internal.predict;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.core.io.LoadedShares;
 import io.crypten4j.core.spi.AllToAll;
 import io.crypten4j.core.spi.Coverage;
@@ -87,7 +88,10 @@ public final class PredictionJob {
     Agreement.requireSameOptions(mpc, id.shared());
     IdAlignment.requireSameOrder(mpc, id);
     List<Widths> widths =
-        AllToAll.revealBytes(mpc, party -> Widths.of(rows(party).fitted()).encode()).stream()
+        Purpose.of(
+                "each owner's number of inputs and of classes",
+                () -> AllToAll.revealBytes(mpc, party -> Widths.of(rows(party).fitted()).encode()))
+            .stream()
             .map(Widths::decode)
             .toList();
     // Found out before an id is disclosed.
@@ -159,14 +163,17 @@ public final class PredictionJob {
   }
 
   private Optional<LabelDecoding> decoding(Party recipient, Party labelOwner) {
-    return PrivateMessage.revealTo(
-        recipient,
-        labelOwner,
-        LabelDecoding.class,
-        () -> {
-          Label label = rows(labelOwner).fitted().label();
-          return new LabelDecoding(label.scale(), label.classes());
-        });
+    return Purpose.of(
+        "the names of the classes, or the label's mean and deviation",
+        () ->
+            PrivateMessage.revealTo(
+                recipient,
+                labelOwner,
+                LabelDecoding.class,
+                () -> {
+                  Label label = rows(labelOwner).fitted().label();
+                  return new LabelDecoding(label.scale(), label.classes());
+                }));
   }
 
   private Rows rows(Party party) {

@@ -6,6 +6,7 @@ import io.crypten4j.autograd.Tensor;
 import io.crypten4j.comm.spi.Sha256;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.core.spi.AllToAll;
 import io.crypten4j.data.DataException;
 import io.crypten4j.data.internal.parties.Integers;
@@ -49,13 +50,19 @@ public record ColumnChoices(
   public void requireKnown(Session mpc, PartyLocal<CsvTable> tables, Predicate<String> reserved) {
     List<String> given = Stream.concat(ignored.stream(), categorical.stream()).toList();
     LocalWork.run(mpc, () -> given.forEach(name -> requireInput(name, reserved)));
-    if (!AllToAll.revealText(mpc, String.valueOf(!given.isEmpty())).contains("true")) {
+    if (!Purpose.of(
+            "who names columns to ignore or to take as categories",
+            () -> AllToAll.revealText(mpc, String.valueOf(!given.isEmpty())))
+        .contains("true")) {
       return;
     }
     List<String> keys = given.stream().map(Text::columnKey).distinct().sorted().toList();
     long hash = ByteBuffer.wrap(Sha256.of(String.join("\n", keys).getBytes(UTF_8))).getLong() >>> 2;
     Tensor hashes = Integers.fromEach(mpc, Shape.of(1), party -> new long[] {hash});
-    if (!hashes.eq(hashes.select(0, 0)).all().reveal().toBooleans()[0]) {
+    if (!Purpose.of(
+            "whether all parties name the same such columns",
+            () -> hashes.eq(hashes.select(0, 0)).all().reveal())
+        .toBooleans()[0]) {
       LocalWork.atEachOwner(mpc, party -> given.forEach(name -> requireIn(tables.of(party), name)));
       return;
     }
@@ -66,7 +73,11 @@ public record ColumnChoices(
                 party ->
                     keys.stream().mapToLong(key -> tables.of(party).has(key) ? 1 : 0).toArray())
             .sum(0);
-    boolean[] known = Integers.isPositive(holders).reveal().toBooleans();
+    boolean[] known =
+        Purpose.of(
+                "which of the named columns some owner has",
+                () -> Integers.isPositive(holders).reveal())
+            .toBooleans();
     for (int i = 0; i < known.length; i++) {
       if (!known[i]) {
         throw new DataException("no owner has the column " + Text.quote(keys.get(i)) + FLAGS);

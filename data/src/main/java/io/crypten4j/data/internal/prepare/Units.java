@@ -4,6 +4,7 @@ import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.data.DataException;
 import io.crypten4j.data.internal.parties.Integers;
 import io.crypten4j.data.internal.parties.PartyLocal;
@@ -74,7 +75,10 @@ public final class Units {
     Tensor signs = exceeds(codes, codes).logicalAnd(Integers.isPositive(codes).unsqueeze(1));
     Tensor largest = exceeds(traits.get(1), traits.get(2));
     Tensor median = exceeds(traits.get(3), traits.get(4));
-    return signs.logicalOr(largest).logicalOr(median).any(0, 1).reveal().toBooleans();
+    return Purpose.of(
+            "whether the owners' units clash",
+            () -> signs.logicalOr(largest).logicalOr(median).any(0, 1).reveal())
+        .toBooleans();
   }
 
   /** For each pair of owners and each column. */

@@ -5,6 +5,7 @@ import io.crypten4j.autograd.spi.WideReals;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.data.internal.parties.Integers;
 import io.crypten4j.data.internal.regress.fit.Maximum;
 import java.util.ArrayList;
@@ -108,8 +109,11 @@ record OwnUnits(WideReals weights, WideReals offsets, Tensor exponents) {
   /** Gives the recipient each term's estimate and standard error. */
   Optional<List<Estimate>> revealTo(Party recipient, Maximum maximum) {
     Maximum.Estimates sums = maximum.combine(weights, offsets);
-    return Tensor.cat(1, sums.values().words(), sums.logErrors().words(), exponents)
-        .revealTo(recipient)
+    return Purpose.of(
+            "the coefficients and their standard errors",
+            () ->
+                Tensor.cat(1, sums.values().words(), sums.logErrors().words(), exponents)
+                    .revealTo(recipient))
         .map(PlainTensor::toLongs)
         .map(
             words ->

@@ -1,6 +1,7 @@
 package io.crypten4j.data.internal.regress;
 
 import io.crypten4j.core.Party;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.core.spi.AllToAll;
 import io.crypten4j.data.DataException;
 import io.crypten4j.data.internal.parties.PartyLocal;
@@ -15,7 +16,11 @@ import java.util.List;
 record Owners(PartyLocal<OwnerBlock> blocks, List<Integer> widths, Party labelOwner, Party anchor) {
   static Owners of(PartyLocal<OwnerBlock> blocks, Party labelOwner, Party anchor) {
     List<Integer> widths =
-        AllToAll.revealText(anchor.session(), party -> "" + blocks.of(party).names().size())
+        Purpose.of(
+                "each owner's number of terms",
+                () ->
+                    AllToAll.revealText(
+                        anchor.session(), party -> "" + blocks.of(party).names().size()))
             .stream()
             .map(Integer::valueOf)
             .toList();

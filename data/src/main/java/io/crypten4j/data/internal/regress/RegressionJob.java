@@ -6,6 +6,7 @@ import io.crypten4j.core.DType;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.core.spi.Coverage;
 import io.crypten4j.data.internal.join.Matching;
 import io.crypten4j.data.internal.parties.Agreement;
@@ -119,8 +120,11 @@ public final class RegressionJob {
     if (plan.model() != Model.LINEAR) {
       return Optional.of(PValues::normal);
     }
-    return (plan.matching() == Matching.HIDDEN ? roundedDown(freedom, rows) : freedom)
-        .revealTo(recipient)
+    return Purpose.of(
+            "the degrees of freedom",
+            () ->
+                (plan.matching() == Matching.HIDDEN ? roundedDown(freedom, rows) : freedom)
+                    .revealTo(recipient))
         .map(opened -> t -> PValues.student(t, (int) opened.item()));
   }
 
@@ -142,7 +146,10 @@ public final class RegressionJob {
     for (Party owner : owners.withTerms()) {
       Supplier<String[]> own = () -> owners.blocks().of(owner).names().toArray(String[]::new);
       for (String name :
-          PrivateMessage.revealTo(recipient, owner, String[].class, own).orElse(new String[0])) {
+          Purpose.of(
+                  "the names of an owner's terms",
+                  () -> PrivateMessage.revealTo(recipient, owner, String[].class, own))
+              .orElse(new String[0])) {
         names.add(name);
         qualified.add(owner.name() + "." + name);
       }

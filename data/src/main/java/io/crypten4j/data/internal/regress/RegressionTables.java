@@ -5,6 +5,7 @@ import io.crypten4j.core.DType;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.core.spi.AllToAll;
 import io.crypten4j.data.DataException;
 import io.crypten4j.data.internal.dataset.JoinedColumns;
@@ -44,7 +45,10 @@ final class RegressionTables {
   }
 
   private Party holder(PartyLocal<CsvTable> whole, String role, String column) {
-    List<Party> holders = AllToAll.revealWho(mpc, party -> whole.of(party).has(column));
+    List<Party> holders =
+        Purpose.of(
+            "who holds the label or the times",
+            () -> AllToAll.revealWho(mpc, party -> whole.of(party).has(column)));
     if (holders.size() == 1) {
       return holders.get(0);
     }

@@ -2,6 +2,7 @@ package io.crypten4j.data.internal.score;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.DType;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.data.internal.dataset.Dataset;
 import io.crypten4j.data.internal.parties.Integers;
 import io.crypten4j.nn.Layer;
@@ -133,7 +134,10 @@ final class ClassScores {
 
   private static PrimitiveIterator.OfLong open(Tensor... integers) {
     List<Tensor> all = Stream.of(integers).map(each -> each.to(DType.INT).reshape(1)).toList();
-    return LongStream.of(Tensor.cat(0, all).reveal().toLongs()).iterator();
+    return LongStream.of(
+            Purpose.of("the scores on the held-out rows", () -> Tensor.cat(0, all).reveal())
+                .toLongs())
+        .iterator();
   }
 
   private static Tensor second(Tensor twoColumns) {

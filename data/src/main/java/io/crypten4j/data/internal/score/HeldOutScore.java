@@ -1,5 +1,6 @@
 package io.crypten4j.data.internal.score;
 
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.data.DataException;
 import io.crypten4j.data.internal.dataset.Dataset;
 import io.crypten4j.data.internal.dataset.JointPreprocessing;
@@ -45,11 +46,15 @@ public record HeldOutScore(
   public static void requireEnoughMatches(Dataset data) {
     ScoredPart heldOut = ScoredPart.heldOut(data);
     if (heldOut.hidesMatches()
-        && heldOut
-            .count()
-            .lt(Integers.constant(LEAST_MATCHES))
-            .logicalOr(ScoredPart.training(data).count().lt(Integers.constant(Split.MIN_ROWS)))
-            .reveal()
+        && Purpose.of(
+                "whether enough rows match",
+                () ->
+                    heldOut
+                        .count()
+                        .lt(Integers.constant(LEAST_MATCHES))
+                        .logicalOr(
+                            ScoredPart.training(data).count().lt(Integers.constant(Split.MIN_ROWS)))
+                        .reveal())
             .toBooleans()[0]) {
       throw new DataException(
           "fewer than %s held-out or %s training rows have a match, so the results would tell of single rows;"

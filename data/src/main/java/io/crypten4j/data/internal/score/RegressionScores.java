@@ -2,6 +2,7 @@ package io.crypten4j.data.internal.score;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.DType;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.data.internal.dataset.Dataset;
 import io.crypten4j.nn.Layer;
 import java.math.BigDecimal;
@@ -36,7 +37,7 @@ final class RegressionScores {
     return new HeldOutScore(
         figures.apply(own),
         opensGuess ? figures.apply(base) : null,
-        better.reveal().toBooleans()[0],
+        Purpose.of("whether the model is better than guessing", better::reveal).toBooleans()[0],
         heldOut.size(),
         heldOut.hidesMatches());
   }

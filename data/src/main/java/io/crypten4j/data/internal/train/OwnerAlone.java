@@ -3,6 +3,7 @@ package io.crypten4j.data.internal.train;
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.core.spi.AllToAll;
 import io.crypten4j.data.internal.dataset.Dataset;
 import io.crypten4j.data.internal.learn.LearnerChoice;
@@ -53,7 +54,8 @@ record OwnerAlone(OwnerTables sources, PreprocessingRules rules, TrainingPlan pl
   /** Parties that share a folder each put their summary there, so the owner writes again, last. */
   void keepOwnersSummary(SummaryRecord summary, Path file) {
     if (!sources.arePooled()) {
-      AllToAll.revealWho(sources.mpc(), true);
+      Purpose.of(
+          "that each party has written its results", () -> AllToAll.revealWho(sources.mpc(), true));
       if (summary.alone() != null) {
         summary.write(file);
       }

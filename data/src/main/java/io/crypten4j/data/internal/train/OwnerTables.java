@@ -2,6 +2,7 @@ package io.crypten4j.data.internal.train;
 
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.core.spi.AllToAll;
 import io.crypten4j.core.spi.Coverage;
 import io.crypten4j.data.DataException;
@@ -30,7 +31,9 @@ record OwnerTables(Session mpc, PartyLocal<CsvTable> tables, Optional<Party> lab
         PartyLocal.make(mpc, party -> checked(source.apply(party), options));
     options.columns().requireKnown(mpc, tables, options::reserves);
     List<Party> labelOwners =
-        AllToAll.revealWho(mpc, party -> tables.of(party).has(options.label()));
+        Purpose.of(
+            "who holds the label",
+            () -> AllToAll.revealWho(mpc, party -> tables.of(party).has(options.label())));
     if (labelOwners.size() == 1) {
       return new OwnerTables(
           mpc, JoinedColumns.commonRows(mpc, tables, options), Optional.of(labelOwners.get(0)));

@@ -2,6 +2,7 @@ package io.crypten4j.data.internal.train;
 
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.core.io.SaveInfo;
 import io.crypten4j.core.spi.AllToAll;
 import io.crypten4j.data.DataException;
@@ -146,7 +147,12 @@ final class SavedTraining {
   private Optional<String> differenceFromModel() {
     Optional<SaveInfo> model = ModelFiles.saved(folder.path(), mpc.self().name());
     boolean oneSave =
-        Set.copyOf(AllToAll.revealText(mpc, model.map(SaveInfo::id).orElse(""))).size() == 1;
+        Set.copyOf(
+                    Purpose.of(
+                        "which saved model each party holds",
+                        () -> AllToAll.revealText(mpc, model.map(SaveInfo::id).orElse(""))))
+                .size()
+            == 1;
     return difference(model.map(SaveInfo::metadata), oneSave);
   }
 
@@ -168,7 +174,12 @@ final class SavedTraining {
                         + " or its id column is not that of the saved run, or --ignore or --categorical differ"
                         + otherIds);
     String own = saved.flatMap(this::otherOption).or(() -> table).orElse("");
-    return AllToAll.revealText(mpc, own).stream().filter(text -> !text.isEmpty()).findFirst();
+    return Purpose.of(
+            "whether a table or an option differs from the saved run",
+            () -> AllToAll.revealText(mpc, own))
+        .stream()
+        .filter(text -> !text.isEmpty())
+        .findFirst();
   }
 
   /** In words that all parties may read. */

@@ -4,6 +4,7 @@ import io.crypten4j.comm.spi.Sha256;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.data.internal.files.Hashes;
 import io.crypten4j.data.internal.parties.Integers;
 import io.crypten4j.data.internal.parties.PartyLocal;
@@ -84,9 +85,9 @@ final class TableDigests {
       Function<Party, long[]> part =
           holder ->
               words(Hashes.keyed(seeds.getOrDefault(SEED + holder.name(), "-"), owner.name()));
-      Integers.fromEach(mpc, KEY, part)
-          .sum(0)
-          .revealTo(owner)
+      Purpose.of(
+              "the key of the recipient's digest of its own table, for resuming",
+              () -> Integers.fromEach(mpc, KEY, part).sum(0).revealTo(owner))
           .map(key -> Hashes.keyed(Arrays.toString(key.toLongs()), contents.of(owner)))
           .ifPresent(digest -> digests.put(owner.name(), HexFormat.of().formatHex(digest)));
     }

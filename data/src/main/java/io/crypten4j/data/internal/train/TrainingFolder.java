@@ -3,6 +3,7 @@ package io.crypten4j.data.internal.train;
 import io.crypten4j.comm.spi.FileDraft;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.core.spi.AllToAll;
 import io.crypten4j.data.DataException;
 import io.crypten4j.data.internal.files.DataErrors;
@@ -93,7 +94,8 @@ final class TrainingFolder {
   Optional<Checkpoints> openLaterRun() {
     boolean here = Files.isDirectory(next);
     // A party that lacks the folder may have been the only one to finish that run.
-    return AllToAll.revealWho(mpc, here).isEmpty()
+    return Purpose.of("who holds checkpoints of a later run", () -> AllToAll.revealWho(mpc, here))
+            .isEmpty()
         ? Optional.empty()
         : Optional.of(open(here ? next : inPlace));
   }
@@ -150,7 +152,10 @@ final class TrainingFolder {
         () ->
             results.commit(
                 own ->
-                    AllToAll.revealText(mpc, Integer.toString(own)).stream()
+                    Purpose.of(
+                            "the number of the folder for an earlier run's files",
+                            () -> AllToAll.revealText(mpc, Integer.toString(own)))
+                        .stream()
                         .mapToInt(Integer::parseInt)
                         .max()
                         .orElseThrow()));

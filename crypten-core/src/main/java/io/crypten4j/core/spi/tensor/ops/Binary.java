@@ -353,7 +353,13 @@ final class Binary extends Intermediate implements BinarySharedTensor {
   private Optional<PlainTensor> disclose(@Nullable Party recipient) {
     Verdict.requireSilent(context, List.of(suspicion()));
     return context
-        .reveal(List.of(this), shape, id, rank -> context.backend().reveal(words, rank), recipient)
+        .reveal(
+            List.of(this),
+            dtype,
+            shape,
+            id,
+            rank -> context.backend().reveal(words, rank),
+            recipient)
         .map(sum -> Form.of(shape, dtype, scale).decode(sum));
   }
 

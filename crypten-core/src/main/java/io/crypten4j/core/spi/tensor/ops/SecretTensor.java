@@ -138,6 +138,7 @@ public final class SecretTensor extends Secret {
     return context()
         .reveal(
             List.of(this),
+            dtype(),
             shape(),
             fingerprint(),
             rank -> context().backend().reveal(outgoing.words().flat(), rank),

@@ -2,6 +2,7 @@ package io.crypten4j.data.internal.regress.fit;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.DType;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.data.DataException;
 import io.crypten4j.data.internal.parties.Integers;
 
@@ -59,7 +60,10 @@ public enum Refusal {
     for (int i = cases.length - 1; i >= 0; i--) {
       verdict = Tensor.where(cases[i].holds(), Integers.constant(i + 1), verdict);
     }
-    int opened = (int) verdict.reveal().item();
+    int opened =
+        (int)
+            Purpose.of("whether the fit has converged, or why it is refused", verdict::reveal)
+                .item();
     if (opened > 0) {
       throw cases[opened - 1].reason().exception();
     }

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
@@ -24,6 +25,11 @@ public final class ExternalData {
   /** For the model in this file. */
   public ExternalData(Path model) {
     this.model = model.toAbsolutePath();
+  }
+
+  /** The files that have been read. */
+  public List<Path> files() {
+    return bytesRead.keySet().stream().sorted().toList();
   }
 
   /** The tensor with its data inside it. */

@@ -5,6 +5,7 @@ import io.crypten4j.core.DType;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Shape;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.core.spi.tensor.Plain;
 import java.nio.ByteBuffer;
 import java.util.function.Supplier;
@@ -22,15 +23,18 @@ public final class Broadcasts {
       int from = at;
       int count = Math.min(WORDS_PER_MESSAGE, words.length - at);
       byte[] message =
-          owner
-              .session()
-              .revealFrom(
-                  owner,
-                  () -> {
-                    ByteBuffer bytes = ByteBuffer.allocate(count * Long.BYTES);
-                    bytes.asLongBuffer().put(((Plain) values.get()).words(), from, count);
-                    return bytes.array();
-                  });
+          Purpose.of(
+              "a public model's weights",
+              () ->
+                  owner
+                      .session()
+                      .revealFrom(
+                          owner,
+                          () -> {
+                            ByteBuffer bytes = ByteBuffer.allocate(count * Long.BYTES);
+                            bytes.asLongBuffer().put(((Plain) values.get()).words(), from, count);
+                            return bytes.array();
+                          }));
       if (message.length != count * Long.BYTES) {
         throw new PeerException(owner.name(), owner.name() + " sent a weight of the wrong size");
       }

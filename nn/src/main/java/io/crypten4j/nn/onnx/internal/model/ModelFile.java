@@ -45,9 +45,13 @@ import org.jspecify.annotations.Nullable;
  *     is secret has no data. Fields that the library does not know are gone
  * @param weights the secret constants' values, at their owner
  * @param refusal why the model cannot be made secret
+ * @param externalFiles those from which weights were read, beside the model's own
  */
 public record ModelFile(
-    ModelProto architecture, Map<String, PlainTensor> weights, @Nullable String refusal) {
+    ModelProto architecture,
+    Map<String, PlainTensor> weights,
+    @Nullable String refusal,
+    List<Path> externalFiles) {
   private static final long MAX_FILE_BYTES = Integer.MAX_VALUE - 16;
   static final int MAX_NODES = 1_000_000;
   static final int MAX_PARTS = 10_000_000;
@@ -86,7 +90,8 @@ public record ModelFile(
     for (TensorProto tensor : graph.getInitializerList()) {
       Tensors.check(tensor);
     }
-    return new ModelFile(architecture.toBuilder().setGraph(graph).build(), Map.of(), null);
+    return new ModelFile(
+        architecture.toBuilder().setGraph(graph).build(), Map.of(), null, List.of());
   }
 
   private static boolean holdsConstants(NodeProto node) {
@@ -138,7 +143,8 @@ public record ModelFile(
             .setIrVersion(Math.max(4, model.getIrVersion()))
             .setGraph(withBuffers(disclosure.graph(), buffers))
             .build();
-    return new ModelFile(architecture, disclosure.secrets(), disclosure.refusal().orElse(null));
+    return new ModelFile(
+        architecture, disclosure.secrets(), disclosure.refusal().orElse(null), external.files());
   }
 
   /** A buffer is as secret as a parameter. */
@@ -184,7 +190,7 @@ public record ModelFile(
   }
 
   public ModelFile withoutWeights() {
-    return new ModelFile(architecture, Map.of(), refusal);
+    return new ModelFile(architecture, Map.of(), refusal, externalFiles);
   }
 
   public List<ValueInfoProto> inputs() {
