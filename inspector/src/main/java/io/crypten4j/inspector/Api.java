@@ -30,6 +30,7 @@ record Api(RecordedRun run) {
     return Optional.ofNullable(
         switch (name) {
           case "state" -> views.state();
+          case "names" -> views.names(query.getOrDefault("typed", ""));
           case "layers" -> views.layers(required(query, "graph"));
           case "nodes" ->
               views.nodes(
@@ -63,7 +64,7 @@ record Api(RecordedRun run) {
       case "pause" -> controls.pauseSoon();
       case "stepTraining" -> controls.stepTraining();
       case "continue" -> controls.runOn();
-      case "runTo" -> controls.runTo(Objects.requireNonNullElse(command.name(), ""));
+      case "runTo" -> controls.runTo(new Target(Objects.requireNonNullElse(command.name(), "")));
       case "restart" -> restart(command.bits());
       case "watch" -> controls.watch(kind(command), command.bound());
       case "unwatch" -> controls.unwatch(command.id());

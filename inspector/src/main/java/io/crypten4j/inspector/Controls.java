@@ -27,29 +27,75 @@ final class Controls {
   private enum Until {
     OPERATION,
     TRAINING_STEP,
-    NAME,
     END
   }
 
+  private final KnownNames names;
+  private final boolean canRestart;
   private final List<Watchpoint> watchpoints = new ArrayList<>();
   private Status status = Status.PAUSED;
   private String reason = "Ready to start.";
   private Until until = Until.END;
-  private String name = "";
+  private @Nullable Search search;
+
+  /** The name that was last refused or given up on. Asking for it again overrules that. */
+  private @Nullable Target doubted;
+
+  /** The search that an earlier run made in vain. This one returns to where that began. */
+  private @Nullable Search undone;
+
+  private long turns;
+  private boolean trains;
   private @Nullable RecordedOperation at;
   private boolean detached;
   private boolean leaving;
   private boolean sawOverflow;
+  private boolean missed;
   private OptionalInt restartBits = OptionalInt.empty();
   private int lastWatchpoint;
   private long changes;
 
-  /** The controls of the next run, with the same watchpoints. */
+  Controls(boolean canRestart) {
+    this(canRestart, new KnownNames());
+  }
+
+  private Controls(boolean canRestart, KnownNames names) {
+    this.canRestart = canRestart;
+    this.names = names;
+  }
+
+  /** The controls of the next run, with the same watchpoints and names. */
   synchronized Controls again() {
-    Controls next = new Controls();
+    Controls next = new Controls(canRestart, names);
     next.watchpoints.addAll(watchpoints);
     next.lastWatchpoint = lastWatchpoint;
+    names.runBegins();
+    if (missed && search != null) {
+      next.undo(search);
+    }
     return next;
+  }
+
+  private synchronized void undo(Search vain) {
+    undone = vain;
+    change(Status.RUNNING, vain.nothing() + ". Going back to where the run was.");
+    pauseIfBack(vain, null);
+  }
+
+  private void pauseIfBack(Search vain, @Nullable RecordedOperation node) {
+    if (turns >= vain.from() || until == Until.OPERATION) {
+      undone = null;
+      pause(
+          vain.nothing() + (turns >= vain.from() ? ". The run is back where it was." : "."), node);
+    }
+  }
+
+  KnownNames names() {
+    return names;
+  }
+
+  boolean canRestart() {
+    return canRestart;
   }
 
   synchronized State state() {
@@ -67,15 +113,27 @@ final class Controls {
   }
 
   synchronized void after(RecordedOperation node) {
+    turns++;
     if (!detached) {
+      names.ran(node);
+    }
+    if (undone != null) {
+      pauseIfBack(undone, node);
+    } else if (!detached) {
       whyStopAt(node).ifPresent(why -> pause(why, node));
     }
     awaitTurn();
   }
 
   synchronized void afterTrainingStep(int step, @Nullable RecordedOperation last) {
-    if (!detached && until == Until.TRAINING_STEP) {
+    turns++;
+    trains = true;
+    if (undone != null) {
+      pauseIfBack(undone, last);
+    } else if (!detached && until == Until.TRAINING_STEP) {
       pause("Training step " + step + " is done.", last);
+    } else if (search != null) {
+      giveUp(search, search.givesUpAfterStep(step)).ifPresent(why -> pause(why, last));
     }
     awaitTurn();
   }
@@ -91,9 +149,19 @@ final class Controls {
         .findFirst()
         .or(
             () ->
-                until == Until.OPERATION || (until == Until.NAME && node.answersTo(name))
+                until == Until.OPERATION || (search != null && search.target().matches(node))
                     ? Optional.of("Stopped after " + node.operation() + ".")
-                    : Optional.empty());
+                    : Optional.empty())
+        .or(
+            () ->
+                search == null
+                    ? Optional.empty()
+                    : giveUp(search, search.givesUpAt(node, canRestart)));
+  }
+
+  private Optional<String> giveUp(Search vain, Optional<String> why) {
+    why.ifPresent(reason -> doubted = vain.target());
+    return why;
   }
 
   private void pause(String why, @Nullable RecordedOperation node) {
@@ -117,12 +185,17 @@ final class Controls {
     resume(Until.END);
   }
 
-  synchronized void runTo(String target) {
-    if (target.isBlank()) {
-      throw new IllegalArgumentException("give the name of a layer or of an operation to run to");
+  synchronized void runTo(Target target) {
+    boolean insists = target.isSameAs(doubted);
+    Optional<String> objection =
+        insists || isOver() ? Optional.empty() : names.objection(target, at, trains);
+    if (objection.isPresent()) {
+      doubted = target;
+      throw new IllegalArgumentException(
+          objection.get() + " Press Run to again to search on anyway.");
     }
-    name = target.strip();
-    resume(Until.NAME);
+    resume(Until.END);
+    search = new Search(target, turns, !insists && !names.has(target));
   }
 
   private void resume(Until goal) {
@@ -130,6 +203,9 @@ final class Controls {
       throw new IllegalArgumentException("the run is over");
     }
     until = goal;
+    search = null;
+    doubted = null;
+    undone = null;
     at = null;
     change(Status.RUNNING, "");
   }
@@ -166,9 +242,16 @@ final class Controls {
     return restartBits;
   }
 
-  synchronized void finished() {
+  /** After a search in vain, it asks for another run with the same precision. */
+  synchronized void finished(int fractionalBits) {
     at = null;
-    change(Status.FINISHED, until == Until.NAME ? "Nothing called '" + name + "' came up." : "");
+    names.runFinished();
+    missed = search != null && canRestart && !leaving;
+    if (missed) {
+      leave(OptionalInt.of(fractionalBits));
+    } else {
+      change(Status.FINISHED, search == null ? "" : search.nothing() + ".");
+    }
   }
 
   synchronized void failed(String why, @Nullable RecordedOperation where) {

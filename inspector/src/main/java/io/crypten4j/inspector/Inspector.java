@@ -43,7 +43,7 @@ public final class Inspector implements AutoCloseable {
 
   /** Like {@link #attach(Session)}, with a title or another link. */
   public static Inspector attach(Session session, InspectorOptions options) {
-    RecordedRun run = new RecordedRun(session, new Controls(), false, List.of(), options);
+    RecordedRun run = new RecordedRun(session, new Controls(false), options);
     Probe.attach(session, run);
     return new Inspector(run, serve(() -> run));
   }
@@ -55,9 +55,9 @@ public final class Inspector implements AutoCloseable {
 
   /** Like {@link #record(Session)}, with a title or another link. */
   public static Inspector record(Session session, InspectorOptions options) {
-    Controls controls = new Controls();
+    Controls controls = new Controls(false);
     controls.detach();
-    RecordedRun run = new RecordedRun(session, controls, false, List.of(), options);
+    RecordedRun run = new RecordedRun(session, controls, options);
     Probe.attach(session, run);
     return new Inspector(run, null);
   }

@@ -1,5 +1,6 @@
 package io.crypten4j.inspector;
 
+
 import io.crypten4j.core.spi.resources.Stopwatch;
 import io.crypten4j.core.spi.tensor.Observation;
 import java.util.ArrayList;
@@ -63,15 +64,6 @@ final class RecordedOperation {
       hash = 1_000_003 * hash + Objects.hash(input.node(), Arrays.hashCode(input.shape()));
     }
     return hash;
-  }
-
-  /** Whether the name is that of its operation, or of whole levels of its path. */
-  boolean answersTo(String name) {
-    String levels = "/" + String.join("/", PartNames.levels(name)) + "/";
-    return operation.equals(name)
-        || site.call().equals(name)
-        || ("/" + layerName() + "/").contains(levels)
-        || site.path().stream().anyMatch(level -> (" " + level + " ").contains(" " + name + " "));
   }
 
   String layerName() {

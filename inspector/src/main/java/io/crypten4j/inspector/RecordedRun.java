@@ -37,11 +37,10 @@ final class RecordedRun implements Observer {
   private static final int MAX_NODES_IN_GRAPH = 50_000;
   private static final int MAX_NODES = 200_000;
   private static final int MAX_GRAPHS = 200;
-  private static final int MAX_NAMES = 2000;
 
   private final Setup setup;
   private final Controls controls;
-  private final List<String> earlierNames;
+
   private final List<RecordedGraph> graphs = new ArrayList<>();
   private final SnapshotCache cache = new SnapshotCache(Runtime.getRuntime().maxMemory() / 5);
   private final LossCurve losses = new LossCurve();
@@ -57,13 +56,8 @@ final class RecordedRun implements Observer {
   private boolean failed;
   private boolean ended;
 
-  /** The names are those of the layers of an earlier run of the same program. */
-  RecordedRun(
-      Session session,
-      Controls controls,
-      boolean canRestart,
-      List<String> earlierNames,
-      InspectorOptions options) {
+  RecordedRun(Session session, Controls controls, InspectorOptions options) {
+
     Settings settings = session.settings();
     boolean simulated = settings.protocol() == Protocol.SIMULATE;
     this.setup =
@@ -75,10 +69,10 @@ final class RecordedRun implements Observer {
             settings.protocol().toString(),
             session.parties().stream().map(Party::name).toList(),
             settings.fractionalBits(),
-            canRestart,
+            controls.canRestart(),
             new Link(options.rttMillis(), options.megabitsPerSecond()));
     this.controls = controls;
-    this.earlierNames = earlierNames;
+
     this.precision = new PrecisionAdvice(settings.fractionalBits());
     if (!simulated) {
       // The other parties would wait for this one.
@@ -104,6 +98,7 @@ final class RecordedRun implements Observer {
 
   @Override
   public void refused(Observation seen, String why) {
+    controls.awaitTurn();
     Site site = Site.here(seen.name());
     Snapshot snapshot = snapshotOf(seen);
     synchronized (this) {
@@ -171,6 +166,11 @@ final class RecordedRun implements Observer {
   }
 
   @Override
+  public void model(List<String> parts) {
+    controls.names().addModel(parts);
+  }
+
+  @Override
   public synchronized void loss(double value) {
     losses.add(steps + 1, value);
   }
@@ -207,7 +207,7 @@ final class RecordedRun implements Observer {
     if (ended && failed) {
       controls.failed(fault.reason(setup.simulated()), fault.place());
     } else if (ended) {
-      controls.finished();
+      controls.finished(setup.fractionalBits());
     }
   }
 
@@ -227,12 +227,6 @@ final class RecordedRun implements Observer {
   /** The finished graphs, and then the one that is being recorded. */
   synchronized List<RecordedGraph> graphs() {
     return Stream.concat(graphs.stream(), Stream.ofNullable(open)).toList();
-  }
-
-  synchronized List<String> layerNames() {
-    Stream<String> seen =
-        graphs().stream().flatMap(graph -> graph.layers().stream()).map(n -> n.get(0).layerName());
-    return Stream.concat(earlierNames.stream(), seen).distinct().limit(MAX_NAMES).toList();
   }
 
   synchronized OperationCost cost() {

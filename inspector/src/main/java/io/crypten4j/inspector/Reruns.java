@@ -49,14 +49,14 @@ final class Reruns {
   /** Returns the precision of the next run, if the user wants one. */
   private OptionalInt runOnce(Function<Supplier<RecordedRun>, Server> serve) {
     RecordedRun earlier = current.get();
-    Controls controls = earlier == null ? new Controls() : earlier.controls().again();
-    List<String> names = earlier == null ? List.of() : earlier.layerNames();
+    Controls controls = earlier == null ? new Controls(true) : earlier.controls().again();
+
     try {
       Session.local(
           parties,
           settings,
           session -> {
-            RecordedRun run = new RecordedRun(session, controls, true, names, options);
+            RecordedRun run = new RecordedRun(session, controls, options);
             Probe.attach(session, run);
             current.set(run);
             if (server == null) {

@@ -8,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
@@ -141,10 +142,14 @@ final class Server implements AutoCloseable {
   }
 
   private static Map<String, String> query(URI uri) {
-    return Arrays.stream(Objects.requireNonNullElse(uri.getQuery(), "").split("&", -1))
+    return Arrays.stream(Objects.requireNonNullElse(uri.getRawQuery(), "").split("&", -1))
         .map(pair -> pair.split("=", 2))
         .filter(pair -> pair.length == 2)
-        .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1], (first, second) -> second));
+        .collect(
+            Collectors.toMap(
+                pair -> pair[0],
+                pair -> URLDecoder.decode(pair[1], StandardCharsets.UTF_8),
+                (first, second) -> second));
   }
 
   boolean isClosed() {

@@ -36,6 +36,9 @@ record Views(RecordedRun run) {
 
   JsonObject state() {
     Controls.State controls = run.controls().state();
+    KnownNames names = run.controls().names();
+    int namesKnown = names.changes();
+    List<String> offered = names.containing("");
     synchronized (run) {
       JsonObject state = object(run.setup());
       OperationCost cost = run.cost();
@@ -44,12 +47,16 @@ record Views(RecordedRun run) {
           "revision",
           Integer.toUnsignedLong(
               Objects.hash(
-                  System.identityHashCode(run), run.operations(), controls.changes(), cost)));
+                  System.identityHashCode(run),
+                  run.operations(),
+                  controls.changes(),
+                  namesKnown,
+                  cost)));
       state.addProperty("status", controls.status().name().toLowerCase(Locale.ROOT));
       state.addProperty("reason", controls.reason());
       state.add("at", place(controls.at()));
       state.addProperty("steps", run.steps());
-      put(state, "names", run.layerNames());
+      put(state, "names", offered);
       put(state, "totals", costs(cost, run.operations()));
       put(state, "graphs", run.graphs().stream().map(Views::summary).toList());
       put(state, "loss", run.losses());
@@ -57,6 +64,10 @@ record Views(RecordedRun run) {
       put(state, "advice", run.advice().orElse(null));
       return state;
     }
+  }
+
+  JsonObject names(String typed) {
+    return object(Map.of("names", run.controls().names().containing(typed)));
   }
 
   static JsonElement place(@Nullable RecordedOperation node) {

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -25,13 +26,14 @@ import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
+import org.openqa.selenium.support.ui.Select;
 import org.openqa.selenium.support.ui.WebDriverWait;
 
 /**
  * Headless Chromium. Elements are named by CSS selectors, and each action waits for its element.
  */
 final class Browser implements AutoCloseable {
-  static final Duration PATIENCE = Duration.ofMinutes(2);
+  static final Duration PATIENCE = Duration.ofSeconds(20);
 
   private @Nullable ChromeDriver started;
 
@@ -134,6 +136,58 @@ final class Browser implements AutoCloseable {
 
   void awaitTexts(String selector, String... all) {
     await(List.of(all) + " in " + selector, () -> texts(selector).equals(List.of(all)));
+  }
+
+  void awaitValues(String selector, String... all) {
+    await(
+        List.of(all) + " as the values of " + selector,
+        () ->
+            strings(
+                    "return [...document.querySelectorAll(arguments[0])].map(e => e.value)",
+                    selector)
+                .equals(List.of(all)));
+  }
+
+  /**
+   * Waits until all of an element lies within the window, and within each box that could clip it.
+   */
+  void awaitInSight(String selector) {
+    String script =
+        """
+        const element = document.querySelector(arguments[0]);
+        if (!element) return false;
+        const own = element.getBoundingClientRect();
+        const frames = [new DOMRect(0, 0, innerWidth, innerHeight)];
+        for (let box = element.parentElement; box; box = box.parentElement) {
+          if (getComputedStyle(box).overflow !== "visible") frames.push(box.getBoundingClientRect());
+        }
+        return own.width > 0 && frames.every((frame) => own.left >= frame.left - 1 && own.right <= frame.right + 1
+            && own.top >= frame.top - 1 && own.bottom <= frame.bottom + 1);
+        """;
+    await(
+        selector + " in sight",
+        () -> Boolean.TRUE.equals(driver().executeScript(script, selector)));
+  }
+
+  /** Waits until no matching element holds anything wider than itself. */
+  void awaitNoneCutOff(String selector) {
+    String script =
+        "return [...document.querySelectorAll(arguments[0])].filter(e => e.scrollWidth > e.clientWidth).map(e => e.id || e.className)";
+    await(
+        "nothing cut off; at first these were: " + strings(script, selector),
+        () -> strings(script, selector).isEmpty());
+  }
+
+  /** Sets the size of the page, without the window's own bars. */
+  void resize(int width, int height) {
+    driver()
+        .executeCdpCommand(
+            "Emulation.setDeviceMetricsOverride",
+            Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));
+  }
+
+  void choose(String selector, String value) {
+    new Select(driver().findElement(By.cssSelector(selector))).selectByValue(value);
   }
 
   void awaitCount(String selector, int count) {

@@ -27,10 +27,9 @@ record Recorded(RecordedRun run, Views views) {
           settings,
           mpc -> {
             if (mpc.self().rank() == 0) {
-              Controls controls = new Controls();
+              Controls controls = new Controls(false);
               controls.detach();
-              run.set(
-                  new RecordedRun(mpc, controls, false, List.of(), InspectorOptions.defaults()));
+              run.set(new RecordedRun(mpc, controls, InspectorOptions.defaults()));
               Probe.attach(mpc, run.get());
             }
             program.accept(mpc);

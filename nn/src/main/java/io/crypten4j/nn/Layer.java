@@ -5,6 +5,7 @@ import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.DType;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.audit.Purpose;
+import io.crypten4j.core.spi.tensor.Probe;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -96,6 +97,11 @@ public interface Layer {
    * layer. The others need only the same architecture, and learn no value.
    */
   default Layer secret(Party owner) {
+    // The children come here too, but with nothing left to share.
+    Probe.model(
+        owner.session(),
+        () ->
+            state().values().stream().allMatch(Tensor::isSecret) ? List.of() : LayerNames.of(this));
     for (Parameter holder : States.holders(this).values()) {
       Tensor value = holder.get();
       if (!value.isSecret()) {

@@ -56,16 +56,19 @@ final class Json {
   /** Also escapes what would let a peer's text break a line, or turn it around on a screen. */
   private static void string(String value, StringBuilder text) {
     text.append('"');
-    for (int i = 0; i < value.length(); i++) {
-      char c = value.charAt(i);
-      switch (Character.getType(c)) {
+    for (int point : value.codePoints().toArray()) {
+      switch (Character.getType(point)) {
+        // Strict readers refuse half a pair, even as an escape.
+        case Character.SURROGATE -> text.append('?');
         case Character.CONTROL,
             Character.FORMAT,
-            Character.SURROGATE,
             Character.LINE_SEPARATOR,
-            Character.PARAGRAPH_SEPARATOR ->
-            text.append("\\u").append(HexFormat.of().toHexDigits(c));
-        default -> text.append(c == '"' || c == '\\' ? "\\" : "").append(c);
+            Character.PARAGRAPH_SEPARATOR -> {
+          for (char unit : Character.toChars(point)) {
+            text.append("\\u").append(HexFormat.of().toHexDigits(unit));
+          }
+        }
+        default -> text.append(point == '"' || point == '\\' ? "\\" : "").appendCodePoint(point);
       }
     }
     text.append('"');

@@ -1,7 +1,6 @@
 // The header and the run controls.
 
 const BUTTON_ACTIONS = { continue: "continue", pause: "pause", step: "step", "step-training": "stepTraining", exit: "exit" };
-const SUGGESTED_NAMES = 50;
 
 let advisedBits = null;
 
@@ -28,6 +27,7 @@ function drawControls() {
   const { title, simulated, protocol, parties, reason, steps } = view.state;
   document.title = `${title} – CrypTen4J inspector`;
   fill(byId("title"), title);
+  byId("title").title = title;
   const kind = simulated ? "simulated in the clear" : `${protocol}, structure and cost only`;
   fill(byId("session"), [!source.live && "report", kind, `parties: ${parties.join(", ")}`].filter(Boolean).join(" · "));
   fill(byId("reason"), reason);
@@ -49,17 +49,29 @@ function drawPrecision() {
   advisedBits = bits;
 }
 
-/** Offers only the first few matches, because a model may have thousands of names. */
-function suggestNames() {
+const suggestionTurn = turns();
+
+/** The server picks the matches, because a model may have thousands of names. */
+async function suggestNames() {
+  if (!source.live) return;
+  const superseded = suggestionTurn();
   const typed = byId("run-to-name").value;
-  const names = new Set([...(view.state?.names ?? []), ...[...view.layers.values()].map(layerName)]);
-  const matches = [...names].filter((name) => name.includes(typed)).slice(0, SUGGESTED_NAMES);
-  fill(byId("names"), ...matches.map((value) => html("option", { value })));
+  const { names } = typed ? await source.names({ typed }) : view.state;
+  if (!superseded()) fill(byId("names"), ...names.map((value) => html("option", { value })));
+}
+
+/** The header stays in sight on any screen, so it names the selection too. */
+function drawSelection() {
+  const layer = view.layers.get(view.node?.layer);
+  byId("selection").hidden = !layer;
+  byId("selection").title = layer ? layerName(layer) : "";
+  fill(byId("selection"), layer && html("span", { class: "quiet" }, "Selected:"), layer && layerLabel(layer));
 }
 
 for (const [id, action] of Object.entries(BUTTON_ACTIONS)) {
   byId(id).addEventListener("click", () => isEnabled(byId(id)) && send({ action }));
 }
-for (const event of ["focus", "input"]) byId("run-to-name").addEventListener(event, suggestNames);
+byId("run-to-name").addEventListener("input", () => view.state && attempt(suggestNames));
 onSubmit("run-to-form", () => isEnabled(byId("run-to")) && send({ action: "runTo", name: byId("run-to-name").value }));
 onSubmit("restart-form", () => send({ action: "restart", bits: byId("restart-bits").valueAsNumber }));
+panels.push(suggestNames, drawSelection);

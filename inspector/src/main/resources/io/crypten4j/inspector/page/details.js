@@ -2,6 +2,8 @@
 
 const LISTED_INPUTS = 8;
 
+let detailed = "";
+
 /** @typedef {[string, ...Child[]]|false} Fact a label and its content, or false to leave it out */
 
 /** @type {(node: Operation) => Fact[]} */
@@ -50,6 +52,8 @@ function precisionFacts({ min, max, headroom, error, ownError, zeroed, masked })
 function drawDetails() {
   const { node } = view;
   if (!node) return fill(byId("details"), emptyNote("Select an operation to see its details."));
+  if (detailed !== selectionKey()) byId("details-panel").scrollTop = 0;
+  detailed = selectionKey();
   const { stats } = node;
   const facts = [...structureFacts(node), ...costFacts(node), ...(stats ? precisionFacts(stats) : [])];
   const entry = ([label, ...content]) => [html("dt", {}, label), html("dd", {}, ...content)];

@@ -69,7 +69,7 @@ const onSubmit = (id, action) =>
 /** @type {(text: string) => HTMLElement} */
 const emptyNote = (text) => html("p", { class: "empty" }, text);
 
-/** @type {(key: string, text: string, click: () => void) => HTMLElement} */
+/** @type {(key: string, text: Child, click: () => void) => HTMLElement} */
 const linkButton = (key, text, click) =>
   html("button", { type: "button", class: "link", "data-key": key, click }, text);
 

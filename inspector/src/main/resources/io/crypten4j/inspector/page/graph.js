@@ -128,4 +128,8 @@ async function drawGraph() {
   drawing.centred = centred;
 }
 
+new ResizeObserver(() => {
+  drawing.centred = "";
+  attempt(drawGraph);
+}).observe(byId("graph-panel"));
 panels.push(drawGraph);

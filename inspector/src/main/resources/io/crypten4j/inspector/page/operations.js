@@ -30,8 +30,8 @@ function operationRow(node, columns) {
   return html(
     "tr",
     { class: classes(node.index === view.node?.index && "selected", hasAlert(node) && "bad"), click: () => select({ node: node.index }) },
-    html("td", { class: "text" }, name),
-    html("td", { class: "text" }, formatShape(node.shape)),
+    html("td", { class: "text wraps" }, name),
+    html("td", { class: "text wraps" }, formatShape(node.shape)),
     ...columns.map(figure),
   );
 }
@@ -40,9 +40,17 @@ function operationRow(node, columns) {
 function operationRows(nodes, columns) {
   const layerRow = (node) => {
     const name = layerName(view.layers.get(node.layer));
-    return html("tr", { class: "layer" }, html("td", { class: "text clipped", colspan: 2 + columns.length, title: name }, name));
+    return html("tr", { class: "layer" }, html("td", { class: "text clipped keeps-end", colspan: 2 + columns.length, title: name }, html("bdi", {}, name)));
   };
   return nodes.flatMap((node, i) => [node.layer !== nodes[i - 1]?.layer && layerRow(node), operationRow(node, columns)]);
+}
+
+function showSelectedRow() {
+  const pane = byId("operations");
+  const row = pane.querySelector("tr.selected");
+  if (!row) return;
+  const top = row.offsetTop - pane.scrollTop;
+  if (top < 20 || top + row.offsetHeight > pane.clientHeight) pane.scrollTop = row.offsetTop - (pane.clientHeight - row.offsetHeight) / 2;
 }
 
 async function drawOperations() {
@@ -78,11 +86,10 @@ async function drawOperations() {
     attempt(drawOperations);
   });
   if (list !== listing.list) pane.scrollTop = 0;
-  const top = pane.querySelector("tr.selected")?.offsetTop;
-  const inSight = top > pane.scrollTop + 20 && top < pane.scrollTop + pane.clientHeight - 20;
-  if (moved && sort === undefined && top !== undefined && !inSight) pane.scrollTop = top - pane.clientHeight / 2;
+  if (moved && sort === undefined) showSelectedRow();
   Object.assign(listing, { list, selection: selectionKey() });
 }
 
 byId("layer-only").addEventListener("change", () => attempt(drawOperations));
+new ResizeObserver(showSelectedRow).observe(byId("operations"));
 panels.push(drawOperations);

@@ -2,6 +2,13 @@
 
 const RANKED = 7;
 
+/** @type {(layer: Layer) => HTMLElement} A long path is cut before its last two levels. */
+function layerLabel({ path }) {
+  const start = path.slice(0, -2).map((part) => `${part}/`).join("");
+  const end = html("span", { class: "clipped keeps-end" }, html("bdi", {}, path.slice(-2).join("/")));
+  return html("span", { class: "path" }, html("span", { class: "clipped quiet" }, start), end);
+}
+
 /**
  * @param {Layer} layer
  * @param {number} total the cost of all layers
@@ -10,9 +17,6 @@ const RANKED = 7;
  */
 function rankingEntry(layer, total, highest) {
   const share = shareOf(costOf(layer), total);
-  // The end of a long path is never cut off.
-  const start = layer.path.slice(0, -2).map((part) => `${part}/`).join("");
-  const end = layer.path.slice(-2).join("/");
   const attributes = {
     type: "button",
     title: layerName(layer),
@@ -23,7 +27,7 @@ function rankingEntry(layer, total, highest) {
   const button = html(
     "button",
     attributes,
-    html("span", { class: "name" }, html("span", { class: "clipped quiet" }, start), html("span", { class: "clipped" }, end)),
+    layerLabel(layer),
     html("span", { class: "amount" }, formatCost(costOf(layer))),
     html("span", { class: "share" }, formatShare(share)),
     meter(shareOf(costOf(layer), highest)),

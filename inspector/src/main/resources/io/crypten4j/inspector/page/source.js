@@ -27,6 +27,11 @@ class LiveSource {
     return this.#get("layers", query);
   }
 
+  /** @param {{typed: string}} query @returns {Promise<{names: string[]}>} */
+  names(query) {
+    return this.#get("names", query);
+  }
+
   /** @param {NodeQuery} query @returns {Promise<{total: number, nodes: Operation[]}>} */
   nodes(query) {
     return this.#get("nodes", query);
@@ -65,7 +70,7 @@ class LiveSource {
   }
 }
 
-/** Answers the same questions as LiveSource. */
+/** Answers the same questions as LiveSource, but for those of the run controls. */
 class ReportSource {
   live = false;
   #report;

@@ -23,10 +23,11 @@ function drawHeadline() {
   const total = totalCost(view.layers.values());
   const scope = graphs.length > 1 ? "this graph's" : "the";
   if (total === 0) {
-    fill(byId("headline"), `There are no ${noun} in this graph.`);
+    fill(byId("headline"), `This graph has no ${noun}.`);
     return fill(byId("headline-detail"));
   }
-  const name = linkButton(`layer-${layer.id}`, tail(layerName(layer), 90), () => select({ layer: layer.id }));
+  const name = linkButton(`layer-${layer.id}`, layerLabel(layer), () => select({ layer: layer.id }));
+  name.title = layerName(layer);
   fill(byId("headline"), status === "finished" ? "The costliest layer is " : "The costliest layer so far is ", name);
   fill(
     byId("headline-detail"),

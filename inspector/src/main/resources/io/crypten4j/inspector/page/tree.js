@@ -80,12 +80,12 @@ function treeRow({ key, depth, branch }, index, node) {
     "div",
     attributes,
     html("span", { class: "twisty", "aria-hidden": true }, branch && (open ? "▾" : "▸")),
-    html("span", { class: classes("name clipped", !branch && "quiet"), title: name }, name),
+    html("span", { class: classes("name clipped", branch ? "keeps-end" : "quiet"), title: name }, html("bdi", {}, name)),
     alerts > 0 && html("span", { class: "flag", title: "Operations that overflow or leave a domain" }, `${alerts} !`),
     meter(shareOf(cost, tree.root.cost)),
     html("span", { class: "amount" }, formatCost(cost)),
   );
-  Object.assign(element.style, { top: `${index * ROW_HEIGHT}px`, height: `${ROW_HEIGHT}px`, paddingLeft: `${6 + 13 * depth}px` });
+  Object.assign(element.style, { top: `${index * ROW_HEIGHT}px`, height: `${ROW_HEIGHT}px`, paddingLeft: `min(${6 + 13 * depth}px, 25%)` });
   return element;
 }
 
@@ -171,5 +171,8 @@ function drawTree() {
 
 byId("tree").addEventListener("keydown", onTreeKey);
 byId("tree").addEventListener("scroll", () => attempt(drawRowsInSight));
-new ResizeObserver(() => attempt(drawRowsInSight)).observe(byId("tree"));
+new ResizeObserver(() => {
+  moveCursor(tree.cursor);
+  attempt(drawRowsInSight);
+}).observe(byId("tree"));
 panels.push(drawTree);

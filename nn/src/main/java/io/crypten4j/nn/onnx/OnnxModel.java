@@ -8,6 +8,7 @@ import io.crypten4j.core.DType;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.audit.Purpose;
+import io.crypten4j.core.spi.tensor.Probe;
 import io.crypten4j.nn.Layer;
 import io.crypten4j.nn.onnx.internal.graph.Signatures;
 import io.crypten4j.nn.onnx.internal.graph.Tensors;
@@ -192,6 +193,8 @@ public final class OnnxModel implements Layer {
                         () -> {
                           Offer offer = supplier.get();
                           own.set(offer);
+                          Probe.model(
+                              owner.session(), () -> Program.namesOfSecretSteps(offer.announced()));
                           return offer.announced().toByteArray();
                         }));
     ModelFile received;
@@ -287,6 +290,7 @@ public final class OnnxModel implements Layer {
   @Override
   public OnnxModel secret(Party owner) {
     file.requireCanBeSecret();
+    Probe.model(owner.session(), () -> Program.namesOfSecretSteps(file.architecture()));
     Layer.super.secret(owner);
     for (TensorProto tensor : file.architecture().getGraph().getInitializerList()) {
       Tensor value = constants.get(tensor.getName());

@@ -78,11 +78,11 @@ class AuditKeyTest {
 
   @Test
   void anyTextStaysOnItsLineEvenInAnInterruptedThread() {
-    String name = "q\"\\u0041\n\u2028\u202e\ud800 \u00e9\ud83d\ude00$1";
+    String name = "q\"\\u0041\n\u2028\u202e  \u00e9\ud83d\ude00$1";
     AuditKey key = AuditKey.readOrCreate(folder.resolve("audit.key"));
     AuditRecord record;
     try (Audit audit = Records.open(folder)) {
-      record = audit.of("../" + name);
+      record = audit.of("../\ud800" + name);
       Thread.currentThread().interrupt();
       record.input(name, SMALL);
       assertThat(Thread.interrupted()).isTrue();

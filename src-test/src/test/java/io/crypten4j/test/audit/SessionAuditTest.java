@@ -116,7 +116,7 @@ class SessionAuditTest {
                       TWO,
                       Settings.defaults().withAudit(audit),
                       mpc ->
-                          Tensor.secret(mpc.party("a"), () -> PlainTensor.of(40_000))
+                          Tensor.secret(mpc.party("a"), () -> PlainTensor.of(1e8))
                               .square()
                               .reveal()))
           .isInstanceOf(OverflowException.class);

@@ -1,5 +1,7 @@
 package io.crypten4j.core.spi.tensor;
 
+import java.util.List;
+
 /** Follows a session, on the program's thread. Only a simulation gives it any value. */
 public interface Observer {
   /** Takes a planned operation, and returns the tag by which later ones refer to its results. */
@@ -10,6 +12,11 @@ public interface Observer {
 
   /** Why the program failed. It may come before or after {@link #ended}, or not at all. */
   default void failed(String why) {}
+
+  /**
+   * A simulation is about to share a model whose parts have these names, in the order of their use.
+   */
+  default void model(List<String> parts) {}
 
   /** A simulation is about to find the gradients of this loss. */
   void loss(double value);

@@ -1,5 +1,6 @@
 package io.crypten4j.core.spi.tensor;
 
+
 import io.crypten4j.comm.PeerException;
 import io.crypten4j.core.OverflowException;
 import io.crypten4j.core.PlainTensor;
@@ -64,6 +65,16 @@ public final class Probe implements Transcript.Listener {
                     .map(x -> Value.of(x) instanceof Secret secret ? secret.simulated() : x.plain())
                     .toList()));
       }
+    }
+  }
+
+  /**
+   * Tells the observer of a simulation a model's names. Anywhere else, they are never asked for.
+   */
+  public static void model(Session session, Supplier<List<String>> parts) {
+    Probe probe = of(Context.of(session));
+    if (probe != null && probe.context.isSimulated()) {
+      probe.observer.model(parts.get());
     }
   }
 

@@ -5,6 +5,7 @@ import io.crypten4j.core.spi.tensor.Scopes;
 import io.crypten4j.nn.onnx.internal.call.Call;
 import io.crypten4j.nn.onnx.internal.call.TensorSequence;
 import io.crypten4j.nn.onnx.internal.graph.Graphs;
+import io.crypten4j.nn.onnx.internal.graph.Tensors;
 import io.crypten4j.nn.onnx.internal.graph.ValueTypes;
 import io.crypten4j.nn.onnx.internal.ops.Operators;
 import io.crypten4j.nn.onnx.internal.wire.AttributeProto;
@@ -13,6 +14,7 @@ import io.crypten4j.nn.onnx.internal.wire.ModelProto;
 import io.crypten4j.nn.onnx.internal.wire.NodeProto;
 import io.crypten4j.nn.onnx.internal.wire.ValueInfoProto;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -87,6 +89,31 @@ public final class Program implements Call.Subgraph {
     GraphProto graph = architecture.getGraph();
     return new Program(
         graph, Graphs.opset(architecture), ValueTypes.of(graph), new SecretFactors(graph));
+  }
+
+  /**
+   * The nodes that work on the inputs or on secret constants, without those that are fused into
+   * others or only give another view.
+   */
+  public static List<String> namesOfSecretSteps(ModelProto architecture) {
+    Program program = of(architecture);
+    Set<String> secret = new HashSet<>(program.inputs);
+    architecture.getGraph().getInitializerList().stream()
+        .filter(tensor -> !Tensors.hasData(tensor))
+        .forEach(tensor -> secret.add(tensor.getName()));
+    List<String> names = new ArrayList<>();
+    for (Step step : program.steps) {
+      NodeProto node = step.instruction().node();
+      if (!node.getOpType().matches("Shape|Size")
+          && Graphs.reads(node).stream().anyMatch(secret::contains)) {
+        secret.addAll(node.getOutputList());
+        if (!node.getOpType()
+            .matches("Identity|Dropout|Flatten|Reshape|Squeeze|Unsqueeze|Transpose")) {
+          names.add(Graphs.name(node));
+        }
+      }
+    }
+    return names;
   }
 
   /** Takes over the map, which holds the inputs and the constants. */
