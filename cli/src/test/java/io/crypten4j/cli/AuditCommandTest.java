@@ -3,6 +3,7 @@ package io.crypten4j.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.crypten4j.comm.LoopbackCluster;
+import io.crypten4j.core.audit.AuditKey;
 import io.crypten4j.core.audit.AuditRecord;
 import io.crypten4j.nn.onnx.internal.wire.ModelProto;
 import io.crypten4j.nn.onnx.internal.wire.TensorProto;
@@ -10,8 +11,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -103,6 +106,36 @@ class AuditCommandTest {
     assertThat(shell.run(line).status()).isEqualTo(2);
 
     assertThat(shown("local")).contains("started " + command.split(" ", -1)[0], "exit status 2");
+  }
+
+  @Test
+  void aDamagedRecordOrKeyIsReadOrRefused() throws IOException {
+    shell.run("stats" + PLACES);
+    Path record = record("local");
+    Path key = folder.resolve("audit.key");
+    Random random = new Random(1);
+    int refused = 0;
+    for (int round = 0; round < 300; round++) {
+      Path file = round % 4 == 0 ? key : record;
+      byte[] whole = Files.readAllBytes(file);
+      byte[] bytes =
+          Arrays.copyOf(whole, round % 3 == 0 ? 1 + random.nextInt(whole.length) : whole.length);
+      bytes[random.nextInt(bytes.length)] =
+          (byte)
+              (random.nextBoolean()
+                  ? random.nextInt(256)
+                  : "{}[]\":,\\\n".charAt(random.nextInt(9)));
+      Files.write(file, bytes);
+      try {
+        assertThat(AuditView.of(record)).isNotEmpty();
+        assertThat(AuditKey.read(key).inputNames(record, bytes)).isEmpty();
+      } catch (IllegalArgumentException e) {
+        assertThat(e).hasMessageContaining(folder.toString());
+        refused++;
+      }
+      Files.write(file, whole);
+    }
+    assertThat(refused).isBetween(100, 299);
   }
 
   @Test

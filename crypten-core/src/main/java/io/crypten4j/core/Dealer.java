@@ -40,7 +40,7 @@ public final class Dealer implements AutoCloseable {
    * parties.
    */
   public static Dealer listen(Cluster cluster, MemberKey key, Settings settings) {
-    JobAudit.of(settings.audit(), key.name(), cluster);
+    JobAudit.enterMembers(settings.audit(), key.name(), cluster);
     return new Dealer(JobListener.listen(cluster, key, settings.network()), settings);
   }
 

@@ -64,7 +64,8 @@ public final class Inspector implements AutoCloseable {
 
   /**
    * Simulates a program under the page's control, as often as the user asks and with the precision
-   * that they choose. It returns when they exit. The program's failures are shown on the page.
+   * that they choose. It returns when they exit. The program's failures are shown on the page. It
+   * also runs again when a name that they run to never comes up, to return to where they were.
    *
    * @param settings those of the first run; their protocol is replaced by {@link Protocol#SIMULATE}
    */

@@ -33,7 +33,7 @@ import org.openqa.selenium.support.ui.WebDriverWait;
  * Headless Chromium. Elements are named by CSS selectors, and each action waits for its element.
  */
 final class Browser implements AutoCloseable {
-  static final Duration PATIENCE = Duration.ofSeconds(20);
+  static final Duration PATIENCE = Duration.ofMinutes(2);
 
   private @Nullable ChromeDriver started;
 

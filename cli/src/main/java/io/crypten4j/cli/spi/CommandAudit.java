@@ -77,7 +77,7 @@ public final class CommandAudit {
   /** The same for a member of a cluster, whose fingerprints it enters. */
   public Audit start(String member, Cluster cluster) {
     Audit started = start(member);
-    JobAudit.of(Optional.of(started), member, cluster);
+    JobAudit.enterMembers(Optional.of(started), member, cluster);
     return started;
   }
 
@@ -153,8 +153,7 @@ public final class CommandAudit {
         }
         note("exit", Map.of("status", status));
       } catch (IllegalArgumentException | UncheckedIOException e) {
-        // The command has failed for the same cause or an earlier one, or all its lines are
-        // written.
+        // The command has shown its error already, or lacks only this line.
         LoggerFactory.getLogger(CommandAudit.class).debug("the exit status is not recorded", e);
       } finally {
         close();

@@ -58,7 +58,7 @@ public final class AuditRecord {
    * @throws IllegalArgumentException if it is no record, or one of a later version
    */
   public static List<String> readLines(Path file) {
-    return StoredRecord.read(file).text().lines().toList();
+    return StoredRecord.read(file).text().stripTrailing().lines().toList();
   }
 
   /** Where the record is. */

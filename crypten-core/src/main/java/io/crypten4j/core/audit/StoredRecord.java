@@ -3,6 +3,7 @@ package io.crypten4j.core.audit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.crypten4j.comm.spi.FileErrors;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -15,6 +16,7 @@ import java.util.regex.Pattern;
 
 /** What the check of an input needs from a record's file. */
 record StoredRecord(Path file, String id, String keyFingerprint, String text) {
+  private static final int START_BYTES = 512;
   private static final int MAX_BYTES = 256 << 20;
   private static final Pattern START =
       Pattern.compile(
@@ -28,13 +30,25 @@ record StoredRecord(Path file, String id, String keyFingerprint, String text) {
   private static final Pattern ESCAPE = Pattern.compile("\\\\(?:u([0-9a-f]{4})|(.))");
 
   static StoredRecord read(Path file) {
-    String text;
     try (InputStream in = Files.newInputStream(file)) {
-      text = new String(in.readNBytes(MAX_BYTES), UTF_8);
+      // Another kind of file is refused before it is read whole.
+      byte[] head = in.readNBytes(START_BYTES);
+      MatchResult start = start(file, new String(head, UTF_8));
+      ByteArrayOutputStream all = new ByteArrayOutputStream();
+      all.writeBytes(head);
+      all.writeBytes(in.readNBytes(MAX_BYTES));
+      if (in.read() >= 0) {
+        throw new IllegalArgumentException(
+            file + " is over 256 MB, which is the most for an audit record");
+      }
+      return new StoredRecord(file, start.group(2), start.group(3), all.toString(UTF_8));
     } catch (IOException e) {
       throw FileErrors.cannot("read the audit record", file, e);
     }
-    Matcher start = START.matcher(text.lines().findFirst().orElse(""));
+  }
+
+  private static MatchResult start(Path file, String head) {
+    Matcher start = START.matcher(head.lines().findFirst().orElse(""));
     boolean found = start.find();
     if (found && Integer.parseInt(start.group(1)) != AuditRecord.VERSION) {
       throw new IllegalArgumentException(
@@ -45,7 +59,7 @@ record StoredRecord(Path file, String id, String keyFingerprint, String text) {
       throw new IllegalArgumentException(
           file + " is not an audit record, or its first line was changed");
     }
-    return new StoredRecord(file, start.group(2), start.group(3), text);
+    return start;
   }
 
   List<String> inputNames(String hash) {

@@ -29,7 +29,7 @@ public final class InferenceDealer {
    *     for them
    */
   public static void run(Roster roster, MemberKey key, Settings settings) {
-    JobAudit.of(settings.audit(), key.name(), roster.cluster());
+    JobAudit.enterMembers(settings.audit(), key.name(), roster.cluster());
     try (JobListener listener = JobListener.listen(roster.cluster(), key, settings.network())) {
       JobListener.Accepted next = first(listener, settings.network().connectTimeout());
       while (!endsTheService(next, settings)) {

@@ -22,7 +22,8 @@ record ServiceAudit(JobAudit job, String self, List<String> servers) {
   /** Enters the members, with their fingerprints. */
   static ServiceAudit of(Optional<Audit> audit, String self, Roster roster, String job) {
     Cluster cluster = roster.cluster();
-    return new ServiceAudit(JobAudit.of(audit, self, cluster).named(job), self, cluster.parties());
+    return new ServiceAudit(
+        JobAudit.enterMembers(audit, self, cluster).named(job), self, cluster.parties());
   }
 
   /** A server's shares of an answer, before the client can collect them. */

@@ -46,7 +46,7 @@ public final class Sessions {
                               + settings.protocol()
                               + " protocol needs a dealer, and the cluster file names none")));
     }
-    JobAudit audit = JobAudit.of(settings.audit(), key.name(), cluster).named(job);
+    JobAudit audit = JobAudit.enterMembers(settings.audit(), key.name(), cluster).named(job);
     return over(
         TlsNetwork.connect(
             cluster, key, Job.of(job, members).withTerms(terms(settings)), settings.network()),

@@ -53,7 +53,7 @@ public final class JobAudit {
   }
 
   /** Enters the cluster's members, with their fingerprints. */
-  public static JobAudit of(Optional<Audit> audit, String self, Cluster cluster) {
+  public static JobAudit enterMembers(Optional<Audit> audit, String self, Cluster cluster) {
     JobAudit job = of(audit, self, cluster.parties());
     if (audit.isPresent()) {
       cluster
