@@ -1,6 +1,5 @@
 package io.crypten4j.inspector;
 
-
 import io.crypten4j.core.spi.resources.Stopwatch;
 import io.crypten4j.core.spi.tensor.Observation;
 import java.util.ArrayList;

@@ -1,6 +1,5 @@
 package io.crypten4j.core.spi.tensor;
 
-
 import io.crypten4j.comm.PeerException;
 import io.crypten4j.core.OverflowException;
 import io.crypten4j.core.PlainTensor;
