@@ -1,5 +1,6 @@
 package io.crypten4j.cli;
 
+import io.crypten4j.cli.spi.CommandAudit;
 import io.crypten4j.cli.spi.DeviceOption;
 import io.crypten4j.cli.spi.KeyOption;
 import io.crypten4j.cli.spi.RouteOptions;
@@ -49,6 +50,7 @@ final class DealerCommand implements Runnable {
   @Mixin RouteOptions route = new RouteOptions();
 
   @Mixin DeviceOption device = new DeviceOption();
+  @Mixin CommandAudit audit = new CommandAudit();
 
   @Override
   public void run() {
@@ -64,8 +66,8 @@ final class DealerCommand implements Runnable {
       throw new IllegalArgumentException(
           "--as is " + name + ", but the dealer in " + clusterFile + " is " + self);
     }
-    NetworkOptions network = route.applyTo(TimeoutOption.network(timeoutSeconds));
-    Settings settings = device.settings().withNetwork(network);
+NetworkOptions network = route.applyTo(TimeoutOption.network(timeoutSeconds));
+Settings settings = device.settings().withNetwork(network).withAudit(audit.start(self, cluster));
     try (Dealer dealer = Dealer.listen(cluster, key.read(self, clusterFile), settings)) {
       Member member = cluster.member(self);
       System.err.println(
@@ -75,6 +77,7 @@ final class DealerCommand implements Runnable {
       if (once) {
         dealer.serveOne();
       } else {
+        audit.tell();
         dealer.serveAll();
       }
     }

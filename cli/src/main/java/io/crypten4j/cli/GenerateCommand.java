@@ -12,7 +12,6 @@ import io.crypten4j.nn.onnx.PrivateGeneration;
 import io.crypten4j.nn.spi.TokenCosts;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -117,8 +116,8 @@ final class GenerateCommand implements Callable<Integer>, ModelJob.Task {
   }
 
   @Override
-  public Collection<Path> inputs() {
-    return prompt == null ? List.of() : List.of(prompt);
+  public Map<String, Path> inputs() {
+    return prompt == null ? Map.of() : Map.of("prompt", prompt);
   }
 
   @Override
@@ -132,16 +131,13 @@ final class GenerateCommand implements Callable<Integer>, ModelJob.Task {
   }
 
   @Override
-  public Optional<Map<String, PlainTensor>> run(OnnxModel model, Party client, Runnable ready) {
-    TokenCosts tokenCosts = new TokenCosts(client.session());
+public Optional<Map<String, PlainTensor>> run(OnnxModel model, Party client, ModelJob.Reading reading) {
+TokenCosts tokenCosts = new TokenCosts(client.session());
     Optional<long[]> text =
         PrivateGeneration.runAndReveal(
             model,
             client,
-            () -> {
-              ready.run();
-              return readPrompt();
-            },
+            () -> reading.of(this::readPrompt),
             options(),
             tokenCosts);
     List<Cost> readings = tokenCosts.ofEach();

@@ -43,7 +43,7 @@ public final class Inspector implements AutoCloseable {
 
   /** Like {@link #attach(Session)}, with a title or another link. */
   public static Inspector attach(Session session, InspectorOptions options) {
-    RecordedRun run = new RecordedRun(session, new Controls(), false, List.of(), options);
+    RecordedRun run = new RecordedRun(session, new Controls(false), options);
     Probe.attach(session, run);
     return new Inspector(run, serve(() -> run));
   }
@@ -55,16 +55,17 @@ public final class Inspector implements AutoCloseable {
 
   /** Like {@link #record(Session)}, with a title or another link. */
   public static Inspector record(Session session, InspectorOptions options) {
-    Controls controls = new Controls();
+    Controls controls = new Controls(false);
     controls.detach();
-    RecordedRun run = new RecordedRun(session, controls, false, List.of(), options);
+    RecordedRun run = new RecordedRun(session, controls, options);
     Probe.attach(session, run);
     return new Inspector(run, null);
   }
 
   /**
    * Simulates a program under the page's control, as often as the user asks and with the precision
-   * that they choose. It returns when they exit. The program's failures are shown on the page.
+   * that they choose. It returns when they exit. The program's failures are shown on the page. It
+   * also runs again when a name that they run to never comes up, to return to where they were.
    *
    * @param settings those of the first run; their protocol is replaced by {@link Protocol#SIMULATE}
    */

@@ -65,15 +65,6 @@ final class RecordedOperation {
     return hash;
   }
 
-  /** Whether the name is that of its operation, or of whole levels of its path. */
-  boolean answersTo(String name) {
-    String levels = "/" + String.join("/", PartNames.levels(name)) + "/";
-    return operation.equals(name)
-        || site.call().equals(name)
-        || ("/" + layerName() + "/").contains(levels)
-        || site.path().stream().anyMatch(level -> (" " + level + " ").contains(" " + name + " "));
-  }
-
   String layerName() {
     return String.join("/", site.path());
   }

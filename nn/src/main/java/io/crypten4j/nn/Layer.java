@@ -4,6 +4,8 @@ import io.crypten4j.autograd.Parameter;
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.DType;
 import io.crypten4j.core.Party;
+import io.crypten4j.core.audit.Purpose;
+import io.crypten4j.core.spi.tensor.Probe;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -95,6 +97,11 @@ public interface Layer {
    * layer. The others need only the same architecture, and learn no value.
    */
   default Layer secret(Party owner) {
+    // The children come here too, but with nothing left to share.
+    Probe.model(
+        owner.session(),
+        () ->
+            state().values().stream().allMatch(Tensor::isSecret) ? List.of() : LayerNames.of(this));
     for (Parameter holder : States.holders(this).values()) {
       Tensor value = holder.get();
       if (!value.isSecret()) {
@@ -110,7 +117,7 @@ public interface Layer {
   /** Discloses every parameter and buffer to all parties, and returns this layer, now plain. */
   default Layer reveal() {
     for (Parameter holder : States.holders(this).values()) {
-      holder.set(Tensor.of(holder.get().reveal()));
+      holder.set(Tensor.of(Purpose.of("a layer's weights", () -> holder.get().reveal())));
       holder.zeroGrad();
     }
     children().values().forEach(Layer::reveal);
@@ -125,7 +132,9 @@ public interface Layer {
     Map<String, Tensor> plain = new LinkedHashMap<>();
     state()
         .forEach(
-            (name, value) -> value.revealTo(party).ifPresent(v -> plain.put(name, Tensor.of(v))));
+            (name, value) ->
+                Purpose.of("a layer's weights", () -> value.revealTo(party))
+                    .ifPresent(v -> plain.put(name, Tensor.of(v))));
     return party.isSelf() ? Optional.of(plain) : Optional.empty();
   }
 

@@ -7,6 +7,8 @@ import io.crypten4j.comm.PeerException;
 import io.crypten4j.core.DType;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
+import io.crypten4j.core.audit.Purpose;
+import io.crypten4j.core.spi.tensor.Probe;
 import io.crypten4j.nn.Layer;
 import io.crypten4j.nn.onnx.internal.graph.Signatures;
 import io.crypten4j.nn.onnx.internal.graph.Tensors;
@@ -186,15 +188,20 @@ public final class OnnxModel implements Layer {
       BiFunction<TensorProto, Supplier<PlainTensor>, Tensor> transfer) {
     AtomicReference<Offer> own = new AtomicReference<>();
     byte[] architecture =
-        owner
-            .session()
-            .revealFrom(
-                owner,
-                () -> {
-                  Offer offer = supplier.get();
-                  own.set(offer);
-                  return offer.announced().toByteArray();
-                });
+        Purpose.of(
+            "the model's graph and public constants",
+            () ->
+                owner
+                    .session()
+                    .revealFrom(
+                        owner,
+                        () -> {
+                          Offer offer = supplier.get();
+                          own.set(offer);
+                          Probe.model(
+                              owner.session(), () -> Program.namesOfSecretSteps(offer.announced()));
+                          return offer.announced().toByteArray();
+                        }));
     ModelFile received;
     try {
       received = ModelFile.received(architecture);
@@ -207,6 +214,11 @@ public final class OnnxModel implements Layer {
         tensor ->
             transfer.apply(
                 tensor, () -> Objects.requireNonNull(own.get()).values().apply(tensor.getName())));
+  }
+
+  /** The files of external data from which {@link #read} took weights. */
+  public List<Path> externalFiles() {
+    return file.externalFiles();
   }
 
   /** The inputs that {@link #run} needs, in order. */
@@ -279,6 +291,7 @@ public final class OnnxModel implements Layer {
   @Override
   public OnnxModel secret(Party owner) {
     file.requireCanBeSecret();
+    Probe.model(owner.session(), () -> Program.namesOfSecretSteps(file.architecture()));
     Layer.super.secret(owner);
     for (TensorProto tensor : file.architecture().getGraph().getInitializerList()) {
       Tensor value = constants.get(tensor.getName());
@@ -295,7 +308,8 @@ public final class OnnxModel implements Layer {
   @Override
   public OnnxModel reveal() {
     Layer.super.reveal();
-    constants.replaceAll((name, value) -> Tensor.of(value.reveal()));
+    constants.replaceAll(
+        (name, value) -> Tensor.of(Purpose.of("a model's constants", value::reveal)));
     return this;
   }
 
@@ -343,7 +357,7 @@ public final class OnnxModel implements Layer {
   /** Another graph, over these values and some more. Its parameters are its own. */
   OnnxModel rewritten(ModelProto architecture, Map<String, Tensor> added) {
     return new OnnxModel(
-        new ModelFile(architecture, Map.of(), file.refusal()),
+        new ModelFile(architecture, Map.of(), file.refusal(), file.externalFiles()),
         tensor ->
             Objects.requireNonNullElseGet(
                 added.get(tensor.getName()), () -> value(tensor.getName())));

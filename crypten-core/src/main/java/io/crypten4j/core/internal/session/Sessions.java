@@ -13,6 +13,7 @@ import io.crypten4j.core.Protocol;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Settings;
 import io.crypten4j.core.internal.mpc.Members;
+import io.crypten4j.core.spi.audit.JobAudit;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 
 /** Puts a session together from its transport, its keys and its protocol. */
 public final class Sessions {
@@ -29,9 +31,9 @@ public final class Sessions {
   private Sessions() {}
 
   public static Session connect(Cluster cluster, MemberKey key, String job, Settings settings) {
-    return over(
-        TlsNetwork.connect(cluster, key, job(cluster, key, job, settings), settings.network()),
-        settings);
+    Job joined = job(cluster, key, job, settings);
+JobAudit audit = JobAudit.enterMembers(settings.audit(), key.name(), cluster).named(job);
+return over(TlsNetwork.connect(cluster, key, joined, settings.network()), settings, parties -> audit);
   }
 
   /** The job that the key's party would join. It refuses one that could never start. */
@@ -65,9 +67,17 @@ public final class Sessions {
   }
 
   public static Session over(Communicator communicator, Settings settings) {
+    return over(
+        communicator,
+        settings,
+        parties -> JobAudit.of(settings.audit(), communicator.name(), parties));
+  }
+
+  private static Session over(
+      Communicator communicator, Settings settings, Function<List<String>, JobAudit> audit) {
     try {
       requireNetworked(settings);
-      return open(communicator, settings);
+      return open(communicator, settings, audit);
     } catch (RuntimeException e) {
       communicator.abort(
           e instanceof PeerException
@@ -78,7 +88,8 @@ public final class Sessions {
     }
   }
 
-  private static Session open(Communicator communicator, Settings settings) {
+  private static Session open(
+      Communicator communicator, Settings settings, Function<List<String>, JobAudit> audit) {
     List<String> members = communicator.members();
     List<String> parties =
         List.copyOf(members.subList(0, members.size() - (settings.protocol().hasDealer() ? 1 : 0)));
@@ -89,12 +100,18 @@ public final class Sessions {
     }
     Members all = new Members(parties, communicator, settings);
     confirmTerms(all.links(), settings);
-    return new PartySession(all, Schemes.of(settings.protocol()).start(all));
+    return start(all, members, audit.apply(parties));
   }
 
   static Session simulate(List<String> parties, Settings settings) {
     Members all = new Members(parties, null, settings);
-    return new PartySession(all, Schemes.of(settings.protocol()).start(all));
+    return start(all, parties, JobAudit.of(settings.audit(), parties.get(0), parties));
+  }
+
+  private static Session start(Members all, List<String> members, JobAudit audit) {
+    audit.began(members, terms(all.settings()));
+    audit.discloseSteps(members);
+    return new PartySession(all, Schemes.of(all.settings().protocol()).start(all), audit);
   }
 
   public static void requireParties(List<String> parties, Settings settings) {

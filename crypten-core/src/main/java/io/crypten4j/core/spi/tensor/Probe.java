@@ -67,6 +67,16 @@ public final class Probe implements Transcript.Listener {
     }
   }
 
+  /**
+   * Tells the observer of a simulation a model's names. Anywhere else, they are never asked for.
+   */
+  public static void model(Session session, Supplier<List<String>> parts) {
+    Probe probe = of(Context.of(session));
+    if (probe != null && probe.context.isSimulated()) {
+      probe.observer.model(parts.get());
+    }
+  }
+
   /** Tells the observer, if there is one, that the step that gave these values is over. */
   public static void stepped(List<? extends TensorValue> updated) {
     for (Probe probe : observing(updated)) {

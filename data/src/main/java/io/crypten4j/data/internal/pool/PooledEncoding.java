@@ -2,6 +2,7 @@ package io.crypten4j.data.internal.pool;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Party;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.core.spi.AllToAll;
 import io.crypten4j.core.spi.Announced;
 import io.crypten4j.data.internal.model.SavedState;
@@ -105,7 +106,10 @@ public final class PooledEncoding {
    */
   public SecretRows encode(Party owner, Supplier<Values> values) {
     int rows =
-        Announced.count(owner, AllToAll.revealTextFrom(owner, () -> "" + values.get().rows()));
+        Announced.count(owner, 
+            Purpose.of(
+                "the number of rows to score",
+                () -> AllToAll.revealTextFrom(owner, () -> "" + values.get().rows())));
     List<String> numeric = schema.used(true).stream().map(Column::column).toList();
     if (!numeric.isEmpty()) {
       Tensor units = Units.secret(owner, numeric.size(), () -> values.get().units());

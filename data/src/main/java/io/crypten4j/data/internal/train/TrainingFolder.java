@@ -3,6 +3,7 @@ package io.crypten4j.data.internal.train;
 import io.crypten4j.comm.spi.FileDraft;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
+import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.core.spi.AllToAll;
 import io.crypten4j.core.spi.Announced;
 import io.crypten4j.data.DataException;
@@ -95,7 +96,8 @@ final class TrainingFolder {
   Optional<Checkpoints> openLaterRun() {
     boolean here = Files.isDirectory(next);
     // A party that lacks the folder may have been the only one to finish that run.
-    return AllToAll.revealWho(mpc, here).isEmpty()
+    return Purpose.of("who holds checkpoints of a later run", () -> AllToAll.revealWho(mpc, here))
+            .isEmpty()
         ? Optional.empty()
         : Optional.of(open(here ? next : inPlace));
   }
@@ -151,9 +153,10 @@ final class TrainingFolder {
         mpc,
         () ->
             results.commit(
-                own ->
-                    Collections.max(
-                        Announced.counts(mpc, AllToAll.revealText(mpc, Integer.toString(own))))));
+                own -> Collections.max(Announced.counts(mpc, 
+                    Purpose.of(
+                            "the number of the folder for an earlier run's files",
+                            () -> AllToAll.revealText(mpc, Integer.toString(own)))))));
   }
 
   private Checkpoints open(Path checkpoints) {
