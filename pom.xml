@@ -19,6 +19,7 @@
 
   <modules>
     <module>bom</module>
+    <module>crypto</module>
     <module>comm</module>
     <module>crypten-core</module>
     <module>autograd</module>
@@ -31,7 +32,6 @@
     <module>gpu</module>
     <module>cli</module>
     <module>examples</module>
-    <module>src-test</module>
     <module>benchmarks</module>
   </modules>
 
@@ -50,6 +50,8 @@
     <maven.javadoc.skip>${unpublished}</maven.javadoc.skip>
     <japicmp.skip>${unpublished}</japicmp.skip>
     <protobuf.version>4.36.2</protobuf.version>
+    <!-- Generated code refuses an older protobuf than its compiler's, and applications pin older ones. -->
+    <protoc.version>4.28.3</protoc.version>
     <grpc.version>1.85.1</grpc.version>
     <nd4j.version>1.0.0-M2.1</nd4j.version>
     <!-- The detectors of Tika 4 take many small Windows-1252 tables for Chinese. -->
@@ -90,6 +92,11 @@
         <version>2.0.20</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>io.crypten4j</groupId>
+        <artifactId>crypten-crypto</artifactId>
+        <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>io.crypten4j</groupId>
@@ -257,6 +264,8 @@
             <execution>
               <id>default-jar</id>
               <configuration>
+                <!-- Later steps rewrite the jar, and must not find their own work in it. -->
+                <forceCreation>true</forceCreation>
                 <archive>
                   <manifest>
                     <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
@@ -300,11 +309,33 @@
           <artifactId>protobuf-maven-plugin</artifactId>
           <version>3.10.3</version>
           <configuration>
-            <protocVersion>${protobuf.version}</protocVersion>
+            <protocVersion>${protoc.version}</protocVersion>
           </configuration>
           <executions>
             <execution>
               <goals><goal>generate</goal></goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-shade-plugin</artifactId>
+          <version>3.6.2</version>
+        </plugin>
+        <!-- Adds the descriptor last, since shading drops one. The build itself uses the class path. -->
+        <plugin>
+          <groupId>org.moditect</groupId>
+          <artifactId>moditect-maven-plugin</artifactId>
+          <version>1.3.0.Final</version>
+          <executions>
+            <execution>
+              <phase>package</phase>
+              <goals><goal>add-module-info</goal></goals>
+              <configuration>
+                <overwriteExistingFiles>true</overwriteExistingFiles>
+                <module>
+                  <moduleInfoFile>${project.basedir}/src/main/module/module-info.java</moduleInfoFile>
+                </module>
+              </configuration>
             </execution>
           </executions>
         </plugin>
@@ -346,6 +377,9 @@
       <activation>
         <property><name>!maven.test.skip</name></property>
       </activation>
+      <modules>
+        <module>src-test</module>
+      </modules>
       <dependencies>
         <dependency>
           <groupId>org.junit.jupiter</groupId>
@@ -461,6 +495,7 @@
               </oldVersion>
               <parameter>
                 <excludes>
+                  <exclude>shaded.crypten4j</exclude>
                   <exclude>io.crypten4j.*.internal</exclude>
                   <exclude>io.crypten4j.*.spi</exclude>
                   <!-- It let a coordinator subtract its way to one participant's count. -->

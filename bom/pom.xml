@@ -21,6 +21,11 @@
     <dependencies>
       <dependency>
         <groupId>io.crypten4j</groupId>
+        <artifactId>crypten-crypto</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.crypten4j</groupId>
         <artifactId>crypten-comm</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -34,8 +34,8 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
-      <groupId>org.bouncycastle</groupId>
-      <artifactId>bcpkix-jdk18on</artifactId>
+      <groupId>io.crypten4j</groupId>
+      <artifactId>crypten-crypto</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -49,6 +49,10 @@
       <plugin>
         <groupId>io.github.ascopes</groupId>
         <artifactId>protobuf-maven-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <groupId>org.moditect</groupId>
+        <artifactId>moditect-maven-plugin</artifactId>
       </plugin>
     </plugins>
   </build>

@@ -21,8 +21,8 @@
       <artifactId>crypten-comm</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.bouncycastle</groupId>
-      <artifactId>bcprov-jdk18on</artifactId>
+      <groupId>io.crypten4j</groupId>
+      <artifactId>crypten-crypto</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -84,6 +84,10 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.moditect</groupId>
+        <artifactId>moditect-maven-plugin</artifactId>
       </plugin>
     </plugins>
   </build>

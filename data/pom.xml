@@ -32,7 +32,7 @@
       <groupId>org.apache.tika</groupId>
       <artifactId>tika-parser-text-module</artifactId>
     </dependency>
-    <!-- The next three have their versions here, since the parent's would override Spark's own. -->
+    <!-- The next four have their versions here, since the parent's would override Spark's own. -->
     <dependency>
       <groupId>org.dhatim</groupId>
       <artifactId>fastexcel-reader</artifactId>
@@ -62,6 +62,12 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Parquet needs it, and the installed pom no longer names Parquet. -->
+    <dependency>
+      <groupId>org.locationtech.jts</groupId>
+      <artifactId>jts-core</artifactId>
+      <version>1.20.0</version>
+    </dependency>
     <dependency>
       <groupId>io.airlift</groupId>
       <artifactId>aircompressor</artifactId>
@@ -72,8 +78,59 @@
       <artifactId>gson</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.crypten4j</groupId>
+      <artifactId>crypten-crypto</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.bouncycastle</groupId>
       <artifactId>bcprov-jdk18on</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- Parquet's jars share packages, which the module path refuses. So this jar holds a renamed copy. -->
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals><goal>shade</goal></goals>
+            <configuration>
+              <artifactSet>
+                <includes>
+                  <include>org.apache.parquet:*</include>
+                </includes>
+              </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>org.apache.parquet:*</artifact>
+                  <includes>
+                    <include>org/**</include>
+                    <include>shaded/**</include>
+                    <include>META-INF/*LICENSE</include>
+                    <include>META-INF/NOTICE</include>
+                  </includes>
+                </filter>
+              </filters>
+              <relocations>
+                <relocation>
+                  <pattern>org.apache.parquet</pattern>
+                  <shadedPattern>shaded.crypten4j.parquet</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>shaded.parquet</pattern>
+                  <shadedPattern>shaded.crypten4j.parquet.shaded</shadedPattern>
+                </relocation>
+              </relocations>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.moditect</groupId>
+        <artifactId>moditect-maven-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

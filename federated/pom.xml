@@ -20,6 +20,15 @@
       <groupId>io.crypten4j</groupId>
       <artifactId>crypten-nn</artifactId>
     </dependency>
+    <!--
+      First of gRPC's jars. Others have service files of the same names, of which a shaded jar keeps the first,
+      and a client needs the name resolver and the load balancer that this one lists.
+    -->
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-core</artifactId>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>io.grpc</groupId>
       <artifactId>grpc-netty</artifactId>
@@ -70,6 +79,10 @@
             </binaryMavenPlugin>
           </binaryMavenPlugins>
         </configuration>
+      </plugin>
+      <plugin>
+        <groupId>org.moditect</groupId>
+        <artifactId>moditect-maven-plugin</artifactId>
       </plugin>
     </plugins>
   </build>

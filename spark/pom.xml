@@ -35,6 +35,10 @@
           <artifactId>parquet-hadoop</artifactId>
         </exclusion>
         <exclusion>
+          <groupId>org.locationtech.jts</groupId>
+          <artifactId>jts-core</artifactId>
+        </exclusion>
+        <exclusion>
           <groupId>io.airlift</groupId>
           <artifactId>aircompressor</artifactId>
         </exclusion>
@@ -62,7 +66,6 @@
       <!-- The jar for a cluster: the whole library, with all that Spark also ships renamed. -->
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
-        <version>3.6.2</version>
         <executions>
           <execution>
             <phase>${shade.phase}</phase>
@@ -75,6 +78,7 @@
                 <excludes>
                   <exclude>org.slf4j:*</exclude>
                   <exclude>org.jspecify:*</exclude>
+                  <exclude>org.bouncycastle:*</exclude>
                   <exclude>com.google.errorprone:*</exclude>
                 </excludes>
               </artifactSet>
@@ -84,6 +88,7 @@
                   <excludes>
                     <exclude>module-info.class</exclude>
                     <exclude>google/protobuf/**</exclude>
+                    <exclude>shaded/crypten4j/parquet/**</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/*.SF</exclude>
                     <exclude>META-INF/*.DSA</exclude>
@@ -115,10 +120,6 @@
                 <relocation>
                   <pattern>com.google.gson</pattern>
                   <shadedPattern>io.crypten4j.shaded.com.google.gson</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>org.bouncycastle</pattern>
-                  <shadedPattern>io.crypten4j.shaded.org.bouncycastle</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.apache.commons</pattern>

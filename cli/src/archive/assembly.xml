@@ -46,6 +46,11 @@
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
       <scope>runtime</scope>
+      <!-- This project's jars hold renamed copies, but within a build Maven still lists the originals. -->
+      <excludes>
+        <exclude>org.bouncycastle:*</exclude>
+        <exclude>org.apache.parquet:*</exclude>
+      </excludes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
     </dependencySet>

@@ -2,8 +2,8 @@ package io.crypten4j.data.internal.join;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.crypten4j.comm.spi.Sha256;
 import java.nio.ByteBuffer;
-import org.bouncycastle.crypto.digests.SHA256Digest;
 
 /** The independent hash functions of the private join. */
 enum JoinHash {
@@ -18,10 +18,6 @@ enum JoinHash {
     ByteBuffer input = ByteBuffer.allocate(domain.length + context.length + 2 * id.length());
     // As chars, since an encoder would make all malformed ids equal.
     input.put(domain).put(context).asCharBuffer().put(id);
-    SHA256Digest digest = new SHA256Digest();
-    digest.update(input.array(), 0, input.capacity());
-    byte[] hash = new byte[digest.getDigestSize()];
-    digest.doFinal(hash, 0);
-    return hash;
+    return Sha256.of(input.array());
   }
 }

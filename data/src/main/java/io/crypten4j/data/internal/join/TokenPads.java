@@ -1,17 +1,16 @@
 package io.crypten4j.data.internal.join;
 
-import static io.crypten4j.data.internal.join.Curve25519.POINT_BYTES;
+import static io.crypten4j.crypto.spi.Curve25519.POINT_BYTES;
 
+import io.crypten4j.crypto.spi.Shake128;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.bouncycastle.crypto.digests.SHAKEDigest;
 
 /** The one-time pads of some tokens, which follow from their points times one owner's key. */
 final class TokenPads {
   private static final int SECRET_BYTES = 16;
-  private static final int SECURITY_BITS = 128;
 
   private final List<String> tokens;
   private final byte[] secrets;
@@ -44,12 +43,8 @@ final class TokenPads {
   }
 
   private ByteBuffer pad(int token, Piece piece) {
-    SHAKEDigest shake = new SHAKEDigest(SECURITY_BITS);
-    shake.update(secrets, token * SECRET_BYTES, SECRET_BYTES);
-    shake.update(
-        ByteBuffer.allocate(Integer.BYTES).putInt(piece.first()).array(), 0, Integer.BYTES);
-    byte[] pad = new byte[piece.width() * Long.BYTES];
-    shake.doFinal(pad, 0, pad.length);
-    return ByteBuffer.wrap(pad);
+    ByteBuffer seed = ByteBuffer.allocate(SECRET_BYTES + Integer.BYTES);
+    seed.put(secrets, token * SECRET_BYTES, SECRET_BYTES).putInt(piece.first());
+    return ByteBuffer.wrap(Shake128.of(seed.array(), piece.width() * Long.BYTES));
   }
 }
