@@ -58,6 +58,7 @@ public final class SparkParty implements AutoCloseable {
    * @param keyFile this party's key. Tasks read it from the same path on their own hosts, so it
    *     never travels through Spark
    * @param job a name of up to 120 characters, the same at all parties
+   * @throws IllegalStateException at once, unless this is Spark 4 with dynamic allocation off
    */
   public static SparkParty connect(
       SparkSession spark, Cluster cluster, Path keyFile, String job, SparkOptions options) {
@@ -65,6 +66,7 @@ public final class SparkParty implements AutoCloseable {
       throw new IllegalArgumentException(
           "the job's name has " + job.length() + " characters; expected at most " + LONGEST_JOB);
     }
+    SparkRequirements.check(spark.version(), spark.sparkContext().getConf());
     Session mpc = Session.connect(cluster, MemberKey.read(keyFile), job, options.settings);
     try {
       Drivers drivers = new Drivers(mpc);

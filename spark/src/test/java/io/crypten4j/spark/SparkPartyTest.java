@@ -116,6 +116,21 @@ class SparkPartyTest {
     }
   }
 
+  @Test
+  void refusesDynamicAllocationBeforeItCallsAnyone() {
+    LoopbackCluster loopback = LoopbackCluster.create(Example.PARTIES, "dealer");
+    loopback.writeTo(folder);
+    Path key = folder.resolve("bank.key");
+    spark.sparkContext().conf().set("spark.dynamicAllocation.enabled", "true");
+    try {
+      assertThatThrownBy(() -> SparkParty.connect(spark, loopback.cluster(), key, "test", OPTIONS))
+          .isInstanceOf(IllegalStateException.class)
+          .hasMessageContaining("spark.dynamicAllocation.enabled=false");
+    } finally {
+      spark.sparkContext().conf().remove("spark.dynamicAllocation.enabled");
+    }
+  }
+
   private static Dataset<Row> rows(int count) {
     return Example.rows(spark.range(0, count, 1, 1));
   }
