@@ -302,6 +302,10 @@
           <configuration>
             <argLine>${test.jvm.flags}</argLine>
             <excludedGroups>${test.excluded.tags}</excludedGroups>
+            <environmentVariables>
+              <!-- Keeps the commands' audit records out of the developer's home. -->
+              <XDG_STATE_HOME>${project.build.directory}/state</XDG_STATE_HOME>
+            </environmentVariables>
           </configuration>
         </plugin>
         <plugin>

@@ -6,6 +6,7 @@ open module io.crypten4j.comm {
   requires io.netty.buffer;
   requires io.netty.common;
   requires io.netty.handler;
+  requires io.netty.handler.proxy;
   requires io.netty.transport;
   requires org.slf4j;
 

@@ -10,8 +10,11 @@ open module io.crypten4j.core {
   requires org.slf4j;
 
   exports io.crypten4j.core;
+  exports io.crypten4j.core.audit;
   exports io.crypten4j.core.io;
+  exports io.crypten4j.core.keeper;
   exports io.crypten4j.core.spi;
+  exports io.crypten4j.core.spi.audit;
   exports io.crypten4j.core.spi.format;
   exports io.crypten4j.core.spi.math;
   exports io.crypten4j.core.spi.resources;

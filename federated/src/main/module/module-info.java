@@ -9,6 +9,7 @@ open module io.crypten4j.federated {
   requires io.grpc.stub;
   requires io.netty.common;
   requires io.netty.handler;
+  requires io.netty.handler.proxy;
   requires io.netty.transport;
   requires org.slf4j;
 
@@ -17,7 +18,6 @@ open module io.crypten4j.federated {
   requires com.google.common.util.concurrent.internal;
   requires com.google.gson;
   requires io.netty.codec.http2;
-  requires io.netty.handler.proxy;
 
   exports io.crypten4j.federated;
   exports io.crypten4j.federated.averaging;

@@ -8,17 +8,30 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The picocli mixin with which {@code init} makes a key, or renews its certificate. */
 final class CertificateFlags {
-  private static final int MAX_DAYS = 36_500;
+  /** The flag that a whole local cluster takes too. */
+  static final class Lifetime {
+    private static final int MAX_DAYS = 36_500;
 
-  @Option(
-      names = "--days",
-      paramLabel = "N",
-      description = "How long the certificate holds (default: 730).")
-  long days = MemberKey.DEFAULT_LIFETIME.toDays();
+    @Option(
+        names = "--days",
+        paramLabel = "N",
+        description = "How long a certificate holds (default: 730).")
+    long days = MemberKey.DEFAULT_LIFETIME.toDays();
+
+    Duration get() {
+      if (days < 1 || days > MAX_DAYS) {
+        throw new IllegalArgumentException("--days is " + days + "; expected 1 to " + MAX_DAYS);
+      }
+      return Duration.ofDays(days);
+    }
+  }
+
+  @Mixin Lifetime lifetime = new Lifetime();
 
   @Option(
       names = "--renew",
@@ -27,15 +40,11 @@ final class CertificateFlags {
   boolean renew;
 
   MemberKey key(String name, Path folder) {
-    if (days < 1 || days > MAX_DAYS) {
-      throw new IllegalArgumentException("--days is " + days + "; expected 1 to " + MAX_DAYS);
-    }
-    Duration lifetime = Duration.ofDays(days);
     if (!renew) {
-      return MemberKey.generate(name, lifetime);
+      return MemberKey.generate(name, lifetime.get());
     }
     Path old = folder.resolve(SettingsFile.validName(name) + ".key");
-    return MemberKey.renew(new KeyOption().read(name, old), lifetime);
+    return MemberKey.renew(new KeyOption().read(name, old), lifetime.get());
   }
 
   /** The files' name. The old ones stay in use until all members have the new card. */

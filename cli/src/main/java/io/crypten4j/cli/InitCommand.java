@@ -98,9 +98,11 @@ final class InitCommand {
               defaultValue = ".",
               paramLabel = "DIR",
               description = "The folder for cluster.conf and the keys (default: this one).")
-          Path out) {
+          Path out,
+      @Mixin CertificateFlags.Lifetime lifetime) {
     requireTwo(parties);
-    LoopbackCluster local = LoopbackCluster.create(parties, noDealer ? null : "dealer");
+    LoopbackCluster local =
+        LoopbackCluster.create(parties, noDealer ? null : "dealer", lifetime.get());
     ResultFolder.open(out).create(List.of(), () -> local.writeTo(out));
     System.out.println(
         "Wrote " + out.resolve(Names.CLUSTER_FILE) + ", and each member's key beside it.");

@@ -2,6 +2,7 @@ package io.crypten4j.cli;
 
 import io.crypten4j.cli.spi.CommandAudit;
 import io.crypten4j.cli.spi.KeyOption;
+import io.crypten4j.cli.spi.ProxyOption;
 import io.crypten4j.cli.spi.TimeoutOption;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.data.spi.ResultFolder;
@@ -66,11 +67,7 @@ final class QueryCommand implements Runnable {
       description = "How long to wait for a server to start, and for the answer (default: 120).")
   @Nullable Double timeoutSeconds;
 
-  @Option(
-      names = "--proxy",
-      paramLabel = "URL",
-      description = "Reach the servers through http://HOST:PORT or socks5://HOST:PORT.")
-  @Nullable String proxy;
+  @Mixin ProxyOption proxy = new ProxyOption();
 
   @Mixin CommandAudit audit = new CommandAudit();
 
@@ -97,7 +94,7 @@ final class QueryCommand implements Runnable {
     options = code == null ? options : options.withCode(code);
     Roster roster = Roster.read(rosterFile);
     return InferenceClient.connect(
-        proxy == null ? roster : roster.withProxy(proxy),
+        proxy.url().map(roster::withProxy).orElse(roster),
         keyOption.read(name, rosterFile),
         options);
   }

@@ -3,8 +3,10 @@ package io.crypten4j.cli;
 import io.crypten4j.cli.spi.CommandAudit;
 import io.crypten4j.cli.spi.KeyOption;
 import io.crypten4j.cli.spi.ProtocolOptions;
+import io.crypten4j.cli.spi.ProxyOption;
 import io.crypten4j.cli.spi.TimeoutOption;
 import io.crypten4j.comm.MemberKey;
+import io.crypten4j.comm.NetworkOptions;
 import io.crypten4j.comm.spi.Names;
 import io.crypten4j.core.Protocol;
 import io.crypten4j.core.Settings;
@@ -62,6 +64,14 @@ final class ServeCommand implements Runnable {
       paramLabel = "HOST:PORT",
       description = "Take clients here, and not at the roster's address. Goes with --roster.")
   @Nullable String listen;
+
+  @Option(
+      names = "--listen-members",
+      paramLabel = "HOST:PORT",
+      description = "The same for the port on which it takes the other members.")
+  @Nullable String listenMembers;
+
+  @Mixin ProxyOption proxy = new ProxyOption();
 
   @Option(
       names = "--out",
@@ -142,8 +152,7 @@ final class ServeCommand implements Runnable {
       throw new IllegalArgumentException(
           "--quota and --quota-file go with --model, at the model's owner");
     }
-    Settings settings =
-        chosen.settings().withFractionalBits(precision.bits).withNetwork(timeout.network());
+    Settings settings = chosen.settings().withFractionalBits(precision.bits).withNetwork(network());
     ServerOptions options =
         ServerOptions.forJob(job)
             .withSettings(settings)
@@ -156,6 +165,7 @@ final class ServeCommand implements Runnable {
     } else if (rosterFile == null
         && name == null
         && listen == null
+        && listenMembers == null
         && model != null
         && out != null) {
       Settings audited = settings.withAudit(audit.start(LOCAL_SERVERS.get(0)));
@@ -169,8 +179,19 @@ final class ServeCommand implements Runnable {
     }
   }
 
+  private NetworkOptions network() {
+    NetworkOptions network = timeout.network();
+    if (rosterFile == null) {
+      return network;
+    }
+    NetworkOptions listening =
+        listenMembers == null ? network : network.withListenAddress(listenMembers);
+    return proxy.url().map(listening::withProxy).orElse(listening);
+  }
+
   private void runMember(Path file, String self, ServerOptions options) {
-    Roster listed = Roster.read(file);
+    Roster read = Roster.read(file);
+    Roster listed = proxy.url().map(read::withProxy).orElse(read);
     Roster roster = listen == null ? listed : listed.withListenAddress(self, listen);
     MemberKey key = keyOption.read(self, file);
     if (roster.cluster().member(key.name()).isDealer()) {

@@ -29,6 +29,10 @@ class RenewalTest {
     Instant end = MemberKey.read(folder.resolve("a.key")).certificate().getNotAfter().toInstant();
     assertThat(Duration.between(Instant.now(), end).plusHours(1).toDays()).isEqualTo(10);
     assertThat(printed).contains("expires on " + LocalDate.ofInstant(end, ZoneOffset.UTC));
+    shell.succeed("init local x y --days 10 --out @/local");
+    assertThat(
+            MemberKey.read(folder.resolve("local/x.key")).certificate().getNotAfter().toInstant())
+        .isBetween(end, end.plusSeconds(3600));
     shell.assertRefused("init client c --days 0 --out @", "--days is 0; expected 1 to 36500");
     shell.assertRefused("init client c --renew --out @", "c.key");
   }

@@ -9,6 +9,7 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,10 +22,10 @@ public final class LoopbackCluster {
   private final Cluster cluster;
   private final Map<String, MemberKey> keys = new LinkedHashMap<>();
 
-  private LoopbackCluster(List<String> names, @Nullable String dealer) {
+  private LoopbackCluster(List<String> names, @Nullable String dealer, Duration lifetime) {
     List<Member> members = new ArrayList<>();
     for (String name : Names.distinct(names)) {
-      MemberKey key = MemberKey.generate(name);
+      MemberKey key = MemberKey.generate(name, lifetime);
       keys.put(name, key);
       members.add(
           Member.of(
@@ -35,11 +36,17 @@ public final class LoopbackCluster {
 
   /** Makes a cluster of the parties, followed by the dealer unless that is null. */
   public static LoopbackCluster create(List<String> parties, @Nullable String dealer) {
+    return create(parties, dealer, MemberKey.DEFAULT_LIFETIME);
+  }
+
+  /** The same with another lifetime for the certificates. */
+  public static LoopbackCluster create(
+      List<String> parties, @Nullable String dealer, Duration lifetime) {
     List<String> names = new ArrayList<>(parties);
     if (dealer != null) {
       names.add(dealer);
     }
-    return new LoopbackCluster(names, dealer);
+    return new LoopbackCluster(names, dealer, lifetime);
   }
 
   /** The public description of the cluster. */

@@ -5,6 +5,7 @@ import io.crypten4j.comm.spi.Credential;
 import io.crypten4j.comm.spi.FileDraft;
 import io.crypten4j.comm.spi.FileErrors;
 import io.crypten4j.comm.spi.SettingsFile;
+import io.crypten4j.crypto.spi.SelfSigner;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.channels.Channels;

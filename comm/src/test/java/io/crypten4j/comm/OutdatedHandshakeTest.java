@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.crypten4j.comm.spi.Credential;
 import io.crypten4j.comm.spi.PinnedTls;
+import io.crypten4j.crypto.spi.SelfSigner;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.channel.embedded.EmbeddedChannel;
 import io.netty.handler.ssl.SslContext;

@@ -6,15 +6,19 @@ import io.crypten4j.comm.spi.Sha256;
 import io.crypten4j.core.Session;
 import io.crypten4j.nn.Layer;
 import java.io.IOException;
+import java.io.InputStream;
+import java.net.JarURLConnection;
 import java.net.URISyntaxException;
-import java.nio.file.FileSystem;
+import java.net.URL;
 import java.nio.file.FileSystemNotFoundException;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,14 +42,17 @@ final class CodeHash {
   }
 
   private static void addModule(Class<?> type, Map<String, String> classes) {
+    String folder = type.getPackageName().replace('.', '/') + "/";
+    URL location = Objects.requireNonNull(type.getResource(type.getSimpleName() + ".class"));
     try {
-      Path source = Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI());
-      if (Files.isDirectory(source)) {
-        addClasses(source, type, classes);
-      } else {
-        try (FileSystem jar = FileSystems.newFileSystem(source)) {
-          addClasses(jar.getPath("/"), type, classes);
+      // Only the connection can open a jar inside another, as in a Spring Boot application.
+      if (location.openConnection() instanceof JarURLConnection connection) {
+        connection.setUseCaches(false);
+        try (JarFile jar = connection.getJarFile()) {
+          addEntries(jar, folder, classes);
         }
+      } else {
+        addFiles(Path.of(location.toURI()).resolveSibling(""), folder, classes);
       }
     } catch (IOException | URISyntaxException | FileSystemNotFoundException e) {
       throw new IllegalStateException(
@@ -53,11 +60,22 @@ final class CodeHash {
     }
   }
 
-  private static void addClasses(Path root, Class<?> type, Map<String, String> classes)
+  private static void addEntries(JarFile jar, String folder, Map<String, String> classes)
       throws IOException {
-    try (Stream<Path> files = Files.walk(root.resolve(type.getPackageName().replace('.', '/')))) {
+    for (JarEntry entry : jar.stream().toList()) {
+      if (entry.getName().startsWith(folder) && entry.getName().endsWith(".class")) {
+        try (InputStream in = jar.getInputStream(entry)) {
+          classes.put(entry.getName(), Sha256.hex(in.readAllBytes()));
+        }
+      }
+    }
+  }
+
+  private static void addFiles(Path root, String folder, Map<String, String> classes)
+      throws IOException {
+    try (Stream<Path> files = Files.walk(root)) {
       for (Path file : files.filter(path -> path.toString().endsWith(".class")).toList()) {
-        String name = root.relativize(file).toString().replace('\\', '/');
+        String name = folder + root.relativize(file).toString().replace('\\', '/');
         classes.put(name, Sha256.hex(Files.readAllBytes(file)));
       }
     }

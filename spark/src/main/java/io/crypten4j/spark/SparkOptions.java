@@ -45,6 +45,10 @@ public final class SparkOptions {
   /** The settings of the drivers' session and of the tasks'. */
   public SparkOptions withSettings(Settings settings) {
     Coverage.requireTrustedParties(settings, "jobs on Spark");
+    if (settings.audit().isPresent()) {
+      throw new IllegalArgumentException(
+          "Spark keeps no audit record, which would lack what its executors disclose");
+    }
     return new SparkOptions(partitions, attempts, ports, settings, limit);
   }
 

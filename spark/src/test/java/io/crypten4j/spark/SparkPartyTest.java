@@ -6,10 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import io.crypten4j.autograd.Tensor;
+import io.crypten4j.comm.Cluster;
 import io.crypten4j.comm.LoopbackCluster;
+import io.crypten4j.comm.Member;
 import io.crypten4j.comm.PeerException;
 import io.crypten4j.core.Dealer;
 import io.crypten4j.core.Protocol;
+import io.crypten4j.core.Settings;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.io.Shares;
 import io.crypten4j.data.Statistics;
@@ -38,6 +41,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.apache.spark.api.java.JavaFutureAction;
@@ -86,11 +90,20 @@ class SparkPartyTest {
   private void run(
       List<String> parties, SparkOptions options, BiConsumer<SparkParty, String> program)
       throws Exception {
+    run(parties, options, UnaryOperator.identity(), program);
+  }
+
+  private void run(
+      List<String> parties,
+      SparkOptions options,
+      UnaryOperator<Member> cards,
+      BiConsumer<SparkParty, String> program)
+      throws Exception {
     LoopbackCluster loopback = LoopbackCluster.create(parties, "dealer");
+    Cluster cluster = Cluster.of(loopback.cluster().members().stream().map(cards).toList());
     loopback.writeTo(folder);
     ExecutorService threads = Executors.newCachedThreadPool();
-    try (Dealer dealer =
-        Dealer.listen(loopback.cluster(), loopback.key("dealer"), Example.PATIENT)) {
+    try (Dealer dealer = Dealer.listen(cluster, loopback.key("dealer"), Example.PATIENT)) {
       threads.execute(dealer::serveAll);
       CompletionService<Boolean> drivers = new ExecutorCompletionService<>(threads);
       for (String name : parties) {
@@ -98,7 +111,7 @@ class SparkPartyTest {
             () -> {
               try (SparkParty party =
                   SparkParty.connect(
-                      spark, loopback.cluster(), folder.resolve(name + ".key"), "test", options)) {
+                      spark, cluster, folder.resolve(name + ".key"), "test", options)) {
                 program.accept(party, name);
               } catch (RuntimeException | AssertionError e) {
                 // Only the first failure is thrown, and it may be the effect of another.
@@ -201,6 +214,32 @@ class SparkPartyTest {
           assertThat(party.revealStatistics(rows(10), "y").count()).isEqualTo(20);
         });
     assertThat(spark.sparkContext().getPersistentRDDs().size()).isZero();
+  }
+
+  @Test
+  void theTasksOfAnOutboundOnlyPartyCallThroughItsProxy() throws Exception {
+    try (CountingProxy proxy = new CountingProxy()) {
+      Settings settings =
+          Example.PATIENT.withNetwork(Example.PATIENT.network().withProxy(proxy.url()));
+      run(
+          Example.PARTIES,
+          OPTIONS.withSettings(settings),
+          card ->
+              card.name().equals("bank")
+                  ? Member.outboundOnly("bank", false, card.certificate())
+                  : card,
+          (party, name) -> {
+            JointTable table = party.align(columns(name, rows(9)));
+            SparkModel model = party.model("shop", Example::network);
+            assertScores(
+                party.revealScoresTo("bank", model, table, scores()),
+                name.equals("bank"),
+                Example.network(),
+                9);
+          });
+      // Three links among the drivers and the dealer, and three for each partition.
+      assertThat(proxy.tunnels).hasValueGreaterThanOrEqualTo(3 + 3 * Example.PARTITIONS);
+    }
   }
 
   @Test

@@ -30,9 +30,12 @@ class ArchitectureTest {
           .withImportOption(location -> !location.contains("-tests.jar"))
           .importPackages("io.crypten4j");
 
-  /** Each module, and those that it may use. The optional ones do not use each other. */
+  /**
+   * Each module, and those that it may use besides crypto. The optional ones do not use each other.
+   */
   private static final Map<String, String> MAY_USE =
       Map.ofEntries(
+          Map.entry("crypto", ""),
           Map.entry("comm", ""),
           Map.entry("core", "comm"),
           Map.entry("autograd", "comm core"),
@@ -52,7 +55,7 @@ class ArchitectureTest {
     for (JavaClass type : PRODUCT) {
       String module = module(type);
       seen.add(module);
-      List<String> allowed = List.of((module + " " + MAY_USE.get(module)).split(" "));
+      List<String> allowed = List.of((module + " crypto " + MAY_USE.get(module)).split(" "));
       type.getDirectDependenciesFromSelf().stream()
           .filter(use -> use.getTargetClass().getPackageName().startsWith(ROOT))
           .filter(use -> !allowed.contains(module(use.getTargetClass())))

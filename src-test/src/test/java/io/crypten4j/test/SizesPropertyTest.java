@@ -32,7 +32,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Each operation on operands of any size from 1e-4 to 1e9: the result is right, or the documented
- * one outside a domain, or an error. The counts are printed, for docs/operations.md.
+ * one outside a domain, or an error. The counts are printed.
  */
 class SizesPropertyTest {
   private static final int TRIALS = Integer.getInteger("trials", 12);

@@ -61,7 +61,7 @@ final class Rehearsal {
     try (ZipFile jar = new ZipFile(jarFile)) {
       jar.stream()
           .map(ZipEntry::getName)
-          .filter(name -> name.endsWith(CLASS_SUFFIX))
+          .filter(name -> name.startsWith("io/crypten4j/") && name.endsWith(CLASS_SUFFIX))
           .map(name -> name.substring(0, name.length() - CLASS_SUFFIX.length()).replace('/', '.'))
           .forEach(Rehearsal::load);
     }
@@ -123,6 +123,8 @@ final class Rehearsal {
             (name, own) -> {
               List<String> arguments = new ArrayList<>(command);
               arguments.addAll(own);
+              arguments.add("--audit=" + folder.resolve("audit"));
+              arguments.add("--audit-key=" + folder.resolve("audit.key"));
               arguments.addAll(List.of("--cluster=" + cluster, "--as=" + name, "--timeout=30"));
               members.add(
                   CompletableFuture.runAsync(

@@ -30,6 +30,10 @@ public final class InferenceDealer {
    */
   public static void run(Roster roster, MemberKey key, Settings settings) {
     JobAudit.enterMembers(settings.audit(), key.name(), roster.cluster());
+    if (roster.cluster().member(key.name()).isOutboundOnly()) {
+      throw new IllegalArgumentException(
+          key.name() + " is outbound only, but a service needs a dealer that its servers can call");
+    }
     try (JobListener listener = JobListener.listen(roster.cluster(), key, settings.network())) {
       JobListener.Accepted next = first(listener, settings.network().connectTimeout());
       while (!endsTheService(next, settings)) {

@@ -9,7 +9,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Sends a product to the device if that pays for its transfers and the device has memory for it,
- * and to the CPU otherwise. The constants come from the times in docs/gpu.md.
+ * and to the CPU otherwise. The constants are where {@code DeviceBenchmark} found an NVIDIA H200
+ * and 16 Xeon cores equally fast.
  */
 public final class RoutedKernel implements RingKernel {
   /** The multiply-adds that the CPU does while the device starts a product. */

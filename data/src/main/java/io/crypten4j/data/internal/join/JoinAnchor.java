@@ -1,6 +1,7 @@
 package io.crypten4j.data.internal.join;
 
 import io.crypten4j.core.Party;
+import io.crypten4j.crypto.spi.Curve25519;
 import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.BitSet;

@@ -4,6 +4,7 @@ import static io.crypten4j.data.internal.join.CuckooTable.CHOICES;
 
 import io.crypten4j.core.Party;
 import io.crypten4j.core.spi.words.random.Prg;
+import io.crypten4j.crypto.spi.Curve25519;
 import java.security.SecureRandom;
 import java.util.List;
 import java.util.stream.IntStream;

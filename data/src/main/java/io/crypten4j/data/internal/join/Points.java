@@ -1,9 +1,10 @@
 package io.crypten4j.data.internal.join;
 
-import static io.crypten4j.data.internal.join.Curve25519.POINT_BYTES;
+import static io.crypten4j.crypto.spi.Curve25519.POINT_BYTES;
 
 import io.crypten4j.comm.PeerException;
 import io.crypten4j.core.Party;
+import io.crypten4j.crypto.spi.Curve25519;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;

@@ -1,6 +1,6 @@
 package io.crypten4j.data.internal.join;
 
-import static io.crypten4j.data.internal.join.Curve25519.POINT_BYTES;
+import static io.crypten4j.crypto.spi.Curve25519.POINT_BYTES;
 
 import io.crypten4j.core.DType;
 import io.crypten4j.core.Party;

@@ -1,8 +1,9 @@
 package io.crypten4j.data.internal.join;
 
-import static io.crypten4j.data.internal.join.Curve25519.POINT_BYTES;
+import static io.crypten4j.crypto.spi.Curve25519.POINT_BYTES;
 
 import io.crypten4j.core.Party;
+import io.crypten4j.crypto.spi.Curve25519;
 import io.crypten4j.data.DataException;
 import java.nio.ByteBuffer;
 import java.security.SecureRandom;

@@ -10,6 +10,7 @@ import io.crypten4j.comm.PeerException;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Settings;
+import io.crypten4j.crypto.spi.Curve25519;
 import io.crypten4j.data.PrivateJoin;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;

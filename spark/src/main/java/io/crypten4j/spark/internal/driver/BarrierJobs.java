@@ -1,6 +1,9 @@
 package io.crypten4j.spark.internal.driver;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.crypten4j.comm.Cluster;
+import io.crypten4j.comm.Member;
 import io.crypten4j.comm.PeerException;
 import io.crypten4j.core.Cost;
 import io.crypten4j.core.spi.CostReading;
@@ -68,7 +71,13 @@ public final class BarrierJobs implements AutoCloseable {
     this.keyFile = keyFile.toString();
     cluster.parties().forEach(party -> members.add(TaskConfig.Card.of(cluster.member(party))));
     if (options.settings().protocol().hasDealer()) {
-      members.add(TaskConfig.Card.of(cluster.member(cluster.dealer().orElseThrow())));
+      Member dealer = cluster.member(cluster.dealer().orElseThrow());
+      if (dealer.isOutboundOnly()) {
+        throw new IllegalArgumentException(
+            dealer.name()
+                + " is outbound only, but Spark's tasks need a dealer that they can call");
+      }
+      members.add(TaskConfig.Card.of(dealer));
     }
     String host = spark.getConf().get("spark.driver.host").replaceAll("[\\[\\]]", "");
     this.taskListener =
@@ -94,6 +103,8 @@ public final class BarrierJobs implements AutoCloseable {
       try {
         start(attempt, number, rows, call);
         attempt.introduce();
+        // It may hold a password, so it does not travel with the tasks.
+        attempt.sendToAll(options.settings().network().proxy().orElse("").getBytes(UTF_8));
         call.direct(attempt);
         attempt.finish().forEach(this::count);
         return number;

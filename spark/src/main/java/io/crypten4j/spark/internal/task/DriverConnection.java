@@ -6,11 +6,6 @@ import io.crypten4j.comm.Link;
 import io.crypten4j.comm.Member;
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.spi.tls.TlsJobs;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.nio.channels.ServerSocketChannel;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CancellationException;
@@ -35,27 +30,17 @@ public final class DriverConnection implements AutoCloseable {
 
   static DriverConnection dial(TaskConfig config, int partition, MemberKey key) {
     Member driver = config.driver().member();
-    // Every member listens while it connects, though nobody calls this one.
-    try (ServerSocketChannel unused =
-        ServerSocketChannel.open()
-            .bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))) {
-      Member self =
-          Member.of(
-              key.name(), "localhost", unused.socket().getLocalPort(), false, key.certificate());
-      DriverConnection line =
-          new DriverConnection(
-              TlsJobs.connect(
-                  Cluster.of(List.of(self, driver)),
-                  key,
-                  config.job(partition, List.of(self.name(), driver.name())),
-                  config.settings().timeouts(),
-                  unused),
-              driver.name());
-      Threads.start("orders", line::listen);
-      return line;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    Member self = Member.outboundOnly(key.name(), false, key.certificate());
+    DriverConnection line =
+        new DriverConnection(
+            TlsJobs.connect(
+                Cluster.of(List.of(self, driver)),
+                key,
+                config.job(partition, List.of(self.name(), driver.name())),
+                config.settings().timeouts()),
+            driver.name());
+    Threads.start("orders", line::listen);
+    return line;
   }
 
   private void listen() {

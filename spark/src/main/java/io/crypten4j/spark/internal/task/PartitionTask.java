@@ -3,8 +3,10 @@ package io.crypten4j.spark.internal.task;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.crypten4j.comm.Cluster;
+import io.crypten4j.comm.Job;
 import io.crypten4j.comm.Member;
 import io.crypten4j.comm.MemberKey;
+import io.crypten4j.comm.NetworkOptions;
 import io.crypten4j.comm.spi.tls.TlsJobs;
 import io.crypten4j.core.Cost;
 import io.crypten4j.core.Session;
@@ -110,32 +112,44 @@ public final class PartitionTask implements Iterator<Row> {
   }
 
   private Session connect() {
+    if (config.members().stream().anyMatch(this::isOwnAndOutboundOnly)) {
+      return meet(Member.outboundOnly(key.name(), false, key.certificate()), null);
+    }
     String host = SparkEnv.get().blockManager().blockManagerId().host().replaceAll("[\\[\\]]", "");
     ServerSocketChannel socket = config.ports().bind(host);
     try {
-      Member self =
-          Member.of(key.name(), host, socket.socket().getLocalPort(), false, key.certificate());
-      driver.send(TaskReport.of(Kind.REPLY, self.address()));
-      Iterator<String> addresses = new String(driver.receive(), UTF_8).lines().iterator();
-      List<Member> members = new ArrayList<>();
-      for (TaskConfig.Card card : config.members()) {
-        members.add(
-            card.dealer()
-                ? card.member()
-                : Member.at(card.name(), addresses.next(), false, card.certificate()));
-      }
-      Settings settings = config.settings().settings();
-      return Session.over(
-          TlsJobs.connect(
-              Cluster.of(members),
-              key,
-              config.job(partition, members.stream().map(Member::name).toList()),
-              settings.network(),
-              socket),
-          settings);
+      int port = socket.socket().getLocalPort();
+      return meet(Member.of(key.name(), host, port, false, key.certificate()), socket);
     } finally {
       PortRange.release(socket);
     }
+  }
+
+  private boolean isOwnAndOutboundOnly(TaskConfig.Card card) {
+    return card.name().equals(key.name()) && card.member().isOutboundOnly();
+  }
+
+  private Session meet(Member self, @Nullable ServerSocketChannel socket) {
+    driver.send(TaskReport.of(Kind.REPLY, self.address()));
+    Iterator<String> addresses = new String(driver.receive(), UTF_8).lines().iterator();
+    List<Member> members = new ArrayList<>();
+    for (TaskConfig.Card card : config.members()) {
+      members.add(
+          card.dealer()
+              ? card.member()
+              : Member.at(card.name(), addresses.next(), false, card.certificate()));
+    }
+    Settings settings = config.settings().settings();
+    String proxy = new String(driver.receive(), UTF_8);
+    NetworkOptions network =
+        proxy.isEmpty() ? settings.network() : settings.network().withProxy(proxy);
+    Cluster cluster = Cluster.of(members);
+    Job job = config.job(partition, members.stream().map(Member::name).toList());
+    return Session.over(
+        socket == null
+            ? TlsJobs.connect(cluster, key, job, network)
+            : TlsJobs.connect(cluster, key, job, network, socket),
+        settings);
   }
 
   private void report(RuntimeException failure) {

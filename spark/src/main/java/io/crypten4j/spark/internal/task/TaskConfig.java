@@ -22,16 +22,14 @@ public record TaskConfig(
     TaskSettings settings)
     implements Serializable {
   /** A member, in a form that Spark can send. */
-  public record Card(
-      String name, String host, int port, boolean dealer, X509Certificate certificate)
+  public record Card(String name, String address, boolean dealer, X509Certificate certificate)
       implements Serializable {
     public static Card of(Member member) {
-      return new Card(
-          member.name(), member.host(), member.port(), member.isDealer(), member.certificate());
+      return new Card(member.name(), member.address(), member.isDealer(), member.certificate());
     }
 
     Member member() {
-      return Member.of(name, host, port, dealer, certificate);
+      return Member.at(name, address, dealer, certificate);
     }
   }
 
