@@ -12,7 +12,7 @@ set "CRYPTEN_SHARING="
 call :find_archive
 if defined CRYPTEN_SHARING goto run
 if exist "%CRYPTEN_CLASSES%.failed" goto run
-"%CRYPTEN_JAVA%" "%CRYPTEN_OPTIONS%" io.crypten4j.cli.startup.ClassArchive "%CRYPTEN_CLASSES%" <nul >nul 2>&1
+"%CRYPTEN_JAVA%" "%CRYPTEN_OPTIONS%" io.crypten4j.cli.internal.startup.ClassArchive "%CRYPTEN_CLASSES%" <nul >nul 2>&1
 call :find_archive
 
 :run

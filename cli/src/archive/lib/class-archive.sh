@@ -32,7 +32,7 @@ make_archive() {
     case $old in "$stem".* | "$stem"-wide.jsa) ;; *) rm -f "$old" ;; esac
   done
   # shellcheck disable=SC2086
-  "$java" "@$support/jvm.options" $heap io.crypten4j.cli.startup.ClassArchive "$stem" </dev/null >/dev/null 2>&1 || :
+  "$java" "@$support/jvm.options" $heap io.crypten4j.cli.internal.startup.ClassArchive "$stem" </dev/null >/dev/null 2>&1 || :
 }
 
 archive=

@@ -13,7 +13,26 @@ import picocli.CommandLine.ScopeType;
     versionProvider = Version.class,
     synopsisSubcommandLabel = "COMMAND",
     footer = "%nExit status: 0, 2 for bad input, 3 for a peer's failure.")
-public final class Crypten implements Commands.Group {
+public final class Crypten {
+  private static final List<Class<?>> SUBCOMMANDS =
+      List.of(
+          DemoCommand.class,
+          TrainCommand.class,
+          PredictCommand.class,
+          RegressCommand.class,
+          InferCommand.class,
+          GenerateCommand.class,
+          InspectCommand.class,
+          StatsCommand.class,
+          OverlapCommand.class,
+          InitCommand.class,
+          DealerCommand.class,
+          ServeCommand.class,
+          QueryCommand.class,
+          RosterCommand.class,
+          QuotaCommand.class,
+          AuditCommand.class);
+
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
@@ -33,27 +52,6 @@ public final class Crypten implements Commands.Group {
 
   /** Runs a subcommand, and gives its exit status. */
   public static int run(String... args) {
-    return Commands.execute(new Crypten(), args);
-  }
-
-  @Override
-  public List<Class<?>> subcommands() {
-    return List.of(
-        DemoCommand.class,
-        TrainCommand.class,
-        PredictCommand.class,
-        RegressCommand.class,
-        InferCommand.class,
-        GenerateCommand.class,
-        InspectCommand.class,
-        StatsCommand.class,
-        OverlapCommand.class,
-        InitCommand.class,
-        DealerCommand.class,
-        ServeCommand.class,
-        QueryCommand.class,
-        RosterCommand.class,
-        QuotaCommand.class,
-        AuditCommand.class);
+    return Commands.execute(new Crypten(), SUBCOMMANDS, args);
   }
 }

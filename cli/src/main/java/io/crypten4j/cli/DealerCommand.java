@@ -66,8 +66,9 @@ final class DealerCommand implements Runnable {
       throw new IllegalArgumentException(
           "--as is " + name + ", but the dealer in " + clusterFile + " is " + self);
     }
-NetworkOptions network = route.applyTo(TimeoutOption.network(timeoutSeconds));
-Settings settings = device.settings().withNetwork(network).withAudit(audit.start(self, cluster));
+    NetworkOptions network = route.applyTo(TimeoutOption.network(timeoutSeconds));
+    Settings settings =
+        device.settings().withNetwork(network).withAudit(audit.start(self, cluster));
     try (Dealer dealer = Dealer.listen(cluster, key.read(self, clusterFile), settings)) {
       Member member = cluster.member(self);
       System.err.println(

@@ -131,15 +131,12 @@ final class GenerateCommand implements Callable<Integer>, ModelJob.Task {
   }
 
   @Override
-public Optional<Map<String, PlainTensor>> run(OnnxModel model, Party client, ModelJob.Reading reading) {
-TokenCosts tokenCosts = new TokenCosts(client.session());
+  public Optional<Map<String, PlainTensor>> run(
+      OnnxModel model, Party client, ModelJob.Reading reading) {
+    TokenCosts tokenCosts = new TokenCosts(client.session());
     Optional<long[]> text =
         PrivateGeneration.runAndReveal(
-            model,
-            client,
-            () -> reading.of(this::readPrompt),
-            options(),
-            tokenCosts);
+            model, client, () -> reading.of(this::readPrompt), options(), tokenCosts);
     List<Cost> readings = tokenCosts.ofEach();
     if (readings.size() > 1) {
       Cost last = readings.get(readings.size() - 1);

@@ -26,7 +26,7 @@ final class Progress implements TrainingListener, AutoCloseable {
 
   @Override
   public void note(String note) {
-    System.err.println("note: " + note);
+    OutFolder.note(note);
   }
 
   /** Of the parties that share a terminal, one speaks for all. */

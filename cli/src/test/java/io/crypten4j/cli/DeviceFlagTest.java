@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.crypten4j.autograd.Tensor;
-import io.crypten4j.cli.spi.Commands;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.io.Npy;
@@ -48,8 +47,7 @@ class DeviceFlagTest {
   private Output infer(String device) {
     return Output.of(
         () ->
-            Commands.execute(
-                new Crypten(),
+            Crypten.run(
                 "infer",
                 "--model=" + folder.resolve("m.onnx"),
                 "--input=input=" + folder.resolve("x.npy"),

@@ -2,7 +2,6 @@ package io.crypten4j.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.crypten4j.cli.spi.Commands;
 import io.crypten4j.comm.Cluster;
 import io.crypten4j.comm.MemberKey;
 import java.io.IOException;
@@ -76,6 +75,6 @@ class InitCommandTest {
         Arrays.stream(command.split(" "))
             .map(word -> word.replace("DIR", folder.toString()))
             .toArray(String[]::new);
-    return Output.of(() -> Commands.execute(new Crypten(), args));
+    return Output.of(() -> Crypten.run(args));
   }
 }

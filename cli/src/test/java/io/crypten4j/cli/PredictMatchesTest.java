@@ -2,7 +2,6 @@ package io.crypten4j.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.crypten4j.cli.spi.Commands;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,7 +42,7 @@ class PredictMatchesTest {
         Arrays.stream(line.split(" "))
             .map(word -> word.replace("@", folder.toString()))
             .toArray(String[]::new);
-    Output output = Output.of(() -> Commands.execute(new Crypten(), words));
+    Output output = Output.of(() -> Crypten.run(words));
     assertThat(output.status()).as(output.err()).isZero();
   }
 }

@@ -2,7 +2,6 @@ package io.crypten4j.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.crypten4j.cli.spi.Commands;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -63,6 +62,6 @@ class RegressCommandTest {
         Arrays.stream((line + flags).split(" "))
             .map(word -> word.replace("@", folder.toString()))
             .toArray(String[]::new);
-    return Output.of(() -> Commands.execute(new Crypten(), words));
+    return Output.of(() -> Crypten.run(words));
   }
 }

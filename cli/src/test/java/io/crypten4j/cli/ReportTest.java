@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import io.crypten4j.autograd.Tensor;
-import io.crypten4j.cli.spi.Commands;
 import io.crypten4j.comm.LoopbackCluster;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.io.Npy;
@@ -47,7 +46,7 @@ class ReportTest {
         Stream.of(line.split(" "))
             .map(w -> w.replace("@", folder.toString()))
             .toArray(String[]::new);
-    return Output.of(() -> Commands.execute(new Crypten(), words));
+    return Output.of(() -> Crypten.run(words));
   }
 
   private JsonObject report() throws IOException {

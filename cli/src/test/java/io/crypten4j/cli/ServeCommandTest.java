@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.crypten4j.autograd.Tensor;
-import io.crypten4j.cli.spi.Commands;
 import io.crypten4j.comm.Member;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Shape;
@@ -133,7 +132,7 @@ class ServeCommandTest {
   }
 
   private static Output run(String... arguments) {
-    return Output.of(() -> Commands.execute(new Crypten(), arguments));
+    return Output.of(() -> Crypten.run(arguments));
   }
 
   private static void assertRefused(Output output, String reason) {

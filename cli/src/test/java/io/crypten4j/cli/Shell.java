@@ -3,7 +3,6 @@ package io.crypten4j.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.crypten4j.autograd.Tensor;
-import io.crypten4j.cli.spi.Commands;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.io.Npy;
 import io.crypten4j.nn.Linear;
@@ -72,8 +71,7 @@ record Shell(Path folder) {
   }
 
   private int execute(String line) {
-    return Commands.execute(
-        new Crypten(),
+    return Crypten.run(
         Stream.of(line.split(" "))
             .map(word -> word.replace("@", folder.toString()))
             .toArray(String[]::new));

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
-import io.crypten4j.cli.spi.Commands;
 import io.crypten4j.comm.LoopbackCluster;
 import io.crypten4j.data.Statistics;
 import java.io.IOException;
@@ -124,8 +123,7 @@ class StatsCommandTest {
   }
 
   private int execute(String line) {
-    return Commands.execute(
-        new Crypten(),
+    return Crypten.run(
         Arrays.stream(line.split(" "))
             .map(word -> word.replace("@", folder.toString()))
             .toArray(String[]::new));

@@ -3,7 +3,6 @@ package io.crypten4j.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.crypten4j.cli.spi.Commands;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -126,6 +125,6 @@ class TableFlagsTest {
         Arrays.stream(line.split(" "))
             .map(word -> word.replace("@", folder.toString()))
             .toArray(String[]::new);
-    return Output.of(() -> Commands.execute(new Crypten(), words));
+    return Output.of(() -> Crypten.run(words));
   }
 }

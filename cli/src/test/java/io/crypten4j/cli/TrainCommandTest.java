@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
-import io.crypten4j.cli.spi.Commands;
 import io.crypten4j.comm.LoopbackCluster;
 import io.crypten4j.data.Summary;
 import io.crypten4j.data.Table;
@@ -304,8 +303,7 @@ class TrainCommandTest {
   }
 
   private int execute(String line) {
-    return Commands.execute(
-        new Crypten(),
+    return Crypten.run(
         Arrays.stream(line.split(" "))
             .map(word -> word.replace("@", folder.toString()))
             .toArray(String[]::new));

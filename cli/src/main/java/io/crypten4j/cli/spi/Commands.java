@@ -13,11 +13,6 @@ import picocli.CommandLine.ParseResult;
 
 /** Runs a picocli command with the errors and exit statuses that all of ours share. */
 public final class Commands {
-  /** A command that only leads to others. */
-  public interface Group {
-    /** Their classes, in the order of the help. */
-    List<Class<?>> subcommands();
-  }
 
   /** JDK 17 crashes as it archives a lambda of a Java 5 interface, as these are (JDK-8274944). */
   private record Errors(String[] args)
@@ -37,11 +32,16 @@ public final class Commands {
 
   /** Parses the arguments, runs the command, and returns its exit status. */
   public static int execute(Object command, String... args) {
+    return execute(command, List.of(), args);
+  }
+
+  /** The same for a command that leads to these others, in the order of its help. */
+  public static int execute(Object command, List<Class<?>> subcommands, String... args) {
     // Started here, since SLF4J warns the user if two threads race to start it.
     LoggerFactory.getILoggerFactory();
     Errors errors = new Errors(args);
     CommandLine line =
-        describe(command, args)
+        describe(command, subcommands, args)
             .setExpandAtFiles(false)
             .setCaseInsensitiveEnumValuesAllowed(true)
             .setParameterExceptionHandler(errors)
@@ -70,15 +70,13 @@ public final class Commands {
   }
 
   /** Reading a subcommand's annotations is slow, so the others are left out if one is named. */
-  private static CommandLine describe(Object command, String[] args) {
+  private static CommandLine describe(Object command, List<Class<?>> subcommands, String[] args) {
     CommandLine line = new CommandLine(command);
-    if (command instanceof Group group) {
-      List<Class<?>> named =
-          group.subcommands().stream()
-              .filter(type -> args.length > 0 && nameOf(type).equals(args[0]))
-              .toList();
-      (named.isEmpty() ? group.subcommands() : named).forEach(line::addSubcommand);
-    }
+    List<Class<?>> named =
+        subcommands.stream()
+            .filter(type -> args.length > 0 && nameOf(type).equals(args[0]))
+            .toList();
+    (named.isEmpty() ? subcommands : named).forEach(line::addSubcommand);
     return line;
   }
 

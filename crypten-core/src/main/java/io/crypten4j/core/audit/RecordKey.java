@@ -6,14 +6,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
 import java.util.HexFormat;
 import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 
 /** A key of HMAC-SHA-256. Each record has its own, which can be shown without the others'. */
 final class RecordKey {
-  private static final String HMAC = "HmacSHA256";
 
   private final byte[] bytes;
 
@@ -51,12 +48,6 @@ final class RecordKey {
   }
 
   private Mac start() {
-    try {
-      Mac mac = Mac.getInstance(HMAC);
-      mac.init(new SecretKeySpec(bytes, HMAC));
-      return mac;
-    } catch (GeneralSecurityException e) {
-      throw new IllegalStateException("every JVM has " + HMAC, e);
-    }
+    return Sha256.keyed(bytes);
   }
 }

@@ -16,10 +16,6 @@ public record Policy(String job, @Nullable String code, boolean sameClients) {
     this(job, code, true);
   }
 
-  public static Policy forJob(String job) {
-    return new Policy(job, null);
-  }
-
   /** A SHA-256 digest that a user gave, in the form that reports have. */
   public static String hash(String what, String hex) {
     if (!hex.matches("\\p{XDigit}{64}")) {

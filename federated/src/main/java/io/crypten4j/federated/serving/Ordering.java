@@ -2,8 +2,8 @@ package io.crypten4j.federated.serving;
 
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
-import io.crypten4j.core.spi.Announced;
 import io.crypten4j.core.audit.Purpose;
+import io.crypten4j.core.spi.Announced;
 import io.crypten4j.federated.internal.wire.ServingProposal;
 import io.crypten4j.federated.internal.wire.ServingVote;
 import io.grpc.Status;

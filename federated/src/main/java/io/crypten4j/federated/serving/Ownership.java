@@ -5,20 +5,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.protobuf.ByteString;
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.spi.Credential;
+import io.crypten4j.comm.spi.Sha256;
 import io.crypten4j.federated.internal.quota.QuotaStore;
 import io.crypten4j.federated.internal.wire.ServingOffer;
 import io.crypten4j.nn.onnx.OnnxModel;
-import io.crypten4j.nn.spi.OnnxAccess;
 import io.crypten4j.nn.spi.ModelInputs;
+import io.crypten4j.nn.spi.OnnxAccess;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
 import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 
 /** What only the owner's server has. It keeps the plain model, to share it anew in each session. */
 record Ownership(OnnxModel model, ServingOffer offer, Meter meter) {
-  private static final String MAC = "HmacSHA256";
 
   /** Without a quota file, the rows are counted in memory. */
   static Ownership of(
@@ -56,13 +54,8 @@ record Ownership(OnnxModel model, ServingOffer offer, Meter meter) {
    * they lack, it lets them test no guess.
    */
   private static ByteString tag(OnnxModel model, MemberKey key) {
-    try {
-      Mac mac = Mac.getInstance(MAC);
-      mac.init(new SecretKeySpec(Credential.of(key).privateKey().getEncoded(), MAC));
-      mac.update("crypten4j model tag 1\n".getBytes(UTF_8));
-      return ByteString.copyFrom(mac.doFinal(OnnxAccess.coded(model).digest()));
-    } catch (GeneralSecurityException e) {
-      throw new IllegalStateException("every JVM has " + MAC, e);
-    }
+    Mac mac = Sha256.keyed(Credential.of(key).privateKey().getEncoded());
+    mac.update("crypten4j model tag 1\n".getBytes(UTF_8));
+    return ByteString.copyFrom(mac.doFinal(OnnxAccess.coded(model).digest()));
   }
 }

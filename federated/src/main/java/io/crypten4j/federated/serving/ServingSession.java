@@ -14,8 +14,9 @@ import org.jspecify.annotations.Nullable;
  * One session of the servers, with keys, masks and shares of the weights that no other has. Nothing
  * of it is kept once a member has gone.
  */
-record ServingSession(Session mpc, Agreement agreement, OnnxModel model) {
-  static ServingSession shareModel(Session mpc, Agreement agreement, @Nullable Ownership owned) {
+record ServingSession(Session mpc, ServingAgreement agreement, OnnxModel model) {
+  static ServingSession shareModel(
+      Session mpc, ServingAgreement agreement, @Nullable Ownership owned) {
     OnnxModel model =
         OnnxModel.secretFrom(agreement.owner(), () -> Objects.requireNonNull(owned).model());
     mpc.sync();

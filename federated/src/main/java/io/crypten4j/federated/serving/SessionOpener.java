@@ -33,7 +33,7 @@ record SessionOpener(
     while (true) {
       try {
         return open(network, opening());
-      } catch (Agreement.Refusal e) {
+      } catch (ServingAgreement.Refusal e) {
         if (!e.serviceLives && key.name().equals(roster.cluster().parties().get(0))) {
           Farewell.toDealer(roster, key, options, Farewell.FAILED);
         }
@@ -67,7 +67,7 @@ record SessionOpener(
     while (!Thread.interrupted()) {
       try {
         return open(network, opening);
-      } catch (PeerException | Agreement.Refusal | UncheckedIOException e) {
+      } catch (PeerException | ServingAgreement.Refusal | UncheckedIOException e) {
         if (e instanceof PeerException failure && !failure.peer().equals(key.name())) {
           missing.accept(failure.peer());
         }
@@ -91,9 +91,9 @@ record SessionOpener(
     Session mpc =
         Session.connect(
             roster.cluster(), key, options.job(), options.settings().withNetwork(network));
-    Agreement agreement = null;
+    ServingAgreement agreement = null;
     try {
-      agreement = Agreement.reach(mpc, opening.build());
+      agreement = ServingAgreement.reach(mpc, opening.build());
       return ServingSession.shareModel(mpc, agreement, owned);
     } catch (RuntimeException | Error e) {
       mpc.abort();

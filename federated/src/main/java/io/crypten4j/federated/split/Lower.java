@@ -6,8 +6,8 @@ import io.crypten4j.core.DType;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Placed;
 import io.crypten4j.core.PlainTensor;
-import io.crypten4j.core.spi.Announced;
 import io.crypten4j.core.audit.Purpose;
+import io.crypten4j.core.spi.Announced;
 import io.crypten4j.core.spi.tensor.ops.SplitInputs;
 import io.crypten4j.federated.split.PlainPart.Use;
 import io.crypten4j.nn.Layer;
@@ -70,7 +70,8 @@ final class Lower {
 
   /** Loads rows at the owner, and tells all parties their number. */
   int load(Use use, Supplier<PlainTensor> rows) {
-    return Announced.count(owner, 
+    return Announced.count(
+        owner,
         Purpose.of(
             "an owner's number of rows",
             () ->

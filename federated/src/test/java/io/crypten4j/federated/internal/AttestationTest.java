@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
 
 class AttestationTest {
   private static final Duration PATIENCE = Duration.ofMinutes(1);
-  private static final Policy POLICY = Policy.forJob("job");
+  private static final Policy POLICY = new Policy("job", null);
   private static final int BYTES = 1 << 16;
 
   private final LoopbackRoster local = LoopbackRoster.create(List.of("a", "b"), null, List.of("c"));
@@ -53,7 +53,7 @@ class AttestationTest {
     try (AttestedServer unused = host(roster, "job")) {
       MemberKey key = local.key("c");
       attest(roster, key, new Policy("job", Attestation.codeHash()), PATIENCE);
-      assertThatThrownBy(() -> attest(roster, key, Policy.forJob("other"), PATIENCE))
+      assertThatThrownBy(() -> attest(roster, key, new Policy("other", null), PATIENCE))
           .isInstanceOf(AttestationException.class)
           .hasMessageContaining("another job");
       assertThatThrownBy(() -> attest(roster, key, new Policy("job", "0".repeat(64)), PATIENCE))

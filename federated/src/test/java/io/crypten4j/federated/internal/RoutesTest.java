@@ -52,7 +52,7 @@ class RoutesTest {
 
   private void attest(Roster roster) {
     try (AttestedChannel channel =
-        AttestedChannel.to(roster, clientKey, "a", Policy.forJob("job"), 1 << 16)) {
+        AttestedChannel.to(roster, clientKey, "a", new Policy("job", null), 1 << 16)) {
       channel.attest(Duration.ofMinutes(2));
     }
   }

@@ -93,7 +93,7 @@ class ChangingClientsTest {
             roster,
             service.local.key("ann"),
             HELPER,
-            Policy.forJob(terms.attestedJob()),
+            new Policy(terms.attestedJob(), null),
             1 << 20)) {
       Channel connection = line.call(Duration.ofMinutes(2), channel -> channel);
       var stub = ServingGrpc.newBlockingStub(connection);

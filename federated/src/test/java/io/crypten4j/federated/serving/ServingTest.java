@@ -434,7 +434,7 @@ class ServingTest {
       String client, String server, Function<ServingGrpc.ServingBlockingStub, T> rpc) {
     try (AttestedChannel line =
         AttestedChannel.to(
-            local.roster(), local.key(client), server, Policy.forJob(job), 1 << 20)) {
+            local.roster(), local.key(client), server, new Policy(job, null), 1 << 20)) {
       return line.call(
           Duration.ofMinutes(1), channel -> rpc.apply(ServingGrpc.newBlockingStub(channel)));
     }

@@ -1,6 +1,5 @@
 package io.crypten4j.federated.averaging;
 
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.protobuf.ByteString;

@@ -1,6 +1,5 @@
 package io.crypten4j.federated.serving;
 
-
 import com.google.protobuf.ByteString;
 import io.crypten4j.federated.LoopbackRoster;
 import io.crypten4j.federated.internal.AttestedChannel;

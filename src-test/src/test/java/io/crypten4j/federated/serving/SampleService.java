@@ -1,6 +1,5 @@
 package io.crypten4j.federated.serving;
 
-
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Shape;
 import io.crypten4j.nn.onnx.OnnxModel;

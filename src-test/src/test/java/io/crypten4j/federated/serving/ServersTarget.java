@@ -1,6 +1,5 @@
 package io.crypten4j.federated.serving;
 
-
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
 import io.crypten4j.comm.PeerException;
@@ -70,13 +69,13 @@ public final class ServersTarget extends SampleTarget {
             if (mpc.party("sender").isSelf()) {
               AllToAll.revealBytes(mpc, bytes);
             } else if (MESSAGES.get(sample) instanceof ServingOpening) {
-              Agreement.reach(mpc, ServingOpening.getDefaultInstance()).terms();
+              ServingAgreement.reach(mpc, ServingOpening.getDefaultInstance()).terms();
             } else {
               takeATurn(mpc);
             }
           });
       return true;
-    } catch (PeerException | Agreement.Refusal e) {
+    } catch (PeerException | ServingAgreement.Refusal e) {
       return false;
     }
   }

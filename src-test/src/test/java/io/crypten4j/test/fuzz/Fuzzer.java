@@ -1,5 +1,6 @@
 package io.crypten4j.test.fuzz;
 
+import io.crypten4j.cli.AuditTarget;
 import io.crypten4j.comm.internal.transport.FramesTarget;
 import io.crypten4j.federated.averaging.AveragingTarget;
 import io.crypten4j.federated.serving.AnswersTarget;
@@ -26,6 +27,8 @@ enum Fuzzer {
       "comm.*",
       "comm.spi.*",
       "federated.*"),
+  PROXY_URL(folder -> new ProxyUrlTarget(), Libraries.CORE, 3000, "comm.spi.*"),
+  AUDIT(folder -> new AuditTarget(folder), Libraries.TABLES, 1500, "cli.AuditView", "core.audit.*"),
   NPY(folder -> new NpyTarget(), Libraries.CORE, 3000, "core.Shape", "core.io.**"),
   NPY_TEXTS(folder -> new NpyTextsTarget(folder), Libraries.CORE, 2000, "core.Shape", "core.io.**"),
   TENSOR_MESSAGE(

@@ -11,9 +11,6 @@ import java.util.stream.Stream;
  * login.
  */
 public final class ProxyUrlTarget implements Target {
-  public static void fuzzerTestOneInput(byte[] input) {
-    new ProxyUrlTarget().accepts(input);
-  }
 
   @Override
   public List<byte[]> seeds() {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.crypten4j.comm.Cluster;
 import io.crypten4j.comm.MemberKey;
+import io.crypten4j.core.audit.AuditKey;
 import io.crypten4j.federated.ClientCard;
 import io.crypten4j.federated.Roster;
 import java.io.IOException;
@@ -15,18 +16,21 @@ import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
-/** Cluster files, members' cards, keys, rosters and clients' cards. An edit changes one value. */
+/**
+ * Cluster files, members' cards, keys, rosters, clients' cards and audit keys. An edit changes one
+ * value.
+ */
 final class SettingsTarget extends SampleTarget {
   private static final Pattern VALUE =
       Pattern.compile("(?m)(?<== )\\S+$|(?<=\\[).*(?=])|(?<=:)\\d+$");
   private static final int SHORTEST_ENCODED = 64;
   private static final List<Function<Path, ?>> READERS =
-      List.of(Cluster::read, MemberKey::read, Roster::read, ClientCard::read);
+      List.of(Cluster::read, MemberKey::read, Roster::read, ClientCard::read, AuditKey::read);
 
   private final Path file;
 
   SettingsTarget(Path folder) throws IOException {
-    super(Inputs.matching("formats/0.1.0", "**.{conf,card,key}"));
+    super(Inputs.matching("formats", "{0.1.0,0.2.0/cluster,0.2.0/audit}/**.{conf,card,key}"));
     file = folder.resolve("settings.conf");
   }
 

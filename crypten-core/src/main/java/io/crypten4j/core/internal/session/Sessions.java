@@ -32,8 +32,9 @@ public final class Sessions {
 
   public static Session connect(Cluster cluster, MemberKey key, String job, Settings settings) {
     Job joined = job(cluster, key, job, settings);
-JobAudit audit = JobAudit.enterMembers(settings.audit(), key.name(), cluster).named(job);
-return over(TlsNetwork.connect(cluster, key, joined, settings.network()), settings, parties -> audit);
+    JobAudit audit = JobAudit.enterMembers(settings.audit(), key.name(), cluster).named(job);
+    return over(
+        TlsNetwork.connect(cluster, key, joined, settings.network()), settings, parties -> audit);
   }
 
   /** The job that the key's party would join. It refuses one that could never start. */

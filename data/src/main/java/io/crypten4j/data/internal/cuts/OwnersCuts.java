@@ -67,7 +67,8 @@ public record OwnersCuts(List<Block> blocks) implements CutSource {
               return new QuantileCuts(values, rows, buckets, settings.fractionalBits());
             });
     int size =
-        Announced.count(owner, 
+        Announced.count(
+            owner,
             Purpose.of(
                 "an owner's number of cuts for the trees",
                 () -> AllToAll.revealTextFrom(owner, () -> "" + cuts.of(owner).size())));

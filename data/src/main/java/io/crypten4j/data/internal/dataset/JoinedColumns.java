@@ -21,7 +21,6 @@ import io.crypten4j.data.internal.prepare.RoundedShares;
 import io.crypten4j.data.internal.prepare.Split;
 import io.crypten4j.data.internal.read.CsvTable;
 import io.crypten4j.data.internal.read.IdColumns;
-import io.crypten4j.data.internal.text.Text;
 import io.crypten4j.data.spi.LocalWork;
 import java.util.ArrayList;
 import java.util.List;
@@ -114,16 +113,8 @@ public final class JoinedColumns {
             Split.MIN_ROWS);
     return PartyLocal.make(
         mpc,
-        party -> {
-          CsvTable table = tables.of(party);
-          options
-              .listener()
-              .note(
-                  "%s: every owner holds %s of its %s"
-                      .formatted(
-                          table.file(), matches.of(party).length, Text.count(table.rows(), "id")));
-          return options.id().matched(table, matches.of(party));
-        });
+        party ->
+            options.id().matched(tables.of(party), matches.of(party), options.listener()::note));
   }
 
   /** Found out before an id is disclosed. */

@@ -3,8 +3,8 @@ package io.crypten4j.data.internal.dataset;
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.PlainTensor;
-import io.crypten4j.core.spi.Announced;
 import io.crypten4j.core.audit.Purpose;
+import io.crypten4j.core.spi.Announced;
 import io.crypten4j.data.internal.export.RawColumns;
 import io.crypten4j.data.internal.export.RevealedModel;
 import io.crypten4j.data.internal.model.Trees;
@@ -84,7 +84,9 @@ record JoinedPreprocessing(PartyLocal<EncodedTable> encodedTables, Party labelOw
                   .doubleValue();
           return ByteBuffer.allocate(Double.BYTES).putDouble(rmse).array();
         };
-    return Announced.bytes(labelOwner, Double.BYTES, 
+    return Announced.bytes(
+            labelOwner,
+            Double.BYTES,
             Purpose.of(
                 "the error on the held-out rows",
                 () -> labelOwner.session().revealFrom(labelOwner, inUnits)))

@@ -6,17 +6,14 @@ import io.crypten4j.comm.spi.Sha256;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.List;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 
 /** SHA-256 of private content. Such content can be guessed, so its plain hash is private too. */
 public final class Hashes {
-  private static final String HMAC = "HmacSHA256";
+
   private static final int KEY_BYTES = 32;
   private static final SecureRandom RANDOM = new SecureRandom();
 
@@ -37,13 +34,7 @@ public final class Hashes {
 
   /** HMAC-SHA-256. */
   public static byte[] keyed(String key, String text) {
-    try {
-      Mac mac = Mac.getInstance(HMAC);
-      mac.init(new SecretKeySpec(key.getBytes(UTF_8), HMAC));
-      return mac.doFinal(text.getBytes(UTF_8));
-    } catch (GeneralSecurityException e) {
-      throw new IllegalStateException("every JVM has " + HMAC, e);
-    }
+    return Sha256.keyed(key.getBytes(UTF_8)).doFinal(text.getBytes(UTF_8));
   }
 
   public static String of(Path file) {

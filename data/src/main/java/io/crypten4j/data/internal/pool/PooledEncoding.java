@@ -106,7 +106,8 @@ public final class PooledEncoding {
    */
   public SecretRows encode(Party owner, Supplier<Values> values) {
     int rows =
-        Announced.count(owner, 
+        Announced.count(
+            owner,
             Purpose.of(
                 "the number of rows to score",
                 () -> AllToAll.revealTextFrom(owner, () -> "" + values.get().rows())));

@@ -106,7 +106,8 @@ final class PooledPrediction {
     Label label = fitted.of(mpc.self()).label();
     ModelOutputs.requireClassesFor(probabilities, label.width());
     int count =
-        Announced.count(recipient, 
+        Announced.count(
+            recipient,
             Purpose.of(
                 "the number of rows to score",
                 () -> AllToAll.revealTextFrom(recipient, () -> "" + table.of(recipient).rows())));

@@ -20,7 +20,6 @@ import io.crypten4j.data.internal.prepare.SecretRows;
 import io.crypten4j.data.internal.prepare.TablePreprocessing;
 import io.crypten4j.data.internal.read.CsvTable;
 import io.crypten4j.data.internal.read.IdColumns;
-import io.crypten4j.data.internal.text.Text;
 import io.crypten4j.data.internal.train.ModelFolder;
 import io.crypten4j.data.spi.LocalWork;
 import java.nio.file.Path;
@@ -87,11 +86,12 @@ public final class PredictionJob {
     locally(party -> read(tables.apply(party), folder.readPreprocessing(party, saved)));
     Agreement.requireSameOptions(mpc, id.shared());
     IdAlignment.requireSameOrder(mpc, id);
-    List<byte[]> announced = 
+    List<byte[]> announced =
         Purpose.of(
-                "each owner's number of inputs and of classes",
-                () -> AllToAll.revealBytes(mpc, party -> Widths.of(rows(party).fitted()).encode()));
-List<Widths> widths = mpc.parties().stream().map(party -> Widths.decode(party, announced)).toList();
+            "each owner's number of inputs and of classes",
+            () -> AllToAll.revealBytes(mpc, party -> Widths.of(rows(party).fitted()).encode()));
+    List<Widths> widths =
+        mpc.parties().stream().map(party -> Widths.decode(party, announced)).toList();
     // Found out before an id is disclosed.
     widths.forEach(owner -> ModelOutputs.requireClassesFor(revealProbabilities, owner.outputs()));
     if (revealMatches) {
@@ -117,13 +117,7 @@ List<Widths> widths = mpc.parties().stream().map(party -> Widths.decode(party, a
 
   private Rows matched(Rows all, int[] rows) {
     CsvTable table = all.table();
-    notes.accept(
-        table.file()
-            + ": every owner holds "
-            + rows.length
-            + " of its "
-            + Text.count(table.rows(), "id"));
-    CsvTable matched = id.matched(table, rows);
+    CsvTable matched = id.matched(table, rows, notes);
     return new Rows(matched, all.fitted(), PredictionRows.of(matched, all.fitted(), notes));
   }
 

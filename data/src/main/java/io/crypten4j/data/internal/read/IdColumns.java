@@ -99,7 +99,10 @@ public record IdColumns(List<String> names, boolean exact) {
    * The rows that a join has matched. Refuses to go on if only ids of ASCII are among them, where
    * the cause may be a wrong guess of the encoding.
    */
-  public CsvTable matched(CsvTable table, int[] rows) {
+  public CsvTable matched(CsvTable table, int[] rows, Consumer<String> notes) {
+    notes.accept(
+        "%s: every owner holds %s of its %s"
+            .formatted(table.file(), rows.length, Text.count(table.rows(), "id")));
     if (table.isEncodingGuessed()) {
       List<String> ids = spellings(table);
       IntPredicate beyondAscii = row -> ids.get(row).chars().anyMatch(c -> c > 127);

@@ -16,8 +16,10 @@ import java.util.List;
  */
 record Owners(PartyLocal<OwnerBlock> blocks, List<Integer> widths, Party labelOwner, Party anchor) {
   static Owners of(PartyLocal<OwnerBlock> blocks, Party labelOwner, Party anchor) {
-    List<Integer> widths = Announced.counts(anchor.session(), 
-        Purpose.of(
+    List<Integer> widths =
+        Announced.counts(
+            anchor.session(),
+            Purpose.of(
                 "each owner's number of terms",
                 () ->
                     AllToAll.revealText(

@@ -153,10 +153,13 @@ final class TrainingFolder {
         mpc,
         () ->
             results.commit(
-                own -> Collections.max(Announced.counts(mpc, 
-                    Purpose.of(
-                            "the number of the folder for an earlier run's files",
-                            () -> AllToAll.revealText(mpc, Integer.toString(own)))))));
+                own ->
+                    Collections.max(
+                        Announced.counts(
+                            mpc,
+                            Purpose.of(
+                                "the number of the folder for an earlier run's files",
+                                () -> AllToAll.revealText(mpc, Integer.toString(own)))))));
   }
 
   private Checkpoints open(Path checkpoints) {

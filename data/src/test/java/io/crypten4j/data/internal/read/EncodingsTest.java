@@ -84,10 +84,11 @@ class EncodingsTest {
         write(IntStream.range(0, 20).mapToObj(i -> i < 10 ? "T" + i : "沪A" + i).toList(), gbk);
     IdColumns id = new IdColumns(List.of("name"), false);
     int[] ascii = IntStream.range(0, 10).toArray();
-    assertThatThrownBy(() -> id.matched(Tables.csv(Table.read(file, "id")), ascii))
+    assertThatThrownBy(() -> id.matched(Tables.csv(Table.read(file, "id")), ascii, note -> {}))
         .hasMessageContainingAll("none of the 10 ids", "--encoding");
-    assertThat(id.matched(Tables.csv(Table.read(file, "id", gbk)), ascii).rows()).isEqualTo(10);
-    assertThat(id.matched(Tables.csv(Table.read(file, "id")), new int[] {0, 10}).rows())
+    assertThat(id.matched(Tables.csv(Table.read(file, "id", gbk)), ascii, note -> {}).rows())
+        .isEqualTo(10);
+    assertThat(id.matched(Tables.csv(Table.read(file, "id")), new int[] {0, 10}, note -> {}).rows())
         .isEqualTo(2);
   }
 

@@ -22,10 +22,6 @@ import java.util.stream.Stream;
 public final class FramesTarget implements Target {
   private static final String REFUSED = "refused: ";
 
-  public static void fuzzerTestOneInput(byte[] input) {
-    new FramesTarget().accepts(input);
-  }
-
   @Override
   public List<byte[]> seeds() {
     Hello.Builder hello =

@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
  *
  * @param resumed whether some server has served in an earlier session
  */
-record Agreement(
+record ServingAgreement(
     Party owner, ServingOffer offer, long spentBytes, long stockBytes, boolean resumed) {
   /** The servers do not fit together. */
   static final class Refusal extends IllegalArgumentException {
@@ -31,7 +31,7 @@ record Agreement(
     }
   }
 
-  static Agreement reach(Session mpc, ServingOpening own) {
+  static ServingAgreement reach(Session mpc, ServingOpening own) {
     List<byte[]> sent =
         Purpose.of(
             "who has the model, and the terms of the service",
@@ -65,7 +65,7 @@ record Agreement(
             served);
       }
     }
-    return new Agreement(
+    return new ServingAgreement(
         owner,
         offer,
         openings.stream().mapToLong(ServingOpening::getSpentBytes).max().orElseThrow(),

@@ -1,4 +1,4 @@
-package io.crypten4j.cli.startup;
+package io.crypten4j.cli.internal.startup;
 
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.CREATE;

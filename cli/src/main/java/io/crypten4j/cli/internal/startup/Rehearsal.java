@@ -1,4 +1,4 @@
-package io.crypten4j.cli.startup;
+package io.crypten4j.cli.internal.startup;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.cli.Crypten;

@@ -1,4 +1,4 @@
-package io.crypten4j.cli.startup;
+package io.crypten4j.cli.internal.startup;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,5 +1,5 @@
 /** What the launcher scripts run once, so that later commands start quickly. */
 @NullMarked
-package io.crypten4j.cli.startup;
+package io.crypten4j.cli.internal.startup;
 
 import org.jspecify.annotations.NullMarked;
