@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -259,6 +260,35 @@ class AuditCommandTest {
           .containsPattern("answer to client, real \\[1, 2].*2 times")
           .contains("The record has no end");
     }
+  }
+
+  @Test
+  @Tag("long")
+  @EnabledOnOs(OS.LINUX)
+  void aHomeThatTheLocaleCannotSpellFailsNoRun() throws Exception {
+    String script =
+        """
+        export LC_ALL=C HOME="$PWD/$(printf 'j\\303\\266rg')"
+        unset XDG_STATE_HOME
+        exec "$1" -Duser.home="$HOME" -Xmx256m -XX:TieredStopAtLevel=1 -cp "$2" "$3" \\
+          stats --column v --data a=a.csv --data b=b.csv --out out --protocol simulate
+        """;
+    Process run =
+        new ProcessBuilder(
+                "sh",
+                "-c",
+                script,
+                "sh",
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                System.getProperty("java.class.path"),
+                Crypten.class.getName())
+            .directory(folder.toFile())
+            .redirectErrorStream(true)
+            .start();
+
+    assertThat(run.inputReader().lines().toList())
+        .anyMatch(line -> line.startsWith("note: the audit record is "));
+    assertThat(run.waitFor()).isZero();
   }
 
   private Process serveAndAskTwice(Path state) throws IOException {

@@ -4,6 +4,7 @@ import io.crypten4j.comm.spi.FileDraft;
 import io.crypten4j.comm.spi.FileErrors;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -64,18 +65,22 @@ public final class AuditPlaces {
 
   /** Relative only for a user without a home. */
   private static Path stateFolder() {
-    return absolute("XDG_STATE_HOME")
-        .orElseGet(
-            () ->
-                absolute("HOME")
-                    .orElseGet(() -> Path.of(System.getProperty("user.home")))
-                    .resolve(".local")
-                    .resolve("state"))
+    Path home =
+        absolute(System.getenv("HOME"))
+            .or(() -> absolute(System.getProperty("user.home")))
+            .orElse(Path.of("~"));
+    return absolute(System.getenv("XDG_STATE_HOME"))
+        .orElse(home.resolve(".local").resolve("state"))
         .resolve("crypten4j");
   }
 
-  private static Optional<Path> absolute(String variable) {
-    return Optional.ofNullable(System.getenv(variable)).map(Path::of).filter(Path::isAbsolute);
+  private static Optional<Path> absolute(@Nullable String name) {
+    try {
+      return Optional.ofNullable(name).map(Path::of).filter(Path::isAbsolute);
+    } catch (InvalidPathException e) {
+      // Without a locale, as under cron, the JVM can name no folder beyond ASCII.
+      return Optional.empty();
+    }
   }
 
   private static boolean isUsable(Path folder) {
