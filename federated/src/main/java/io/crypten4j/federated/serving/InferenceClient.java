@@ -204,16 +204,15 @@ public final class InferenceClient implements AutoCloseable {
       withdraw(ticket);
       throw e;
     }
-    audit.overflowBit();
-    if (answers.stream().mapToLong(ServingAnswer::getValid).sum() == 0) {
-      throw new OverflowException(
-          "the model overflowed on this query, so it has no answer. To find the place, its owner can run it on like inputs with the simulate protocol");
-    }
     Map<String, PlainTensor> outputs = new LinkedHashMap<>();
     for (int output = 0; output < terms.message().getOutputsCount(); output++) {
       outputs.put(terms.message().getOutputs(output), join(answers, output));
     }
     audit.answered(outputs.values());
+    if (answers.stream().mapToLong(ServingAnswer::getValid).sum() == 0) {
+      throw new OverflowException(
+          "the model overflowed on this query, so it has no answer. To find the place, its owner can run it on like inputs with the simulate protocol");
+    }
     for (String name : terms.outputs(ServingReading.SERVING_READING_REJECTIONS)) {
       OutputCoding.requireNoneRejected(Objects.requireNonNull(outputs.remove(name)));
     }

@@ -58,16 +58,15 @@ record ServiceAudit(JobAudit job, String self, List<String> servers) {
         input -> job.disclose(DisclosureKind.QUERY, self, servers, input.dtype(), input.shape()));
   }
 
-  /** What a client has been told. */
+  /**
+   * What a client has been told. The zeros after an overflow count too, or the record would show
+   * that bit, which is the client's alone.
+   */
   void answered(Collection<PlainTensor> outputs) {
+    job.disclose(DisclosureKind.OVERFLOW, null, List.of(self), DType.BOOL, Shape.of(1));
     outputs.forEach(
         output ->
             job.disclose(
                 DisclosureKind.ANSWER, null, List.of(self), output.dtype(), output.shape()));
-  }
-
-  /** The bit that comes with each answer. */
-  void overflowBit() {
-    job.disclose(DisclosureKind.OVERFLOW, null, List.of(self), DType.BOOL, Shape.of(1));
   }
 }
