@@ -59,6 +59,10 @@ final class Conversation implements Line.Traffic {
     return line != null;
   }
 
+  boolean isBroken() {
+    return line != null && line.isDown();
+  }
+
   /** Completes when the last socket has closed, or none will come. Any thread may wait for it. */
   CompletableFuture<Boolean> ended() {
     return ended;

@@ -119,6 +119,11 @@ public final class TlsLink implements Link {
     return conversation.hasStarted();
   }
 
+  /** Whether its connection has ended, and no other has come since. */
+  public boolean isBroken() {
+    return conversation.isBroken();
+  }
+
   /** Tells the peer that all this member's links stand. */
   public void tellReady() {
     conversation.tellReady();

@@ -77,8 +77,15 @@ public final class Lobby implements Switchboard.Desk {
     Hello answer = Handshake.hello(job, endpoint.options());
     JobKey key = new JobKey(job.id(), job.members());
     Forming group = forming.get(key);
+    if (group != null && group.mesh().cutOff().contains(peer)) {
+      group.mesh().fail(Failure.restarted(peer, self));
+    }
     if (group == null || group.mesh().failure().isPresent()) {
       group = found(key, peer, job);
+    } else if (call.dialler() == null && !group.mesh().cutOff().isEmpty()) {
+      // An earlier party may be dead, and would take this one with it. It will call again.
+      call.connection().close();
+      return;
     }
     TlsCommunicator mesh = group.mesh();
     if (!mesh.absent().contains(peer)) {

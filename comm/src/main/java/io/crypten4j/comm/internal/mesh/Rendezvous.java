@@ -143,7 +143,12 @@ public final class Rendezvous implements Switchboard.Desk {
     if (!job.members().contains(peer) && !call.theirs().getJobId().equals(job.id())) {
       connection.refuse(new Failure(self, self + " is busy connecting another job"));
     } else if (!mesh.absent().contains(peer) && job.members().contains(peer)) {
-      connection.refuse(new Failure(peer, peer + " is already connected to " + self));
+      if (mesh.failure().isPresent()) {
+        // It has started anew, and can wait for this member to do so too.
+        connection.close();
+      } else {
+        connection.refuse(new Failure(peer, peer + " is already connected to " + self));
+      }
     } else if (difference.isPresent() || !job.members().contains(peer)) {
       Failure failure = difference.orElse(new Failure(peer, peer + " is not in the job"));
       // The peer words the difference from its own side.

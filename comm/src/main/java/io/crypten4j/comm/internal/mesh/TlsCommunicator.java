@@ -156,6 +156,11 @@ public final class TlsCommunicator implements Communicator {
     return absent.isEmpty() ? peersOutside(ready) : absent;
   }
 
+  /** The peers whose links are broken at present. Event loop only. */
+  List<String> cutOff() {
+    return links.values().stream().filter(TlsLink::isBroken).map(TlsLink::peer).toList();
+  }
+
   /** Notes that the peer has been met in vain, so that nobody waits to tell it of the failure. */
   void excuse(String peer) {
     met.add(peer);

@@ -74,13 +74,15 @@ public final class SentFrames {
 
   /** The next owed frame, or the rest of it as a frame of its own. */
   public ByteBuf repeat() {
-    ByteBuf frame = owed.removeFirst();
-    written.add(frame);
-    if (skipped == 0) {
-      return frame.retainedDuplicate();
-    }
-    int rest = body(frame) - skipped;
+    // First, so that a frame stays owed if memory runs out.
+    ByteBuf view = skipped == 0 ? owed.getFirst().retainedDuplicate() : restOf(owed.getFirst());
+    written.add(owed.removeFirst());
     skipped = 0;
+    return view;
+  }
+
+  private ByteBuf restOf(ByteBuf frame) {
+    int rest = body(frame) - skipped;
     return frame
         .alloc()
         .directBuffer(Frames.HEADER_BYTES + rest)

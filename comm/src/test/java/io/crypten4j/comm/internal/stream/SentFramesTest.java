@@ -7,8 +7,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.crypten4j.comm.internal.Wire.Control;
 import io.crypten4j.comm.internal.frames.FrameReader;
 import io.crypten4j.comm.internal.frames.Frames;
+import io.netty.buffer.AbstractByteBufAllocator;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.Unpooled;
+import io.netty.buffer.UnpooledHeapByteBuf;
 import java.net.ProtocolException;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +24,28 @@ class SentFramesTest implements FrameReader.Sink {
   private final List<ByteBuf> frames = new ArrayList<>();
   private SentFrames sent;
   private long received;
+  private boolean outOfMemory;
+
+  private final ByteBufAllocator allocator =
+      new AbstractByteBufAllocator() {
+        @Override
+        protected ByteBuf newHeapBuffer(int initial, int max) {
+          return new UnpooledHeapByteBuf(this, initial, max);
+        }
+
+        @Override
+        protected ByteBuf newDirectBuffer(int initial, int max) {
+          if (outOfMemory) {
+            throw new OutOfMemoryError();
+          }
+          return Unpooled.buffer(initial, max);
+        }
+
+        @Override
+        public boolean isDirectBufferPooled() {
+          return false;
+        }
+      };
 
   @Override
   public void control(Control control) {
@@ -58,6 +83,21 @@ class SentFramesTest implements FrameReader.Sink {
     assertThat(frames).allMatch(frame -> frame.refCnt() == 0);
   }
 
+  @Test
+  void aFrameStaysOwedIfThereIsNoMemoryToRepeatIt() throws ProtocolException {
+    deliver(sendAll(), 12);
+    sent.rewind(received);
+    outOfMemory = true;
+    assertThatThrownBy(sent::repeat).isInstanceOf(OutOfMemoryError.class);
+    outOfMemory = false;
+    while (sent.owesAny()) {
+      ByteBuf wire = Unpooled.buffer();
+      write(sent.repeat(), wire);
+      deliver(wire, Integer.MAX_VALUE);
+    }
+    assertThat(seen).hasToString("a|second|third|");
+  }
+
   private ByteBuf sendAll() {
     sent = new SentFrames();
     seen.setLength(0);
@@ -66,7 +106,7 @@ class SentFramesTest implements FrameReader.Sink {
     ByteBuf wire = Unpooled.buffer();
     for (String body : BODIES) {
       ByteBuf frame =
-          Unpooled.buffer().writeIntLE(body.length()).writeBytes(body.getBytes(US_ASCII));
+          allocator.heapBuffer().writeIntLE(body.length()).writeBytes(body.getBytes(US_ASCII));
       frames.add(frame);
       write(sent.keep(frame), wire);
     }
