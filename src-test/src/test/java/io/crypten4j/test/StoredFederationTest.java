@@ -56,6 +56,17 @@ class StoredFederationTest {
             "lab.example:7000 668b0db5124b6572ce1ad4d357c9857e72307fd8b6f8282fb1f1676e50780420");
   }
 
+  /** It must open after its certificates have expired too, so that they can be renewed. */
+  @Test
+  void clusterWithAnOutboundOnlyMember() {
+    Cluster cluster = Cluster.read(Samples.at("0.2.0/cluster/cluster.conf"));
+    MemberKey key = MemberKey.read(Samples.at("0.2.0/cluster/bank-test-only.key"));
+    assertThat(cluster.member("bank").isOutboundOnly()).isTrue();
+    assertThat(cluster.member("bank").certificate()).isEqualTo(key.certificate());
+    assertThat(cluster.member("lab").address()).isEqualTo("lab_1.example:7000");
+    assertThat(key.certificate().getNotAfter().toInstant().toString()).startsWith("2028-12-31");
+  }
+
   @Tag("long")
   @Test
   void theirKeysConnect() throws Exception {

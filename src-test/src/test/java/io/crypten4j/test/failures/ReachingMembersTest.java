@@ -74,4 +74,16 @@ class ReachingMembersTest {
           .hasNoCause();
     }
   }
+
+  @Test
+  void aDealerGivesUpAtAWrongPassword() throws IOException {
+    try (Proxy proxy = new Proxy()) {
+      site.outboundOnly("dealer");
+      site.set("dealer", options -> options.withProxy(proxy.url("http", "ann:shut-sesame")));
+      try (Dealer dealer = site.dealer()) {
+        assertThatThrownBy(dealer::serveAll)
+            .hasMessageEndingWith("the proxy wants another user or password");
+      }
+    }
+  }
 }

@@ -13,6 +13,7 @@ import io.crypten4j.comm.internal.transport.Obstacle;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -28,10 +29,16 @@ public final class Offers {
 
   private final Endpoint endpoint;
   private final Consumer<Call> onJob;
+  private final Consumer<Failure> onBarred;
   private final List<Offer> offers = new ArrayList<>();
   private boolean stopped;
 
-  public Offers(Endpoint endpoint, Consumer<Call> onJob) {
+  /**
+   * The offers end if the proxy bars them, since trying a wrong password again may lock its
+   * account.
+   */
+  public Offers(Endpoint endpoint, Consumer<Call> onJob, Consumer<Failure> onBarred) {
+    this.onBarred = onBarred;
     this.endpoint = endpoint;
     this.onJob = onJob;
   }
@@ -78,7 +85,13 @@ public final class Offers {
 
     @Override
     public void hindered(Obstacle obstacle) {
-      obstacle.verdict(endpoint.self().name(), party).ifPresent(this::warn);
+      Optional<Failure> verdict = obstacle.verdict(endpoint.self().name(), party);
+      if (obstacle.kind() == Obstacle.Kind.PROXY) {
+        stop();
+        verdict.ifPresent(onBarred);
+      } else {
+        verdict.ifPresent(this::warn);
+      }
     }
 
     private void warn(Failure reason) {

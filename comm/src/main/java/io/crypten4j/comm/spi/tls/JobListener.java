@@ -59,12 +59,15 @@ public final class JobListener implements AutoCloseable {
 
   private boolean allCameInVain;
 
+  /** Why a dealer without an address can get no more jobs. */
+  private @Nullable Failure bar;
+
   private JobListener(Endpoint endpoint, @Nullable ServerSocketChannel socket) {
     this.endpoint = endpoint;
     this.self = endpoint.self().name();
     this.switchboard = new Switchboard(endpoint);
     this.lobby = new Lobby(endpoint, switchboard, this::refused, this::settled);
-    this.offers = new Offers(endpoint, lobby::admit);
+    this.offers = new Offers(endpoint, lobby::admit, this::barred);
     switchboard.open(lobby, socket);
     if (endpoint.self().isOutboundOnly()) {
       endpoint.execute(offers::start);
@@ -110,6 +113,7 @@ public final class JobListener implements AutoCloseable {
    * Waits until all the parties of some job have connected.
    *
    * @throws CancellationException if the listener is closed or the thread is interrupted
+   * @throws PeerException if it calls the parties, and its proxy refuses that
    */
   public synchronized Accepted accept() {
     while (ready.isEmpty() || closed) {
@@ -179,6 +183,9 @@ public final class JobListener implements AutoCloseable {
     if (closed) {
       throw new CancellationException(self + " has stopped listening");
     }
+    if (bar != null) {
+      throw bar.toException();
+    }
     try {
       TimeUnit.NANOSECONDS.timedWait(this, nanos);
     } catch (InterruptedException e) {
@@ -221,6 +228,11 @@ public final class JobListener implements AutoCloseable {
   private synchronized void refused(Failure reason) {
     LOG.warn("{}", Failure.printable(reason.message()));
     falseStart = reason;
+  }
+
+  private synchronized void barred(Failure reason) {
+    bar = reason;
+    notifyAll();
   }
 
   private synchronized void settled(TlsCommunicator mesh) {
