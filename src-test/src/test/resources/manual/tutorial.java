@@ -14,6 +14,6 @@ class Fixture {
   }
 
   void party(String myName, double myCases) {
-    // block 4
+    // block 3
   }
 }
