@@ -9,7 +9,6 @@ open module io.crypten4j.federated {
   requires io.grpc.stub;
   requires io.netty.common;
   requires io.netty.handler;
-  requires io.netty.handler.proxy;
   requires io.netty.transport;
   requires org.slf4j;
 

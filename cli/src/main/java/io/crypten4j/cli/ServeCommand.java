@@ -62,13 +62,14 @@ final class ServeCommand implements Runnable {
   @Option(
       names = "--listen",
       paramLabel = "HOST:PORT",
-      description = "Take clients here, and not at the roster's address. Goes with --roster.")
+      description =
+          "Where to take clients, if not at the roster's address. For the dealer, its one port.")
   @Nullable String listen;
 
   @Option(
       names = "--listen-members",
       paramLabel = "HOST:PORT",
-      description = "The same for the port on which it takes the other members.")
+      description = "Where to take the other members, if not at the roster's address.")
   @Nullable String listenMembers;
 
   @Mixin ProxyOption proxy = new ProxyOption();
@@ -160,14 +161,13 @@ final class ServeCommand implements Runnable {
             .withQueriesPerClient(perClient)
             .withBatchSize(batch)
             .withStockBytes(stockMegabytes * 1_000_000L);
+    if (rosterFile == null && (listen != null || listenMembers != null || proxy.isGiven())) {
+      throw new IllegalArgumentException("--listen, --listen-members and --proxy go with --roster");
+    }
     if (rosterFile != null && name != null && out == null) {
       runMember(rosterFile, name, options.withSettings(settings.withAudit(audit.start(name))));
-    } else if (rosterFile == null
-        && name == null
-        && listen == null
-        && listenMembers == null
-        && model != null
-        && out != null) {
+    } else if (rosterFile == null && name == null && model != null && out != null) {
+
       Settings audited = settings.withAudit(audit.start(LOCAL_SERVERS.get(0)));
       runAll(
           served(model, out.resolve(LOCAL_SERVERS.get(0) + QUOTA_SUFFIX)),
@@ -190,18 +190,26 @@ final class ServeCommand implements Runnable {
   }
 
   private void runMember(Path file, String self, ServerOptions options) {
-    Roster read = Roster.read(file);
-    Roster listed = proxy.url().map(read::withProxy).orElse(read);
-    Roster roster = listen == null ? listed : listed.withListenAddress(self, listen);
+    Roster listed = Roster.read(file);
     MemberKey key = keyOption.read(self, file);
-    if (roster.cluster().member(key.name()).isDealer()) {
+    if (listed.cluster().member(key.name()).isDealer()) {
       if (model != null) {
         throw new IllegalArgumentException(key.name() + " is the dealer, and takes no --model");
       }
+      if (listen != null && listenMembers != null) {
+        throw new IllegalArgumentException("the dealer has one port; give --listen alone");
+      }
+      Settings settings = options.settings();
       audit.tell();
-      InferenceDealer.run(roster, key, options.settings());
+      InferenceDealer.run(
+          listed,
+          key,
+          listen == null
+              ? settings
+              : settings.withNetwork(settings.network().withListenAddress(listen)));
       return;
     }
+    Roster roster = listen == null ? listed : listed.withListenAddress(self, listen);
     Path counts = keyOption.file(self, file).resolveSibling(self + QUOTA_SUFFIX);
     try (InferenceServer server =
         model == null

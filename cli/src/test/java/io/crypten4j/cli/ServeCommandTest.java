@@ -5,13 +5,11 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.crypten4j.autograd.Tensor;
 import io.crypten4j.cli.spi.Commands;
-import io.crypten4j.comm.Member;
 import io.crypten4j.core.PlainTensor;
 import io.crypten4j.core.Shape;
 import io.crypten4j.core.io.Npy;
 import io.crypten4j.federated.Attestation;
 import io.crypten4j.federated.LoopbackRoster;
-import io.crypten4j.federated.Roster;
 import io.crypten4j.nn.Linear;
 import io.crypten4j.nn.onnx.OnnxExport;
 import io.crypten4j.nn.onnx.OnnxModel;
@@ -59,7 +57,8 @@ class ServeCommandTest {
     Path roster = LoopbackRoster.create(List.of("a", "b"), null, List.of("c")).writeTo(folder);
     assertRefused(
         run("query", "--roster=" + roster, "--as=c", "--show-quota", "--proxy=ftp://h:1"),
-        "the proxy must be");
+        "must start with http://");
+    assertRefused(run("serve", model, out, "--range=0:1", "--proxy=h:1"), "go with --roster");
   }
 
   @Test
@@ -69,15 +68,7 @@ class ServeCommandTest {
         LoopbackRoster.create(List.of("owner", "helper"), "dealer", List.of("client"))
             .writeTo(folder.resolve("keys"));
     Process owner = serve("--roster=" + roster, "--as=owner", "--model=" + model(), "--range=-1:1");
-    // Its own copy names a port that only a router would have.
-    Path behindRouter = roster.resolveSibling("helper.conf");
-    Member helperAt = Roster.read(roster).server("helper");
-    Files.writeString(
-        behindRouter,
-        Files.readString(roster)
-            .replace("service-port = " + helperAt.port(), "service-port = 443"));
-    Process helper =
-        serve("--roster=" + behindRouter, "--as=helper", "--listen=" + helperAt.address());
+    Process helper = serve("--roster=" + roster, "--as=helper");
     Process dealer = serve("--roster=" + roster, "--as=dealer");
     assertAnswers(roster);
     owner.destroy();

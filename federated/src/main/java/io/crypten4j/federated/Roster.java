@@ -2,8 +2,9 @@ package io.crypten4j.federated;
 
 import io.crypten4j.comm.Cluster;
 import io.crypten4j.comm.Member;
+import io.crypten4j.comm.spi.HostPort;
+import io.crypten4j.comm.spi.ProxyUrl;
 import io.crypten4j.comm.spi.Sha256;
-import io.crypten4j.federated.internal.proxy.Tunnel;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.security.cert.X509Certificate;
@@ -141,15 +142,16 @@ public final class Roster {
 
   /**
    * This roster, under which a server takes its clients at {@code HOST:PORT} of its own machine,
-   * and not at the address at which they reach it. It is for this process, and not written to the
-   * file.
+   * and not at the address at which they reach it. A port alone means all interfaces. It is for
+   * this process, and not written to the file.
    */
   public Roster withListenAddress(String server, String address) {
-    Member at = Member.at(server, address, false, server(server).certificate());
+    Member listener = server(server);
+    HostPort at = HostPort.listening(address);
     InetSocketAddress local = new InetSocketAddress(at.host(), at.port());
     if (local.isUnresolved()) {
       throw new IllegalArgumentException(
-          server + " cannot listen on " + address + ": unknown host");
+          listener.name() + " cannot listen on " + address + ": unknown host");
     }
     Map<String, InetSocketAddress> all = new HashMap<>(listening);
     all.put(server, local);
@@ -168,7 +170,7 @@ public final class Roster {
    * for this process, and not written to the file.
    */
   public Roster withProxy(String url) {
-    Tunnel.parse(url);
+    ProxyUrl.parse(url);
     return new Roster(cluster, ports, cards.values(), listening, url);
   }
 

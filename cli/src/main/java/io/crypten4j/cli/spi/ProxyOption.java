@@ -21,4 +21,9 @@ public final class ProxyOption {
     String url = given != null || LocalMembers.isChild() ? given : System.getenv(ProxyUrl.VARIABLE);
     return Optional.ofNullable(url).filter(text -> !text.isBlank());
   }
+
+  /** Whether the flag itself was typed. */
+  public boolean isGiven() {
+    return given != null;
+  }
 }

@@ -22,6 +22,6 @@ public final class RouteOptions {
   }
 
   boolean areGiven() {
-    return listen != null || proxy.given != null;
+    return listen != null || proxy.isGiven();
   }
 }

@@ -1,5 +1,8 @@
 package io.crypten4j.comm.spi;
 
+import io.netty.util.NetUtil;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -36,6 +39,14 @@ public record HostPort(String host, int port) {
   /** Reads where to listen. A port alone stands for all interfaces. */
   public static HostPort listening(String address) {
     return parse("the listening socket", address.strip().replaceFirst("^:?(\\d+)$", "0.0.0.0:$1"));
+  }
+
+  /** An IP address as such, and a name as it stands, for a proxy to look up. */
+  public InetSocketAddress withoutLookUp() {
+    InetAddress literal = NetUtil.createInetAddressFromIpAddressString(host);
+    return literal == null
+        ? InetSocketAddress.createUnresolved(host, port)
+        : new InetSocketAddress(literal, port);
   }
 
   @Override

@@ -3,22 +3,18 @@ package io.crypten4j.federated.internal;
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.PeerException;
 import io.crypten4j.comm.spi.PinnedTls;
+import io.crypten4j.comm.spi.Proxies;
 import io.crypten4j.comm.spi.Validity;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
-import io.netty.handler.proxy.ProxyConnectException;
 import java.io.IOException;
 import java.net.UnknownHostException;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Says why a call did not reach a server, and whether a later one might. */
 public final class CallFailures {
-  /** Netty gives a proxy's answer only as text. */
-  private static final Pattern PROXY_REFUSAL =
-      Pattern.compile("status: (40[1357]|FORBIDDEN|IDENTD)|authStatus|authMethod");
 
   private CallFailures() {}
 
@@ -43,14 +39,13 @@ public final class CallFailures {
   }
 
   private static boolean proxyRefuses(StatusRuntimeException e) {
-    return cause(e, ProxyConnectException.class)
-        .filter(cause -> PROXY_REFUSAL.matcher(String.valueOf(cause.getMessage())).find())
-        .isPresent();
+    return Proxies.denial(e).filter(Proxies.Denial::isFinal).isPresent();
   }
 
   static PeerException explain(
       StatusRuntimeException e, String server, Routes routes, MemberKey key) {
     String caller = key.name();
+    Optional<Proxies.Denial> denial = Proxies.denial(e);
     String what;
     if (e.getStatus().getCode() == Status.Code.DEADLINE_EXCEEDED) {
       what = "did not answer in time";
@@ -64,8 +59,8 @@ public final class CallFailures {
               + caller
               + " in; its roster must list this key"
               + Validity.warning(key.certificate()).map(text -> ", and " + text).orElse("");
-    } else if (proxyRefuses(e)) {
-      what = "cannot be reached: the proxy forbids that address, or wants another user or password";
+    } else if (denial.isPresent()) {
+      what = "cannot be reached: " + denial.get().text();
     } else if (causedBy(e, UnknownHostException.class)) {
       what = "cannot be reached: unknown host";
     } else if (e.getStatus().getCode() == Status.Code.UNIMPLEMENTED) {
@@ -86,12 +81,6 @@ public final class CallFailures {
   }
 
   private static boolean causedBy(Throwable error, Class<?> kind) {
-    return cause(error, kind).isPresent();
-  }
-
-  private static Optional<Throwable> cause(Throwable error, Class<?> kind) {
-    return Stream.iterate(error, Objects::nonNull, Throwable::getCause)
-        .filter(kind::isInstance)
-        .findFirst();
+    return Stream.iterate(error, Objects::nonNull, Throwable::getCause).anyMatch(kind::isInstance);
   }
 }

@@ -42,10 +42,11 @@ final class Farewell {
   private Farewell() {}
 
   static void toAll(Roster roster, MemberKey key, ServerOptions options, String how) {
+    Roster routed = options.settings().network().proxy().map(roster::withProxy).orElse(roster);
     Stream<Runnable> servers =
         roster.cluster().parties().stream()
             .filter(name -> !name.equals(key.name()))
-            .map(name -> () -> toServer(roster, key, name));
+            .map(name -> () -> toServer(routed, key, name));
     Stream.concat(servers, Stream.of(() -> toDealer(roster, key, options, how)))
         .map(
             task ->
@@ -80,16 +81,17 @@ final class Farewell {
 
   static void toDealer(Roster roster, MemberKey key, ServerOptions options, String how) {
     Cluster cluster = roster.cluster();
-    Optional<Member> dealer = cluster.dealer().map(cluster::member);
+    Optional<Member> dealer =
+        cluster.dealer().map(cluster::member).filter(member -> !member.isOutboundOnly());
+    NetworkOptions network = options.settings().network().withConnectTimeout(PATIENCE);
     if (!options.settings().protocol().hasDealer()
         || dealer.isEmpty()
-        || (roster.proxy().isEmpty() && !listens(dealer.get()))) {
+        || (network.proxy().isEmpty() && !listens(dealer.get()))) {
       return;
     }
     Job job =
         Job.of(options.job(), List.of(key.name(), dealer.get().name()))
             .withTerms(Map.of(TERM, how));
-    NetworkOptions network = options.settings().network().withConnectTimeout(PATIENCE);
     // On its usual port, a server that waits for this one would dial in and spoil the job.
     try (ServerSocketChannel elsewhere = ServerSocketChannel.open()) {
       elsewhere.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));

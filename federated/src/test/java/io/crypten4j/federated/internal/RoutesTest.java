@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.crypten4j.comm.Cluster;
 import io.crypten4j.comm.Member;
 import io.crypten4j.comm.MemberKey;
-import io.crypten4j.comm.PeerException;
 import io.crypten4j.comm.spi.ChildJvm;
 import io.crypten4j.comm.spi.ChildJvms;
 import io.crypten4j.comm.spi.FreePorts;
@@ -26,8 +25,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 @SuppressWarnings("try")
@@ -57,33 +54,19 @@ class RoutesTest {
     }
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"http", "socks5"})
-  void aProxyLeadsToAServerThatListensApartFromItsPublicAddress(String scheme) throws IOException {
-    Roster roster = roster(443);
-    try (AttestedServer server = serve(roster, serverKey, FreePorts.HOST);
-        MockProxy proxy = new MockProxy(port, "ann:p@ss+w/rd")) {
-      attest(roster.withProxy(scheme + "://ann:p%40ss+w/rd@" + proxy.address()));
-      assertThat(proxy.targets).containsExactly(HOST + ":443");
-
-      assertThatThrownBy(() -> attest(roster.withProxy(scheme + "://ann:guess@" + proxy.address())))
-          .isInstanceOf(PeerException.class)
-          .hasMessageContainingAll(proxy.address(), "another user or password")
-          .hasMessageNotContaining("guess");
-    }
-  }
-
   @Test
   void badAddressesAreRefusedWithoutQuotingAPassword() {
     Roster roster = roster(443);
     for (String url :
         List.of("ftp://ann:guess@h:1", "http://ann:guess@h", "socks5://h:65536", "")) {
       assertThatThrownBy(() -> roster.withProxy(url))
-          .hasMessageContaining("must be http://HOST:PORT")
+          .hasMessageContaining("the proxy's URL")
           .hasMessageNotContaining("guess");
     }
     assertThatThrownBy(() -> roster.withListenAddress("a", "nowhere"))
         .hasMessageContaining("expected HOST:PORT");
+    assertThat(roster.withListenAddress("a", "7001").listenAddress("a"))
+        .contains(new InetSocketAddress("0.0.0.0", 7001));
     assertThat(roster.withProxy("h:1").withoutClient("c").proxy()).contains("h:1");
   }
 

@@ -45,9 +45,13 @@ final class Proxy implements Closeable {
 
   /** The same member, under a name that only this proxy knows. */
   Member to(Member target) {
+    return to(target, 7000);
+  }
+
+  Member to(Member target, int publicPort) {
     String host = target.name() + "_host.invalid";
-    names.put(host, target.port());
-    return Member.of(target.name(), host, 7000, target.isDealer(), target.certificate());
+    names.put(host + ":" + publicPort, target.port());
+    return Member.of(target.name(), host, publicPort, target.isDealer(), target.certificate());
   }
 
   String url(String scheme, String login) {
@@ -73,17 +77,19 @@ final class Proxy implements Closeable {
   private void http(DataInputStream in, Socket caller) throws IOException {
     String request = until(in, "\r\n\r\n");
     if (request.contains("Basic " + Base64.getEncoder().encodeToString(LOGIN.getBytes(UTF_8)))) {
-      tunnel(request.split("[ :]", 3)[1], caller, outcome -> status(outcome.http));
+      tunnel(request.split(" ", 3)[1], caller, outcome -> status(outcome.http));
     } else {
       caller.getOutputStream().write(status("407 Proxy Authentication Required"));
     }
   }
 
   private void socks4(DataInputStream in, Socket caller) throws IOException {
-    in.skipNBytes(7);
+    in.skipNBytes(1);
+    int wanted = in.readUnsignedShort();
+    in.skipNBytes(4);
     until(in, "\0");
     tunnel(
-        until(in, "\0"),
+        until(in, "\0") + ":" + wanted,
         caller,
         outcome -> new byte[] {0, (byte) (outcome == Outcome.OPEN ? 90 : 91), 0, 0, 0, 0, 0, 0});
   }
@@ -97,19 +103,18 @@ final class Proxy implements Closeable {
     out.write(new byte[] {1, (byte) (known ? 0 : 1)});
     if (known) {
       in.skipNBytes(4);
-      String host = counted(in);
-      in.skipNBytes(2);
-      tunnel(host, caller, outcome -> new byte[] {5, outcome.socks, 0, 1, 0, 0, 0, 0, 0, 0});
+      String address = counted(in) + ":" + in.readUnsignedShort();
+      tunnel(address, caller, outcome -> new byte[] {5, outcome.socks, 0, 1, 0, 0, 0, 0, 0, 0});
     }
   }
 
-  private void tunnel(String host, Socket caller, Function<Outcome, byte[]> reply)
+  private void tunnel(String address, Socket caller, Function<Outcome, byte[]> reply)
       throws IOException {
-    if (!names.containsKey(host)) {
+    if (!names.containsKey(address)) {
       caller.getOutputStream().write(reply.apply(Outcome.FORBIDDEN));
       return;
     }
-    try (Socket called = sockets.dial(names.get(host))) {
+    try (Socket called = sockets.dial(names.get(address))) {
       caller.getOutputStream().write(reply.apply(Outcome.OPEN));
       Sockets.inBackground(
           () -> {

@@ -3,6 +3,7 @@ package io.crypten4j.comm.internal.transport;
 import io.crypten4j.comm.Member;
 import io.crypten4j.comm.internal.failure.Failure;
 import io.crypten4j.comm.spi.PinnedTls;
+import io.crypten4j.comm.spi.Proxies;
 import io.netty.channel.ConnectTimeoutException;
 import java.net.ConnectException;
 import java.security.cert.CertificateExpiredException;
@@ -19,9 +20,6 @@ import org.jspecify.annotations.Nullable;
 public record Obstacle(Kind kind, String text) {
   static final Obstacle NO_ANSWER = passing("no answer");
   static final Obstacle REFUSED = passing("connection refused");
-  static final Obstacle PROXY_LOGIN =
-      new Obstacle(Kind.PROXY, "the proxy wants another user or password");
-  static final Obstacle PROXY_FORBIDS = new Obstacle(Kind.PROXY, "the proxy forbids it");
 
   public enum Kind {
     /** Another try may do better. */
@@ -46,12 +44,12 @@ public record Obstacle(Kind kind, String text) {
   }
 
   static Obstacle of(@Nullable Throwable cause, String self, boolean proxied) {
-    Optional<Obstacle> atProxy = proxied ? Proxies.obstacle(cause) : Optional.empty();
+    Optional<Proxies.Denial> denial = proxied ? Proxies.denial(cause) : Optional.empty();
     Optional<Throwable> outdated =
         Causes.find(cause, CertificateExpiredException.class)
             .or(() -> Causes.find(cause, CertificateNotYetValidException.class));
-    if (atProxy.isPresent()) {
-      return atProxy.get();
+    if (denial.isPresent()) {
+      return new Obstacle(denial.get().isFinal() ? Kind.PROXY : Kind.PASSING, denial.get().text());
     } else if (outdated.isPresent()) {
       return new Obstacle(Kind.CERTIFICATE, "was refused: " + outdated.get().getMessage());
     } else if (Causes.include(cause, PinnedTls.UnknownCertificateException.class)) {

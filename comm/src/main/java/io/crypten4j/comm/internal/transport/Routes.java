@@ -2,9 +2,9 @@ package io.crypten4j.comm.internal.transport;
 
 import io.crypten4j.comm.Member;
 import io.crypten4j.comm.spi.HostPort;
+import io.crypten4j.comm.spi.Proxies;
 import io.crypten4j.comm.spi.ProxyUrl;
 import io.netty.channel.ChannelHandler;
-import io.netty.util.NetUtil;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
@@ -57,7 +57,7 @@ final class Routes {
           lookUp();
           endpoint.execute(then);
         };
-    if (literal(firstHop.host()) != null) {
+    if (!firstHop.withoutLookUp().isUnresolved()) {
       work.run();
     } else {
       Thread thread = new Thread(work, "crypten-lookup");
@@ -80,16 +80,6 @@ final class Routes {
     if (proxy == null) {
       return new Route(hop, null, hop);
     }
-    InetAddress literal = literal(peer.host());
-    return new Route(
-        literal == null
-            ? InetSocketAddress.createUnresolved(peer.host(), peer.port())
-            : new InetSocketAddress(literal, peer.port()),
-        proxy,
-        hop);
-  }
-
-  private static @Nullable InetAddress literal(String host) {
-    return NetUtil.createInetAddressFromIpAddressString(host);
+    return new Route(new HostPort(peer.host(), peer.port()).withoutLookUp(), proxy, hop);
   }
 }

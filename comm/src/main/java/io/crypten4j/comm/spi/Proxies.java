@@ -1,19 +1,29 @@
-package io.crypten4j.comm.internal.transport;
+package io.crypten4j.comm.spi;
 
-import io.crypten4j.comm.spi.ProxyUrl;
 import io.netty.channel.ChannelHandler;
 import io.netty.handler.proxy.HttpProxyHandler;
 import io.netty.handler.proxy.ProxyConnectException;
 import io.netty.handler.proxy.Socks4ProxyHandler;
 import io.netty.handler.proxy.Socks5ProxyHandler;
-import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Netty's handlers for proxies, and what their errors mean. */
-final class Proxies {
+public final class Proxies {
+  /**
+   * Why a proxy opened no tunnel.
+   *
+   * @param isFinal whether it is of no use to ask again
+   */
+  public record Denial(String text, boolean isFinal) {}
+
+  private static final int MAX_CAUSES = 16;
+
   /** Only the code is taken, since the words after it are the proxy's own. */
   private static final Pattern STATUS = Pattern.compile("status: (\\d{3}|[A-Z_]+)");
 
@@ -23,7 +33,8 @@ final class Proxies {
 
   private Proxies() {}
 
-  static ChannelHandler handler(ProxyUrl proxy, InetSocketAddress at) {
+  /** Makes a socket connect to the proxy at this address, and ask it for the target. */
+  public static ChannelHandler handler(ProxyUrl proxy, SocketAddress at) {
     return switch (proxy.kind()) {
       case HTTP ->
           proxy.user().isEmpty()
@@ -35,19 +46,23 @@ final class Proxies {
   }
 
   /** The proxy's part in the error, which Netty gives only as text. */
-  static Optional<Obstacle> obstacle(@Nullable Throwable error) {
-    return Causes.find(error, ProxyConnectException.class)
+  public static Optional<Denial> denial(@Nullable Throwable error) {
+    return Stream.iterate(error, Objects::nonNull, Throwable::getCause)
+        .limit(MAX_CAUSES)
+        .filter(ProxyConnectException.class::isInstance)
+        .findFirst()
         .map(cause -> read(String.valueOf(cause.getMessage())));
   }
 
-  private static Obstacle read(String message) {
+  private static Denial read(String message) {
     if (BAD_LOGIN.matcher(message).find()) {
-      return Obstacle.PROXY_LOGIN;
+      return new Denial("the proxy wants another user or password", true);
     } else if (FORBIDDEN.matcher(message).find()) {
-      return Obstacle.PROXY_FORBIDS;
+      return new Denial("the proxy forbids it", true);
     }
     Matcher status = STATUS.matcher(message);
-    return Obstacle.passing(
-        status.find() ? "the proxy answered " + status.group(1) : "the proxy opened no tunnel");
+    return new Denial(
+        status.find() ? "the proxy answered " + status.group(1) : "the proxy opened no tunnel",
+        false);
   }
 }
