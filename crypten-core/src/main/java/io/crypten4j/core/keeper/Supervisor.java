@@ -5,7 +5,11 @@ import io.crypten4j.comm.spi.Backoff;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
 import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -15,8 +19,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A keeper's two threads. One runs session after session, and callers never touch or interrupt it.
- * The other holds it to the time limits.
+ * A keeper's two threads. One starts session after session, and callers never touch or interrupt
+ * it. The other holds it to the time limits.
  */
 final class Supervisor {
   private static final Logger LOG = LoggerFactory.getLogger(SessionKeeper.class);
@@ -25,8 +29,8 @@ final class Supervisor {
   private static final long LOOK_MILLIS = 50;
   private static final String CLOSED = "the keeper is closed";
 
-  /** How long code that ignores an interrupt can delay closing. */
-  private static final Duration UNWINDING = Duration.ofSeconds(10);
+  /** How long code that ignores an interrupt can delay closing, or the next session. */
+  private static final Duration UNWINDING = Duration.ofSeconds(3);
 
   /** Opens a session, and runs a program in it at each party that this JVM plays. */
   interface Host {
@@ -82,12 +86,7 @@ final class Supervisor {
     for (Attempt next = nextAttempt(); next != null; next = nextAttempt()) {
       Attempt current = next;
       long sessionsBefore = sessions.get();
-      Throwable failure = null;
-      try {
-        host.run(mpc -> play(mpc, current));
-      } catch (Throwable e) {
-        failure = e;
-      }
+      Throwable failure = runApart(current).orElse(null);
       boolean foreseen = failure instanceof PeerException || current.ending().isPresent();
       String reason = ended(current, failure);
       if (sessions.get() > sessionsBefore) {
@@ -100,6 +99,31 @@ final class Supervisor {
         Thread.interrupted();
         backoff.pause();
       }
+    }
+  }
+
+  /** Runs a session and gives its failure. Its thread is left behind if it ignores an interrupt. */
+  private Optional<Throwable> runApart(Attempt current) {
+    CompletableFuture<Optional<Throwable>> end = new CompletableFuture<>();
+    Runnable session =
+        () -> {
+          try {
+            host.run(mpc -> play(mpc, current));
+            end.complete(Optional.empty());
+          } catch (Throwable e) {
+            end.complete(Optional.of(e));
+          }
+        };
+    Thread thread = daemon("crypten-keeper-session", session);
+    try {
+      thread.start();
+      return end.get();
+    } catch (InterruptedException e) {
+      thread.interrupt();
+      return end.completeOnTimeout(Optional.empty(), UNWINDING.toMillis(), TimeUnit.MILLISECONDS)
+          .join();
+    } catch (ExecutionException | OutOfMemoryError e) {
+      return Optional.of(e);
     }
   }
 
@@ -155,7 +179,7 @@ final class Supervisor {
   }
 
   private void watch(Runnable chore) {
-    while (worker.isAlive() && !isOverdue(UNWINDING)) {
+    while (worker.isAlive()) {
       look();
       chore.run();
       try {
@@ -169,13 +193,13 @@ final class Supervisor {
     closed.countDown();
   }
 
-  private synchronized boolean isOverdue(Duration by) {
-    return closing && System.nanoTime() - closeDeadlineNanos >= by.toNanos();
+  private synchronized boolean isOverdue() {
+    return closing && System.nanoTime() - closeDeadlineNanos >= 0;
   }
 
   private synchronized void look() {
     long now = System.nanoTime();
-    if (isOverdue(Duration.ZERO) || (isDone() && !attempt.isUp())) {
+    if (isOverdue() || (isDone() && !attempt.isUp())) {
       queue.fail(request -> true, () -> new SessionUnavailableException(CLOSED, null));
       abandon(CLOSED);
     } else if (attempt.hasRunFor(options.runLimit)) {

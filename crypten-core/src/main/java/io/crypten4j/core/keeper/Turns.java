@@ -3,6 +3,7 @@ package io.crypten4j.core.keeper;
 import io.crypten4j.comm.PeerException;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
+import io.crypten4j.core.TrafficLimitException;
 import io.crypten4j.core.internal.session.KeptSession;
 import java.time.Duration;
 import java.util.Comparator;
@@ -114,7 +115,7 @@ final class Turns {
     if (request != null) {
       queue.remove(request);
     }
-    Outcome outcome = run(type, request == null ? null : request.input);
+    Outcome outcome = run(type, request);
     List<String> said;
     try {
       said = endOfTurn(outcome.word(), leaves);
@@ -129,7 +130,8 @@ final class Turns {
     return said;
   }
 
-  private Outcome run(String type, @Nullable Object input) {
+  @SuppressWarnings("UnusedException") // Only its own caller gets it.
+  private Outcome run(String type, @Nullable Request request) {
     var handler =
         handlers
             .find(type)
@@ -138,15 +140,23 @@ final class Turns {
                     new PeerException(
                         requester.name(), requester + " named a request that was not agreed"));
     try {
-      Optional<?> value = handler.apply(kept.lend(requester, input));
+      Optional<?> value =
+          handler.apply(kept.lend(requester, request == null ? null : request.input));
       return new Outcome(
           Objects.requireNonNull(value, "a handler must not return null").orElse(null), null);
     } catch (Exception | AssertionError e) {
       // Other languages throw checked exceptions undeclared.
-      if (!kept.isUsable()) {
+      if (kept.isUsable()) {
+        return new Outcome(null, e);
+      } else if (request == null
+          || e instanceof PeerException
+          || e instanceof TrafficLimitException) {
         throw e;
       }
-      return new Outcome(null, e);
+      // It may quote the input, and why a session ended goes to the log and to other callers.
+      String ended = "the session ended during the request '" + type + "'";
+      request.fail(new SessionUnavailableException(ended + ": " + Failures.describe(e), e));
+      throw new IllegalStateException(ended);
     }
   }
 

@@ -123,6 +123,35 @@ class BadRequestsTest {
     }
   }
 
+  @Test
+  void anErrorThatEndsTheSessionReachesOnlyItsOwnCaller() {
+    AtomicBoolean ran = new AtomicBoolean();
+    Function<Placed<Double>, Optional<Boolean>> handler =
+        input -> {
+          ran.set(true);
+          input.party().session().abort();
+          return Optional.of(throwPrivately() != null);
+        };
+    CompletableFuture<Boolean> next = new CompletableFuture<>();
+    BiConsumer<Session, Handlers> setup =
+        (mpc, handlers) -> {
+          if (ran.get()) {
+            next.join();
+          }
+          handlers.add(OTHER, handler);
+        };
+    try (SessionKeeper keeper = SessionKeeper.local(PARTIES, options(Protocol.SIMULATE), setup)) {
+      assertThat(failure(keeper.submit(OTHER, 1.0)))
+          .isInstanceOf(SessionUnavailableException.class)
+          .hasMessageContaining("4711");
+
+      Shop.until(() -> !keeper.health().isUp());
+      assertThat(keeper.health().detail())
+          .isEqualTo("the session ended during the request 'other'");
+      next.complete(true);
+    }
+  }
+
   private static Object throwPrivately() {
     throw new IllegalStateException("account 4711 is blocked");
   }

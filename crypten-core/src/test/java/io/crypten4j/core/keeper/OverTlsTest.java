@@ -20,6 +20,7 @@ import io.crypten4j.comm.spi.tls.JobListener;
 import io.crypten4j.core.Dealer;
 import io.crypten4j.core.Protocol;
 import io.crypten4j.core.Session;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Map;
@@ -152,6 +153,18 @@ class OverTlsTest {
     first.close();
     until(() -> !returned.health().isUp());
     assertThat(start("shop", OPTIONS).call(SCORE, row(3))).isEqualTo(6);
+  }
+
+  @Test
+  void aHandlerThatIgnoresInterruptsHoldsUpNoLaterSession() {
+    startDealer();
+    start("vendor", OPTIONS);
+    SessionKeeper keeper = start("shop", OPTIONS.withRunLimit(Duration.ofMillis(500)));
+    open.push(shop.gate::release);
+
+    assertThat(failure(keeper.submit(Shop.HELD, row(1)))).hasMessageContaining("withRunLimit");
+
+    until(() -> keeper.health().equals(new KeeperHealth(true, "up", 0, 2)));
   }
 
   @Test
