@@ -167,7 +167,6 @@ final class ServeCommand implements Runnable {
     if (rosterFile != null && name != null && out == null) {
       runMember(rosterFile, name, options.withSettings(settings.withAudit(audit.start(name))));
     } else if (rosterFile == null && name == null && model != null && out != null) {
-
       Settings audited = settings.withAudit(audit.start(LOCAL_SERVERS.get(0)));
       runAll(
           served(model, out.resolve(LOCAL_SERVERS.get(0) + QUOTA_SUFFIX)),

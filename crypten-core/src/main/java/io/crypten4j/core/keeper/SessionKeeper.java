@@ -3,11 +3,11 @@ package io.crypten4j.core.keeper;
 import io.crypten4j.comm.Cluster;
 import io.crypten4j.comm.Member;
 import io.crypten4j.comm.MemberKey;
-import io.crypten4j.comm.spi.Validity;
 import io.crypten4j.core.Session;
 import io.crypten4j.core.Settings;
 import io.crypten4j.core.internal.session.LocalRun;
 import io.crypten4j.core.internal.session.Sessions;
+import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -45,7 +45,7 @@ public final class SessionKeeper implements AutoCloseable {
 
   /**
    * Keeps sessions over TLS, as the party that the key names. It returns at once, and waits for the
-   * other members for as long as it is open.
+   * other members for as long as it is open. A session ends when a member's certificate does.
    *
    * @throws IllegalArgumentException if the key, the requester or the settings do not fit the
    *     cluster, or the key's certificate has expired
@@ -72,7 +72,7 @@ public final class SessionKeeper implements AutoCloseable {
     if (!key.name().equals(options.requester)) {
       keeper.supervisor.refuseRequestsAt(key.name());
     }
-    return keeper.start(() -> members.forEach(member -> Validity.remind(member.certificate())));
+    return keeper.start(members.stream().map(Member::certificate).toList());
   }
 
   /**
@@ -81,7 +81,7 @@ public final class SessionKeeper implements AutoCloseable {
    */
   public static SessionKeeper over(
       Supplier<Session> sessions, KeeperOptions options, BiConsumer<Session, Handlers> setup) {
-    return new SessionKeeper(hosting(sessions), false, options, setup).start(() -> {});
+    return new SessionKeeper(hosting(sessions), false, options, setup).start(List.of());
   }
 
   /** Plays every party, and the dealer, in this JVM: for tests and trials. */
@@ -92,7 +92,7 @@ public final class SessionKeeper implements AutoCloseable {
     requireAmong(names, options);
     return new SessionKeeper(
             program -> Session.local(names, options.settings, program), true, options, setup)
-        .start(() -> {});
+        .start(List.of());
   }
 
   private static void requireAmong(List<String> parties, KeeperOptions options) {
@@ -112,8 +112,8 @@ public final class SessionKeeper implements AutoCloseable {
             });
   }
 
-  private SessionKeeper start(Runnable chore) {
-    supervisor.start(chore);
+  private SessionKeeper start(List<X509Certificate> certificates) {
+    supervisor.start(certificates);
     return this;
   }
 

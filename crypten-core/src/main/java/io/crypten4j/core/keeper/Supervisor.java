@@ -2,9 +2,12 @@ package io.crypten4j.core.keeper;
 
 import io.crypten4j.comm.PeerException;
 import io.crypten4j.comm.spi.Backoff;
+import io.crypten4j.comm.spi.Validity;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Session;
+import java.security.cert.X509Certificate;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -74,11 +77,11 @@ final class Supervisor {
     return thread;
   }
 
-  /** The chore is done many times a second, until the keeper is closed. */
-  void start(Runnable chore) {
+  /** No session outlasts one of the certificates. */
+  void start(List<X509Certificate> certificates) {
     worker.setDaemon(false);
     worker.start();
-    daemon("crypten-keeper-watch", () -> watch(chore)).start();
+    daemon("crypten-keeper-watch", () -> watch(certificates)).start();
   }
 
   private void work() {
@@ -178,10 +181,10 @@ final class Supervisor {
     return closing && queue.size() == 0;
   }
 
-  private void watch(Runnable chore) {
+  private void watch(List<X509Certificate> certificates) {
     while (worker.isAlive()) {
       look();
-      chore.run();
+      certificates.forEach(this::checkDates);
       try {
         worker.join(LOOK_MILLIS);
       } catch (InterruptedException e) {
@@ -214,6 +217,16 @@ final class Supervisor {
       queue.fail(
           request -> now - request.submittedNanos >= options.sessionWait.toNanos(),
           () -> new SessionUnavailableException(message, last));
+    }
+  }
+
+  private void checkDates(X509Certificate certificate) {
+    Validity.remind(certificate);
+    Optional<String> outdated = Validity.problem(certificate);
+    synchronized (this) {
+      if (outdated.isPresent() && attempt.isUp()) {
+        abandon(outdated.get());
+      }
     }
   }
 

@@ -168,6 +168,25 @@ class OverTlsTest {
   }
 
   @Test
+  void aSessionEndsWithItsCertificates() {
+    local = LoopbackCluster.create(PARTIES, "dealer", Duration.ofSeconds(4));
+    SessionKeeper keeper;
+    try {
+      startDealer();
+      start("vendor", OPTIONS);
+      keeper = start("shop", OPTIONS.withSessionWait(Duration.ZERO));
+    } catch (IllegalArgumentException | PeerException e) {
+      assertThat(e).as("on a machine too slow to start in time").hasMessageContaining("expired on");
+      return;
+    }
+
+    until(() -> keeper.health().detail().contains("expired on"));
+
+    assertThatThrownBy(() -> keeper.call(SCORE, row(1)))
+        .isInstanceOf(SessionUnavailableException.class);
+  }
+
+  @Test
   void partiesMustAgreeOnWhoAsks() {
     startDealer();
     start("vendor", KeeperOptions.forRequester("vendor"));

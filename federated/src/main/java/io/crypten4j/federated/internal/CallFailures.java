@@ -15,7 +15,6 @@ import java.util.stream.Stream;
 
 /** Says why a call did not reach a server, and whether a later one might. */
 public final class CallFailures {
-
   private CallFailures() {}
 
   /**
