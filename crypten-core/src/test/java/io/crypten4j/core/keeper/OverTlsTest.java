@@ -20,6 +20,7 @@ import io.crypten4j.comm.spi.tls.JobListener;
 import io.crypten4j.core.Dealer;
 import io.crypten4j.core.Protocol;
 import io.crypten4j.core.Session;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Map;
@@ -152,6 +153,37 @@ class OverTlsTest {
     first.close();
     until(() -> !returned.health().isUp());
     assertThat(start("shop", OPTIONS).call(SCORE, row(3))).isEqualTo(6);
+  }
+
+  @Test
+  void aHandlerThatIgnoresInterruptsHoldsUpNoLaterSession() {
+    startDealer();
+    start("vendor", OPTIONS);
+    SessionKeeper keeper = start("shop", OPTIONS.withRunLimit(Duration.ofMillis(500)));
+    open.push(shop.gate::release);
+
+    assertThat(failure(keeper.submit(Shop.HELD, row(1)))).hasMessageContaining("withRunLimit");
+
+    until(() -> keeper.health().equals(new KeeperHealth(true, "up", 0, 2)));
+  }
+
+  @Test
+  void aSessionEndsWithItsCertificates() {
+    local = LoopbackCluster.create(PARTIES, "dealer", Duration.ofSeconds(4));
+    SessionKeeper keeper;
+    try {
+      startDealer();
+      start("vendor", OPTIONS);
+      keeper = start("shop", OPTIONS.withSessionWait(Duration.ZERO));
+    } catch (IllegalArgumentException | PeerException e) {
+      assertThat(e).as("on a machine too slow to start in time").hasMessageContaining("expired on");
+      return;
+    }
+
+    until(() -> keeper.health().detail().contains("expired on"));
+
+    assertThatThrownBy(() -> keeper.call(SCORE, row(1)))
+        .isInstanceOf(SessionUnavailableException.class);
   }
 
   @Test
