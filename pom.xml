@@ -39,7 +39,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
-    <!-- The release whose API every build must keep. See docs/releasing.md. -->
+    <!-- The release whose API every build must keep. See docs/contributing.md. -->
     <api.baseline>0.1.0</api.baseline>
     <api.baseline.commit>009e3b6ba89260b1b5bbba9cb269d932c5bedfb9</api.baseline.commit>
     <!-- A module that sets this is built and tested, and no more. -->

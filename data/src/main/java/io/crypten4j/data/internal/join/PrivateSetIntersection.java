@@ -60,7 +60,7 @@ final class PrivateSetIntersection {
     }
     // Each party works its matches out from the others' stores, so no reveal shows them.
     for (Party party : mpc.parties()) {
-      Context.of(mpc)
+      Context.of(party.session())
           .audit()
           .disclose(
               DisclosureKind.MATCHES,
