@@ -13,7 +13,7 @@ import java.util.UUID;
 /**
  * One member's record: a file with a JSON object on each line, which only its owner can read. A
  * line is in the file when its call returns, so a killed program loses none. If it cannot be
- * written, the call throws {@link UncheckedIOException}.
+ * written, the call throws {@link java.io.UncheckedIOException}.
  */
 public final class AuditRecord {
   static final String FORMAT = "crypten4j-audit";

@@ -17,6 +17,7 @@ import io.crypten4j.core.internal.mpc.PartyKeys;
 import java.lang.reflect.Field;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -43,7 +44,18 @@ class TransferStockTest {
                     CompletableFuture.supplyAsync(
                         () -> play(member, afterEach, counts), work -> new Thread(work).start()))
             .toList();
-    return views.stream().map(view -> view.orTimeout(2, TimeUnit.MINUTES).join()).toList();
+    // The first party to meet a fault stops the other, so both errors must show.
+    List<Throwable> errors =
+        views.stream()
+            .map(view -> view.orTimeout(2, TimeUnit.MINUTES).handle((value, error) -> error).join())
+            .filter(Objects::nonNull)
+            .toList();
+    if (!errors.isEmpty()) {
+      IllegalStateException failure = new IllegalStateException("a party failed");
+      errors.forEach(failure::addSuppressed);
+      throw failure;
+    }
+    return views.stream().map(CompletableFuture::join).toList();
   }
 
   private static View play(
