@@ -20,7 +20,7 @@ public final class Agreement {
     try {
       return job.get();
     } catch (DataException e) {
-      Context.of(mpc).failTogether();
+      Context.of(mpc.party(0).session()).failTogether();
       throw e;
     }
   }
@@ -55,7 +55,7 @@ public final class Agreement {
         }
       }
     }
-    Context.of(mpc).audit().agreed(options);
+    Context.of(mpc.party(0).session()).audit().agreed(options);
   }
 
   private static String valueAt(List<String> values, int index) {
