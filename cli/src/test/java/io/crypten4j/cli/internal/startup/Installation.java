@@ -15,10 +15,12 @@ import java.util.stream.Stream;
 record Installation(Path home) {
   /** A command that has been started. */
   record Run(Process process, Path out, Path err) {
-    /** Waits for a success with nothing on standard error, and gives the output. */
+    /**
+     * Waits for a success that says no more than where its audit records are, and gives the output.
+     */
     String quietOutput() throws IOException, InterruptedException {
       int status = process.waitFor();
-      assertThat(err).isEmptyFile();
+      assertThat(err).content().matches("(note: each member's audit record is in .*\n)?");
       assertThat(status).isZero();
       return Files.readString(out);
     }
