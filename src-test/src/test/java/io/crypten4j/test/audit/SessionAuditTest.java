@@ -23,6 +23,9 @@ import io.crypten4j.core.audit.Audit;
 import io.crypten4j.core.audit.AuditRecord;
 import io.crypten4j.core.audit.Purpose;
 import io.crypten4j.core.io.Shares;
+import io.crypten4j.core.keeper.KeeperOptions;
+import io.crypten4j.core.keeper.RequestType;
+import io.crypten4j.core.keeper.SessionKeeper;
 import io.crypten4j.core.spi.ClientShares;
 import io.crypten4j.core.spi.audit.JobAudit;
 import io.crypten4j.data.PrivateJoin;
@@ -196,6 +199,25 @@ class SessionAuditTest {
                 assertThat(Records.lines(record, "session").get(0).get("terms").toString())
                     .contains("three-party");
               });
+    }
+  }
+
+  @Test
+  void aKeepersRequestsAreEnteredAtEveryParty() {
+    RequestType<String, String> echo = new RequestType<>("echo");
+    try (Audit audit = Records.open(folder)) {
+      KeeperOptions options =
+          KeeperOptions.forRequester("a").withSettings(Settings.defaults().withAudit(audit));
+      try (SessionKeeper keeper =
+          SessionKeeper.local(
+              TWO, options, (mpc, handlers) -> handlers.add(echo, input -> Optional.of("done")))) {
+        keeper.call(echo, "one");
+        keeper.call(echo, "two");
+      }
+      for (String party : TWO) {
+        assertThat(Records.disclosures(audit.of(party)))
+            .contains("message a>[b] bytes [4] x2 to name a request");
+      }
     }
   }
 

@@ -4,6 +4,8 @@ import io.crypten4j.comm.PeerException;
 import io.crypten4j.core.Party;
 import io.crypten4j.core.Placed;
 import io.crypten4j.core.Session;
+import io.crypten4j.core.audit.Purpose;
+import io.crypten4j.core.spi.audit.DisclosureKind;
 import io.crypten4j.core.spi.tensor.Context;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -39,14 +41,25 @@ public final class KeptSession {
         context
             .transcript()
             .recordQuietly(
-                () -> step, () -> speakers.stream().map(party -> plan(party, own)).toList());
+                () -> step, () -> speakers.stream().map(party -> plan(step, party, own)).toList());
     context.finish();
     return heard.stream().map(words -> new String(words.get(), StandardCharsets.UTF_8)).toList();
   }
 
-  private Supplier<byte[]> plan(Party speaker, String own) {
+  private Supplier<byte[]> plan(String step, Party speaker, String own) {
     byte[] sent = speaker.isSelf() ? own.getBytes(StandardCharsets.UTF_8) : null;
-    return context.backend().announce(speaker.rank(), sent, MAX_SIGNAL_BYTES);
+    if (sent != null) {
+      enter(step, speaker, sent);
+    }
+    Supplier<byte[]> heard = context.backend().announce(speaker.rank(), sent, MAX_SIGNAL_BYTES);
+    return sent != null ? heard : () -> enter(step, speaker, heard.get());
+  }
+
+  private byte[] enter(String step, Party speaker, byte[] words) {
+    Purpose.run(
+        "to " + step,
+        () -> context.audit().announce(DisclosureKind.MESSAGE, speaker.name(), words.length));
+    return words;
   }
 
   /** Whether the session can go on, as far as this party knows. */
