@@ -32,83 +32,50 @@ final class Wiretap {
   }
 
   Communicator wrap(Communicator inner) {
-    return new Tapped(inner, new ConcurrentHashMap<>(), this);
+    return new Tapped(inner);
   }
 
-  private record Tapped(Communicator inner, Map<String, Link> links, Wiretap tap)
-      implements Communicator {
-    @Override
-    public String name() {
-      return inner.name();
-    }
+  private final class Tapped extends ForwardingCommunicator {
+    private final Map<String, Link> links = new ConcurrentHashMap<>();
 
-    @Override
-    public List<String> members() {
-      return inner.members();
+    Tapped(Communicator inner) {
+      super(inner);
     }
 
     @Override
     public Link link(String peer) {
-      return links.computeIfAbsent(peer, to -> new TappedLink(name(), inner.link(to), tap));
-    }
-
-    @Override
-    public void abort(String reason) {
-      inner.abort(reason);
-    }
-
-    @Override
-    public void close() {
-      inner.close();
+      return links.computeIfAbsent(peer, to -> new TappedLink(name(), super.link(to)));
     }
   }
 
-  private record TappedLink(String sender, Link inner, Wiretap tap) implements Link {
-    @Override
-    public String peer() {
-      return inner.peer();
+  private final class TappedLink extends ForwardingLink {
+    private final String sender;
+
+    TappedLink(String sender, Link inner) {
+      super(inner);
+      this.sender = sender;
     }
 
     @Override
     public void send(long[] words, int offset, int length) {
       if (peer().equals(Setup.DEALER)) {
         long[] sent = Arrays.copyOfRange(words, offset, offset + length);
-        tap.toDealer.add(sender + ": " + Arrays.toString(sent));
+        toDealer.add(sender + ": " + Arrays.toString(sent));
       } else if (sender.equals(Setup.DEALER)) {
-        tap.wordsFromDealer.addAndGet(length);
+        wordsFromDealer.addAndGet(length);
       } else {
-        tap.wordsBetweenParties.addAndGet(length);
+        wordsBetweenParties.addAndGet(length);
       }
-      tap.alteration.accept(words);
-      inner.send(words, offset, length);
+      alteration.accept(words);
+      super.send(words, offset, length);
     }
 
     @Override
     public void send(byte[] message) {
       if (peer().equals(Setup.DEALER)) {
-        tap.toDealer.add(sender + ": " + HexFormat.of().formatHex(message));
+        toDealer.add(sender + ": " + HexFormat.of().formatHex(message));
       }
-      inner.send(message);
-    }
-
-    @Override
-    public void receive(long[] into, int offset, int length) {
-      inner.receive(into, offset, length);
-    }
-
-    @Override
-    public byte[] receive(int maxBytes) {
-      return inner.receive(maxBytes);
-    }
-
-    @Override
-    public void flush() {
-      inner.flush();
-    }
-
-    @Override
-    public void awaitBacklog(long maxBytes) {
-      inner.awaitBacklog(maxBytes);
+      super.send(message);
     }
   }
 }

@@ -6,8 +6,9 @@ import com.google.protobuf.ByteString;
 import io.crypten4j.comm.Communicator;
 import io.crypten4j.comm.Link;
 import io.crypten4j.core.internal.wire.Announcement;
+import io.crypten4j.test.ForwardingCommunicator;
+import io.crypten4j.test.ForwardingLink;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
@@ -16,7 +17,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** A member whose messages are counted by their kind, and one of which may be altered. */
-final class AlteredMessages implements Communicator {
+final class AlteredMessages extends ForwardingCommunicator {
   enum Kind {
     /** What a program tells all parties in the clear. */
     ANNOUNCEMENT,
@@ -29,12 +30,11 @@ final class AlteredMessages implements Communicator {
   /** Which message is altered, from 0, and by what. */
   record Alteration(Kind kind, int number, SplittableRandom random) {}
 
-  private final Communicator inner;
   private final @Nullable Alteration alteration;
   private final Map<Kind, Integer> counts = new ConcurrentHashMap<>();
 
   AlteredMessages(Communicator inner, @Nullable Alteration alteration) {
-    this.inner = inner;
+    super(inner);
     this.alteration = alteration;
   }
 
@@ -43,28 +43,8 @@ final class AlteredMessages implements Communicator {
   }
 
   @Override
-  public String name() {
-    return inner.name();
-  }
-
-  @Override
-  public List<String> members() {
-    return inner.members();
-  }
-
-  @Override
   public Link link(String peer) {
-    return new Altering(inner.link(peer));
-  }
-
-  @Override
-  public void abort(String reason) {
-    inner.abort(reason);
-  }
-
-  @Override
-  public void close() {
-    inner.close();
+    return new Altering(super.link(peer));
   }
 
   private boolean isNext(Kind kind) {
@@ -86,11 +66,10 @@ final class AlteredMessages implements Communicator {
     return altered;
   }
 
-  private final class Altering implements Link {
-    private final Link link;
+  private final class Altering extends ForwardingLink {
 
     Altering(Link link) {
-      this.link = link;
+      super(link);
     }
 
     @Override
@@ -101,7 +80,7 @@ final class AlteredMessages implements Communicator {
         sent[random.nextInt(random.nextBoolean() ? length : Math.min(4, length))] +=
             Edits.any(Edits.INTEGERS, random);
       }
-      link.send(sent, 0, length);
+      super.send(sent, 0, length);
     }
 
     @Override
@@ -114,43 +93,18 @@ final class AlteredMessages implements Communicator {
               ? Kind.REQUESTS
               : announcement.isPresent() ? Kind.ANNOUNCEMENT : Kind.CONTROL;
       if (!isNext(kind)) {
-        link.send(message);
+        super.send(message);
       } else if (kind == Kind.ANNOUNCEMENT) {
         byte[] content =
             altered(announcement.orElseThrow().getContent().toByteArray(), alteration.random());
-        link.send(
+        super.send(
             Announcement.newBuilder()
                 .setContent(ByteString.copyFrom(content))
                 .build()
                 .toByteArray());
       } else {
-        link.send(altered(message, alteration.random()));
+        super.send(altered(message, alteration.random()));
       }
-    }
-
-    @Override
-    public String peer() {
-      return link.peer();
-    }
-
-    @Override
-    public void receive(long[] into, int offset, int length) {
-      link.receive(into, offset, length);
-    }
-
-    @Override
-    public byte[] receive(int maxBytes) {
-      return link.receive(maxBytes);
-    }
-
-    @Override
-    public void flush() {
-      link.flush();
-    }
-
-    @Override
-    public void awaitBacklog(long maxBytes) {
-      link.awaitBacklog(maxBytes);
     }
   }
 }

@@ -2,9 +2,9 @@ package io.crypten4j.test.leaks;
 
 import io.crypten4j.comm.Communicator;
 import io.crypten4j.comm.InMemoryNetwork;
-import io.crypten4j.comm.Link;
 import io.crypten4j.comm.PeerException;
 import io.crypten4j.core.Session;
+import io.crypten4j.test.ForwardingCommunicator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -79,20 +79,9 @@ record Cheat(Cast cast, String cheater, boolean silent) {
     return outcome;
   }
 
-  private record Silent(Communicator inner) implements Communicator {
-    @Override
-    public String name() {
-      return inner.name();
-    }
-
-    @Override
-    public List<String> members() {
-      return inner.members();
-    }
-
-    @Override
-    public Link link(String peer) {
-      return inner.link(peer);
+  private static final class Silent extends ForwardingCommunicator {
+    Silent(Communicator inner) {
+      super(inner);
     }
 
     @Override

@@ -3,6 +3,8 @@ package io.crypten4j.test.leaks;
 import io.crypten4j.comm.Communicator;
 import io.crypten4j.comm.Link;
 import io.crypten4j.core.Session;
+import io.crypten4j.test.ForwardingCommunicator;
+import io.crypten4j.test.ForwardingLink;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -80,47 +82,27 @@ final class Recording {
 
   Communicator wrap(Communicator inner) {
     Map<String, Link> links = new ConcurrentHashMap<>();
-    return new Communicator() {
-      @Override
-      public String name() {
-        return inner.name();
-      }
-
-      @Override
-      public List<String> members() {
-        return inner.members();
-      }
+    return new ForwardingCommunicator(inner) {
 
       @Override
       public Link link(String peer) {
-        return links.computeIfAbsent(peer, to -> new RecordedLink(name(), inner.link(to)));
+        return links.computeIfAbsent(peer, to -> new RecordedLink(name(), super.link(to)));
       }
 
       @Override
       public void abort(String reason) {
         reasons.add(reason);
-        inner.abort(reason);
-      }
-
-      @Override
-      public void close() {
-        inner.close();
+        super.abort(reason);
       }
     };
   }
 
-  private final class RecordedLink implements Link {
+  private final class RecordedLink extends ForwardingLink {
     private final String self;
-    private final Link inner;
 
     RecordedLink(String self, Link inner) {
+      super(inner);
       this.self = self;
-      this.inner = inner;
-    }
-
-    @Override
-    public String peer() {
-      return inner.peer();
     }
 
     @Override
@@ -139,15 +121,15 @@ final class Recording {
       Message message = damage.apply(intact);
       noteSent(message);
       if (message.isWords()) {
-        inner.send(message.words(), 0, message.words().length);
+        super.send(message.words(), 0, message.words().length);
       } else {
-        inner.send(message.bytes());
+        super.send(message.bytes());
       }
     }
 
     @Override
     public void receive(long[] into, int offset, int length) {
-      inner.receive(into, offset, length);
+      super.receive(into, offset, length);
       received.add(
           new Message(
               phase(), peer(), self, Arrays.copyOfRange(into, offset, offset + length), null));
@@ -155,23 +137,13 @@ final class Recording {
 
     @Override
     public byte[] receive(int maxBytes) {
-      byte[] message = inner.receive(maxBytes);
+      byte[] message = super.receive(maxBytes);
       received.add(new Message(phase(), peer(), self, null, message.clone()));
       return message;
     }
 
     private String phase() {
       return phases.getOrDefault(self, OPENING);
-    }
-
-    @Override
-    public void flush() {
-      inner.flush();
-    }
-
-    @Override
-    public void awaitBacklog(long maxBytes) {
-      inner.awaitBacklog(maxBytes);
     }
   }
 }
