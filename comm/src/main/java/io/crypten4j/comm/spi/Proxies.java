@@ -6,11 +6,9 @@ import io.netty.handler.proxy.ProxyConnectException;
 import io.netty.handler.proxy.Socks4ProxyHandler;
 import io.netty.handler.proxy.Socks5ProxyHandler;
 import java.net.SocketAddress;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Netty's handlers for proxies, and what their errors mean. */
@@ -21,8 +19,6 @@ public final class Proxies {
    * @param isFinal whether it is of no use to ask again
    */
   public record Denial(String text, boolean isFinal) {}
-
-  private static final int MAX_CAUSES = 16;
 
   /** Only the code is taken, since the words after it are the proxy's own. */
   private static final Pattern STATUS = Pattern.compile("status: (\\d{3}|[A-Z_]+)");
@@ -47,10 +43,7 @@ public final class Proxies {
 
   /** The proxy's part in the error, which Netty gives only as text. */
   public static Optional<Denial> denial(@Nullable Throwable error) {
-    return Stream.iterate(error, Objects::nonNull, Throwable::getCause)
-        .limit(MAX_CAUSES)
-        .filter(ProxyConnectException.class::isInstance)
-        .findFirst()
+    return Causes.find(error, ProxyConnectException.class)
         .map(cause -> read(String.valueOf(cause.getMessage())));
   }
 

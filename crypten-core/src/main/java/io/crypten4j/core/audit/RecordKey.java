@@ -27,15 +27,15 @@ final class RecordKey {
   }
 
   RecordKey derive(byte[] label) {
-    return new RecordKey(start().doFinal(label));
+    return new RecordKey(Sha256.keyed(bytes).doFinal(label));
   }
 
   String hash(byte[] content) {
-    return HexFormat.of().formatHex(start().doFinal(content));
+    return HexFormat.of().formatHex(Sha256.keyed(bytes).doFinal(content));
   }
 
   String hash(Path file) {
-    Mac mac = start();
+    Mac mac = Sha256.keyed(bytes);
     try (InputStream in = Files.newInputStream(file)) {
       byte[] buffer = new byte[1 << 16];
       for (int read = in.read(buffer); read >= 0; read = in.read(buffer)) {
@@ -45,9 +45,5 @@ final class RecordKey {
       throw FileErrors.cannot("read", file, e);
     }
     return HexFormat.of().formatHex(mac.doFinal());
-  }
-
-  private Mac start() {
-    return Sha256.keyed(bytes);
   }
 }

@@ -2,6 +2,7 @@ package io.crypten4j.federated.internal;
 
 import io.crypten4j.comm.MemberKey;
 import io.crypten4j.comm.PeerException;
+import io.crypten4j.comm.spi.Causes;
 import io.crypten4j.comm.spi.PinnedTls;
 import io.crypten4j.comm.spi.Proxies;
 import io.crypten4j.comm.spi.Validity;
@@ -9,9 +10,7 @@ import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import java.io.IOException;
 import java.net.UnknownHostException;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Says why a call did not reach a server, and whether a later one might. */
 public final class CallFailures {
@@ -34,7 +33,7 @@ public final class CallFailures {
   }
 
   static boolean isImpostor(StatusRuntimeException e) {
-    return causedBy(e, PinnedTls.UnknownCertificateException.class);
+    return Causes.include(e, PinnedTls.UnknownCertificateException.class);
   }
 
   private static boolean proxyRefuses(StatusRuntimeException e) {
@@ -60,7 +59,7 @@ public final class CallFailures {
               + Validity.warning(key.certificate()).map(text -> ", and " + text).orElse("");
     } else if (denial.isPresent()) {
       what = "cannot be reached: " + denial.get().text();
-    } else if (causedBy(e, UnknownHostException.class)) {
+    } else if (Causes.include(e, UnknownHostException.class)) {
       what = "cannot be reached: unknown host";
     } else if (e.getStatus().getCode() == Status.Code.UNIMPLEMENTED) {
       what = "does not offer this service";
@@ -76,10 +75,7 @@ public final class CallFailures {
 
   /** gRPC calls a closed socket UNKNOWN if a write notices it before a read does. */
   static boolean isUnreachable(StatusRuntimeException e) {
-    return e.getStatus().getCode() == Status.Code.UNAVAILABLE || causedBy(e, IOException.class);
-  }
-
-  private static boolean causedBy(Throwable error, Class<?> kind) {
-    return Stream.iterate(error, Objects::nonNull, Throwable::getCause).anyMatch(kind::isInstance);
+    return e.getStatus().getCode() == Status.Code.UNAVAILABLE
+        || Causes.include(e, IOException.class);
   }
 }

@@ -3,6 +3,7 @@ package io.crypten4j.comm.internal.transport;
 import io.crypten4j.comm.TlsNetwork;
 import io.crypten4j.comm.internal.Wire.Control;
 import io.crypten4j.comm.internal.Wire.Hello;
+import io.crypten4j.comm.spi.Causes;
 import io.crypten4j.comm.spi.PinnedTls;
 import java.net.ProtocolException;
 import java.util.LinkedHashSet;

@@ -2,6 +2,7 @@ package io.crypten4j.comm.internal.transport;
 
 import io.crypten4j.comm.Member;
 import io.crypten4j.comm.internal.failure.Failure;
+import io.crypten4j.comm.spi.Causes;
 import io.crypten4j.comm.spi.PinnedTls;
 import io.crypten4j.comm.spi.Proxies;
 import io.netty.channel.ConnectTimeoutException;

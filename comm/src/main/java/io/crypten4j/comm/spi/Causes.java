@@ -1,4 +1,4 @@
-package io.crypten4j.comm.internal.transport;
+package io.crypten4j.comm.spi;
 
 import java.util.Objects;
 import java.util.Optional;
@@ -15,7 +15,8 @@ public final class Causes {
     return find(error, type).isPresent();
   }
 
-  static Optional<Throwable> find(@Nullable Throwable error, Class<? extends Throwable> type) {
+  public static Optional<Throwable> find(
+      @Nullable Throwable error, Class<? extends Throwable> type) {
     return chain(error).filter(type::isInstance).findFirst();
   }
 
